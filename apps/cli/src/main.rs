@@ -1,0 +1,2 @@
+//! The command line of the Motes particle engine.
+fn main() {}

@@ -1,0 +1,1 @@
+//! Swept bins, and solid boxes on every core.

@@ -1,0 +1,1 @@
+//! The Motes backend for microcontrollers, with drawing for small screens.

@@ -1,0 +1,1 @@
+//! The Motes backend for graphics cards, through wgpu compute.

@@ -1,0 +1,136 @@
+//! The traits that a backend implements.
+
+use core::error::Error;
+use core::fmt;
+
+use glam::DVec3;
+
+use crate::pyramid::CellReport;
+use crate::{Body, CustomForces, Force, Mutual, Progress, Rules, StateHash, StateHasher};
+
+/// The number that rises when a release changes the bits of any trajectory.
+pub const PHYSICS_VERSION: u32 = 1;
+
+/// Why a backend stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault<E> {
+    /// A position or velocity passed [`Real::LIMIT`](crate::Real::LIMIT). Every backend names the same
+    /// step and body. The state means nothing until the next [`Backend::load`].
+    BlowUp {
+        /// The step in which it happened, counted from 1.
+        step: u64,
+        /// The lowest id that blew up.
+        id: u32,
+    },
+    /// A failure of the backend's own, such as a lost device or a full world.
+    Backend(E),
+}
+
+impl<E> From<E> for Fault<E> {
+    fn from(error: E) -> Self {
+        Self::Backend(error)
+    }
+}
+
+impl<E: fmt::Display> fmt::Display for Fault<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BlowUp { step, id } => write!(f, "body {id} blew up in step {step}"),
+            Self::Backend(error) => error.fmt(f),
+        }
+    }
+}
+
+impl<E: Error> Error for Fault<E> {}
+
+/// Something that holds a state and steps it. Its precision and dimension are chosen when it is made.
+///
+/// The result of any run is the same to the last bit as that of [`scalar::step`](crate::scalar::step),
+/// however the steps are divided between calls. Rules and bodies are trusted to be valid.
+pub trait Backend<U: CustomForces = ()> {
+    /// Its own failures.
+    type Error: Error;
+
+    /// Names the hardware, for people.
+    fn device(&self) -> &str;
+
+    /// Replaces the state. The bodies are in ascending id order, and are rounded as
+    /// [`Record::from`](crate::Record) does.
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Self::Error>;
+
+    /// Replaces the body that has this one's id. Says whether there was one.
+    fn edit(&mut self, body: &Body) -> Result<bool, Self::Error>;
+
+    /// Takes `count` steps.
+    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Self::Error>>;
+
+    /// Visits the net force on each body, in id order, where the bodies are now and at the time
+    /// `step · dt`. The state does not change.
+    fn forces(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &U,
+        visit: &mut dyn FnMut(DVec3),
+    ) -> Result<(), Self::Error>;
+
+    /// The step number and the tallies.
+    fn progress(&self) -> Progress;
+
+    /// How many bodies there are.
+    fn body_count(&self) -> usize;
+
+    /// Visits the bodies in id order.
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Self::Error>;
+
+    /// The hash of the state.
+    fn hash(&mut self) -> Result<StateHash, Self::Error> {
+        let mut hasher = StateHasher::new(&self.progress());
+        self.read(&mut |body| hasher.add(body))?;
+        Ok(hasher.finish())
+    }
+
+    /// Builds the pyramid of a force where the bodies are now. Visits the ids in sorted order, and the cells
+    /// depth first, lower half before upper. Comparing these shows which stage of a backend differs.
+    fn inspect_pyramid(
+        &mut self,
+        force: &Mutual,
+        order: &mut dyn FnMut(u32),
+        cell: &mut dyn FnMut(&CellReport),
+    ) -> Result<(), Self::Error>;
+
+    /// Visits the ids of each pair that [touches](crate::Contact::touches), as the backend's broadphase
+    /// finds them: the lower id first, in ascending order.
+    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Self::Error>;
+}
+
+/// The stage that sums forces and spends them. The sums are zero at first, and again after `spend`.
+pub trait Accumulator {
+    /// The backend's own storage for bodies.
+    type Bodies: ?Sized;
+    /// Its own failures.
+    type Error;
+
+    /// Adds one of the rules' forces to each body's sum.
+    fn add(&mut self, bodies: &Self::Bodies, force: &Force, rules: &Rules<'_>) -> Result<(), Self::Error>;
+
+    /// [Kicks](crate::motion::kick) each body with its sum, and clears the sum.
+    fn spend(&mut self, bodies: &mut Self::Bodies, dt: f64);
+}
+
+/// The stage that proposes pairs of bodies. It may propose pairs that do not touch, but misses none that do
+/// and repeats none, so which broadphase runs never shows in the result.
+pub trait Broadphase {
+    /// The backend's own storage for bodies.
+    type Bodies: ?Sized;
+    /// Where pairs go: a list, a callback or a device buffer.
+    type Pairs<'p>: ?Sized;
+    /// Its own failures.
+    type Error;
+
+    /// Catches up with where the bodies are.
+    fn rebuild(&mut self, bodies: &Self::Bodies) -> Result<(), Self::Error>;
+
+    /// Proposes each body's partners, in ascending id order.
+    fn propose(&mut self, bodies: &Self::Bodies, pairs: &mut Self::Pairs<'_>) -> Result<(), Self::Error>;
+}

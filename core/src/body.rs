@@ -1,0 +1,165 @@
+//! A body as people describe it, as a backend stores it, and as a force sees it.
+
+use glam::DVec3;
+
+use crate::{Number, Real, Vector, motion};
+
+/// One body, in a form that holds either precision and either dimension exactly. In two dimensions every
+/// z is zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// Stays with the body for its whole life, and is never given to another.
+    pub id: u32,
+    /// Where its centre is.
+    pub position: DVec3,
+    /// How it moves.
+    pub velocity: DVec3,
+    /// Must be positive.
+    pub mass: f64,
+    /// How far it reaches, for contacts, collisions and walls.
+    pub radius: f64,
+    /// Electric charge, of either sign.
+    pub charge: f64,
+    /// A curvy puck's turn rate, in radians per unit of time, anticlockwise.
+    pub turn: f64,
+    /// Half the sides of a solid box. Zero for a round body.
+    pub half: DVec3,
+    /// Forces and blows never change a fixed body's velocity. It still pulls and pushes others.
+    pub fixed: bool,
+    /// The index of the conductor that holds this charge.
+    pub parent: Option<u16>,
+}
+
+impl Body {
+    /// A point of mass 1, at rest at `position`, with id 0.
+    pub const fn at(position: DVec3) -> Self {
+        Self {
+            id: 0,
+            position,
+            velocity: DVec3::ZERO,
+            mass: 1.0,
+            radius: 0.0,
+            charge: 0.0,
+            turn: 0.0,
+            half: DVec3::ZERO,
+            fixed: false,
+            parent: None,
+        }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::at(DVec3::ZERO)
+    }
+}
+
+/// A [`Body`] in a world's own precision and dimension.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are those of `Body`")]
+pub struct Record<T, const D: usize> {
+    pub id: u32,
+    pub position: Vector<T, D>,
+    pub velocity: Vector<T, D>,
+    pub mass: T,
+    pub radius: T,
+    pub charge: T,
+    pub turn: T,
+    pub half: Vector<T, D>,
+    pub fixed: bool,
+    pub parent: Option<u16>,
+}
+
+impl<T: Real, const D: usize> Record<T, D> {
+    /// A point at rest, with every other column at its default.
+    pub const fn new(id: u32, position: Vector<T, D>, mass: T) -> Self {
+        Self {
+            id,
+            position,
+            velocity: Vector::ZERO,
+            mass,
+            radius: T::ZERO,
+            charge: T::ZERO,
+            turn: T::ZERO,
+            half: Vector::ZERO,
+            fixed: false,
+            parent: None,
+        }
+    }
+
+    /// What a force sees of this body.
+    #[inline(always)]
+    pub fn particle(&self) -> Particle<T, D> {
+        Particle::new(self.position, self.velocity, self.mass, self.radius, self.charge)
+    }
+
+    /// The inverse of the mass, or zero for a fixed body.
+    #[inline(always)]
+    pub fn mobility(&self) -> T {
+        motion::mobility(self.mass, self.fixed)
+    }
+}
+
+/// Rounds to the precision, and flushes as the end of a step does, so no backend is handed a subnormal.
+impl<T: Real, const D: usize> From<&Body> for Record<T, D> {
+    fn from(body: &Body) -> Self {
+        let number = |value: f64| motion::flush(T::constant(value));
+        let vector = |value: DVec3| motion::flush_vector(Vector::parameter(value));
+        Self {
+            id: body.id,
+            position: vector(body.position),
+            velocity: vector(body.velocity),
+            mass: T::constant(body.mass),
+            radius: number(body.radius),
+            charge: number(body.charge),
+            turn: number(body.turn),
+            half: vector(body.half),
+            fixed: body.fixed,
+            parent: body.parent,
+        }
+    }
+}
+
+impl<T: Real, const D: usize> From<&Record<T, D>> for Body {
+    fn from(record: &Record<T, D>) -> Self {
+        Self {
+            id: record.id,
+            position: record.position.into(),
+            velocity: record.velocity.into(),
+            mass: record.mass.to_f64(),
+            radius: record.radius.to_f64(),
+            charge: record.charge.to_f64(),
+            turn: record.turn.to_f64(),
+            half: record.half.into(),
+            fixed: record.fixed,
+            parent: record.parent,
+        }
+    }
+}
+
+/// What a [`ForceLaw`](crate::ForceLaw) sees of a body.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Particle<N, const D: usize> {
+    /// Where its centre is.
+    pub position: Vector<N, D>,
+    /// How it moves.
+    pub velocity: Vector<N, D>,
+    /// Always positive.
+    pub mass: N,
+    /// Zero for a point.
+    pub radius: N,
+    /// Of either sign.
+    pub charge: N,
+}
+
+impl<N: Number, const D: usize> Particle<N, D> {
+    /// For backends, which fill it from storage of their own.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn new(position: Vector<N, D>, velocity: Vector<N, D>, mass: N, radius: N, charge: N) -> Self {
+        Self { position, velocity, mass, radius, charge }
+    }
+}

@@ -1,0 +1,1 @@
+//! Charges in metal, and their recombination.

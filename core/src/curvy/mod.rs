@@ -1,0 +1,1 @@
+//! Pucks that move along circles.

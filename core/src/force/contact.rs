@@ -1,0 +1,121 @@
+//! The spring and dashpot between bodies that overlap.
+//!
+//! A body's contacts are summed from zero in ascending partner id, then the walls are added, and that
+//! total joins the other forces. A partner that does not touch adds zero, so a broadphase may propose it.
+
+use core::f64::consts::PI;
+
+use crate::vector::each_axis;
+use crate::{Number, Particle, Shape, Vector};
+
+/// While two bodies overlap they feel 2μ(stiffness · overlap − damping · speed of separation), where μ is
+/// their reduced mass. So one pair of settings gives the same bounce for any masses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// For equal masses, acceleration per unit of overlap.
+    pub stiffness: f64,
+    /// For equal masses, acceleration per unit of closing speed.
+    pub damping: f64,
+    /// Whether the damping may pull on bodies that are parting.
+    pub sticky: bool,
+}
+
+impl Contact {
+    /// A sticky contact.
+    pub const fn new(stiffness: f64, damping: f64) -> Self {
+        Self { stiffness, damping, sticky: true }
+    }
+
+    /// This contact with the damping that gives a restitution between 0 and 1.
+    pub fn with_restitution(self, restitution: f64) -> Self {
+        if restitution >= 1.0 {
+            return Self { damping: 0.0, ..self };
+        }
+        // Critical damping stops a sticky contact. One that lets go only approaches zero.
+        let critical = libm::sqrt(2.0 * self.stiffness);
+        let (mut low, mut high) = (0.0, if self.sticky { critical } else { 16.0 * critical });
+        for _ in 0..64 {
+            let damping = 0.5 * (low + high);
+            if (Self { damping, ..self }).restitution() > restitution {
+                low = damping;
+            } else {
+                high = damping;
+            }
+        }
+        Self { damping: high, ..self }
+    }
+
+    /// The share of their closing speed with which two bodies part, for a short enough step.
+    pub fn restitution(&self) -> f64 {
+        let c = self.damping;
+        let frequency_squared = 2.0 * self.stiffness - c * c;
+        let frequency = libm::sqrt(frequency_squared.abs());
+        let duration = match (self.sticky, frequency_squared > 0.0) {
+            (true, true) => PI / frequency,
+            (true, false) => return 0.0,
+            (false, true) => 2.0 * libm::atan2(frequency, c) / frequency,
+            (false, false) if frequency == 0.0 => 2.0 / c,
+            (false, false) => libm::log((c + frequency) / (c - frequency)) / frequency,
+        };
+        libm::exp(-c * duration)
+    }
+
+    /// The longest step at which a packed heap of equal bodies stays stable.
+    pub fn longest_step(&self, dimensions: usize) -> f64 {
+        // The stiffest mode of a close packing has this many times the stiffness and damping of one contact.
+        let mode = if dimensions == 2 { 6.0 } else { 8.0 };
+        let (k, c) = (mode * self.stiffness, mode * self.damping);
+        4.0 / (c + libm::sqrt(c * c + 4.0 * k))
+    }
+
+    /// Whether two bodies overlap, given the offset between them and the sum of their radii.
+    #[inline(always)]
+    pub fn touches<N: Number, const D: usize>(offset: Vector<N, D>, reach: N) -> N::Mask {
+        offset.length_squared().less(reach * reach)
+    }
+
+    /// The force on a body from a partner. `offset` and `velocity` are the partner's less the body's;
+    /// `reach` and `mobility` are the sums of both radii and both [mobilities](crate::motion::mobility).
+    #[inline(always)]
+    pub fn between<N: Number, const D: usize>(
+        &self,
+        offset: Vector<N, D>,
+        velocity: Vector<N, D>,
+        reach: N,
+        mobility: N,
+    ) -> Vector<N, D> {
+        let (normal, distance) = offset.direction_and_length();
+        let push = self.push(reach - distance, velocity.dot(normal), mobility.inverse());
+        normal * -push.only_if(Self::touches(offset, reach))
+    }
+
+    /// The force on a body from the walls of an arena, which have infinite mass.
+    #[inline(always)]
+    pub fn walls<N: Number, const D: usize>(&self, arena: &Shape, body: &Particle<N, D>) -> Vector<N, D> {
+        let Particle { position, velocity, mass, radius, .. } = *body;
+        match *arena {
+            Shape::Box { min, max } => {
+                let (min, max) = (Vector::<N, D>::parameter(min), Vector::<N, D>::parameter(max));
+                each_axis!(axis => self.wall(radius - (position[axis] - min[axis]), velocity[axis], mass)
+                    - self.wall(radius - (max[axis] - position[axis]), -velocity[axis], mass))
+            }
+            Shape::Ball { center, radius: size } => {
+                let (inwards, distance) = (Vector::parameter(center) - position).direction_and_length();
+                inwards * self.wall(radius - (N::parameter(size) - distance), velocity.dot(inwards), mass)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wall<N: Number>(&self, overlap: N, parting: N, mass: N) -> N {
+        self.push(overlap, parting, mass).only_if(overlap.greater(N::zero()))
+    }
+
+    /// The size of the force along the normal, positive when it pushes apart.
+    #[inline(always)]
+    pub fn push<N: Number>(&self, overlap: N, parting: N, reduced_mass: N) -> N {
+        let push = N::parameter(2.0 * self.stiffness) * overlap - N::parameter(2.0 * self.damping) * parting;
+        reduced_mass * if self.sticky { push } else { push.larger(N::zero()) }
+    }
+}

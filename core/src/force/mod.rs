@@ -1,0 +1,150 @@
+//! Forces. Each adds to a body's sum and knows of no other.
+
+mod contact;
+mod local;
+mod mutual;
+
+pub use contact::Contact;
+pub use local::{Attractor, Drag, Electric, Gas, Leash, Weight, Wind};
+pub use mutual::{Mutual, Solver};
+
+use crate::{Number, Particle, Vector};
+
+/// A force that depends on one body, the time and its own parameters. Write it once, and it runs on every
+/// backend with the same bits.
+///
+/// ```
+/// use motes_core::{ForceLaw, Number, Particle, Vector};
+///
+/// /// Stirs everything round the z axis.
+/// struct Whirl {
+///     strength: f64,
+/// }
+///
+/// impl ForceLaw for Whirl {
+///     const NAME: &'static str = "whirl";
+///
+///     fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, _time: N) -> Vector<N, D> {
+///         body.position.perp() * (body.mass * N::parameter(self.strength))
+///     }
+/// }
+/// ```
+pub trait ForceLaw: Sync {
+    /// Names the force in checkpoints and messages.
+    const NAME: &'static str;
+
+    /// The force on `body`.
+    fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D>;
+}
+
+/// The forces that a program adds after the scene's own: `()`, one [`ForceLaw`], or a tuple of up to six.
+pub trait CustomForces: Sync {
+    /// How many forces there are.
+    const COUNT: usize;
+
+    /// Visits each force's name, in order.
+    fn names(visit: &mut dyn FnMut(&'static str));
+
+    /// Adds each force on `body` to `sum`, in order.
+    fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N);
+}
+
+impl<F: ForceLaw> CustomForces for F {
+    const COUNT: usize = 1;
+
+    fn names(visit: &mut dyn FnMut(&'static str)) {
+        visit(F::NAME);
+    }
+
+    #[inline(always)]
+    fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N) {
+        *sum += self.force(body, time);
+    }
+}
+
+macro_rules! custom_tuple {
+    ($($force:ident $index:tt)*) => {
+        #[allow(unused_variables, reason = "the empty tuple has no force to pass them to")]
+        impl<$($force: CustomForces),*> CustomForces for ($($force,)*) {
+            const COUNT: usize = 0 $(+ $force::COUNT)*;
+
+            fn names(visit: &mut dyn FnMut(&'static str)) {
+                $($force::names(visit);)*
+            }
+
+            #[inline(always)]
+            fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N) {
+                $(self.$index.add_to(sum, body, time);)*
+            }
+        }
+    };
+}
+
+custom_tuple!();
+custom_tuple!(F0 0);
+custom_tuple!(F0 0 F1 1);
+custom_tuple!(F0 0 F1 1 F2 2);
+custom_tuple!(F0 0 F1 1 F2 2 F3 3);
+custom_tuple!(F0 0 F1 1 F2 2 F3 3 F4 4);
+custom_tuple!(F0 0 F1 1 F2 2 F3 3 F4 4 F5 5);
+
+/// One of the built-in forces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Force {
+    /// See [`Wind`].
+    Wind(Wind),
+    /// See [`Weight`].
+    Weight(Weight),
+    /// See [`Attractor`].
+    Attractor(Attractor),
+    /// See [`Electric`].
+    Electric(Electric),
+    /// See [`Leash`].
+    Leash(Leash),
+    /// See [`Drag`].
+    Drag(Drag),
+    /// See [`Gas`].
+    Gas(Gas),
+    /// Gravity or Coulomb's law. See [`Mutual`].
+    Mutual(Mutual),
+    /// See [`Contact`].
+    Contact(Contact),
+}
+
+impl Force {
+    /// This force on one body, or `None` if it also depends on other bodies.
+    #[inline(always)]
+    pub fn on_one_body<N: Number, const D: usize>(
+        &self,
+        body: &Particle<N, D>,
+        time: N,
+    ) -> Option<Vector<N, D>> {
+        Some(match self {
+            Self::Wind(law) => law.force(body, time),
+            Self::Weight(law) => law.force(body, time),
+            Self::Attractor(law) => law.force(body, time),
+            Self::Electric(law) => law.force(body, time),
+            Self::Leash(law) => law.force(body, time),
+            Self::Drag(law) => law.force(body, time),
+            Self::Gas(law) => law.force(body, time),
+            Self::Mutual(_) | Self::Contact(_) => return None,
+        })
+    }
+
+    /// Its `type` in a scene file.
+    pub const fn name(&self) -> &'static str {
+        match self {
+            Self::Wind(_) => Wind::NAME,
+            Self::Weight(_) => Weight::NAME,
+            Self::Attractor(_) => Attractor::NAME,
+            Self::Electric(_) => Electric::NAME,
+            Self::Leash(_) => Leash::NAME,
+            Self::Drag(_) => Drag::NAME,
+            Self::Gas(_) => Gas::NAME,
+            Self::Mutual(mutual) if mutual.is_coulomb() => "coulomb",
+            Self::Mutual(_) => "gravity",
+            Self::Contact(_) => "contact",
+        }
+    }
+}

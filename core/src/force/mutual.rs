@@ -1,0 +1,106 @@
+//! Forces by which every body acts on every other: gravity and Coulomb's law.
+//!
+//! Each body is a source of some [weight](Mutual::weight). The pulls of all sources on a body, its own
+//! included, add up to a field, and the field becomes a [force](Mutual::force).
+
+use crate::{Grade, Number, Softening, SofteningLaw, Vector, motion};
+
+/// How the pulls of all bodies are summed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// [`Direct`](Self::Direct) up to [`Solver::DIRECT_UP_TO`] bodies, then the pyramid.
+    #[default]
+    Auto,
+    /// Every pair, with sources in id order.
+    Direct,
+    /// Distant bodies in groups. See [`pyramid`](crate::pyramid).
+    Pyramid,
+}
+
+impl Solver {
+    /// The most bodies that [`Auto`](Self::Auto) sums directly, on every backend.
+    pub const DIRECT_UP_TO: usize = 2048;
+
+    /// Whether this many bodies go through the pyramid.
+    pub const fn uses_pyramid(self, bodies: usize) -> bool {
+        match self {
+            Self::Auto => bodies > Self::DIRECT_UP_TO,
+            Self::Direct => false,
+            Self::Pyramid => true,
+        }
+    }
+}
+
+/// Gravity or Coulomb's law between all bodies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mutual {
+    /// g for gravity, k for Coulomb's law.
+    pub constant: f64,
+    /// What becomes of the force at close range.
+    pub softening: Softening,
+    /// How the sum is taken.
+    pub solver: Solver,
+    /// The pyramid's opening angle, above 0 and at most 1: the greatest ratio of a cell's radius to its
+    /// distance at which it counts as one source. `None` takes the default for the dimension.
+    pub theta: Option<f64>,
+    coulomb: bool,
+}
+
+impl Mutual {
+    /// Unsoftened gravity: masses attract.
+    pub const fn gravity(g: f64) -> Self {
+        Self { constant: g, softening: Softening::None, solver: Solver::Auto, theta: None, coulomb: false }
+    }
+
+    /// Coulomb's law, unsoftened: like charges repel.
+    pub const fn coulomb(k: f64) -> Self {
+        Self { coulomb: true, ..Self::gravity(k) }
+    }
+
+    /// Whether it acts on charge rather than mass, so that weights have either sign.
+    pub const fn is_coulomb(&self) -> bool {
+        self.coulomb
+    }
+
+    /// `theta`, or its default.
+    pub const fn opening_angle(&self, dimensions: usize) -> f64 {
+        match self.theta {
+            Some(theta) => theta,
+            None if dimensions == 2 => 0.45,
+            None => 0.7,
+        }
+    }
+
+    /// Whichever of a body's mass and charge this force acts on.
+    #[inline(always)]
+    pub fn amount<A>(&self, mass: A, charge: A) -> A {
+        if self.coulomb { charge } else { mass }
+    }
+
+    /// How strongly a body with this [amount](Self::amount) pulls. The constant goes in here, before the
+    /// sum, so that the sum has the size of the result.
+    #[inline(always)]
+    pub fn weight<N: Number>(&self, amount: N) -> N {
+        N::parameter(if self.coulomb { -self.constant } else { self.constant }) * amount
+    }
+
+    /// The field at `target` of one source.
+    #[inline(always)]
+    pub fn pull<N: Number, const D: usize>(
+        softening: &impl SofteningLaw,
+        target: Vector<N, D>,
+        source: Vector<N, D>,
+        weight: N,
+    ) -> Vector<N, D> {
+        let offset = source - target;
+        offset * softening.pull(offset.length_squared(), weight, Grade::Quick)
+    }
+
+    /// The force that a summed field exerts on a body with this [amount](Self::amount). A field so faint
+    /// that subnormals could have shaped it is dropped.
+    #[inline(always)]
+    pub fn force<N: Number, const D: usize>(field: Vector<N, D>, amount: N) -> Vector<N, D> {
+        motion::flush_vector(field) * amount
+    }
+}

@@ -1,0 +1,1 @@
+//! Bodies that become one when they touch.

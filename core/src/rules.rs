@@ -1,0 +1,251 @@
+//! Everything about a world other than its bodies.
+//!
+//! Parameters are `f64` whatever the world's precision, and are rounded where a law uses them. Every type
+//! has a `const` constructor, so firmware can keep its rules in flash.
+
+use glam::DVec3;
+
+use crate::{Body, Force};
+
+/// The laws of a world. A backend is handed them with each call, so they may change between steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rules<'a> {
+    /// The length of a step.
+    pub dt: f64,
+    /// When in a step the bodies move.
+    pub integrator: Integrator,
+    /// Added up in this order.
+    pub forces: &'a [Force],
+    /// Walls round everything.
+    pub arena: Option<Arena>,
+    /// Bodies farther than this from the origin are removed and counted.
+    pub escape: Option<f64>,
+    /// What bodies do when they meet, other than feel a [`Contact`](crate::Contact) force.
+    pub collisions: Option<Collisions>,
+    /// Metal that traps charged bodies.
+    pub conductors: &'a [Conductor],
+    /// How charges share conductors and recombine.
+    pub charges: Charges,
+    /// Sources of new bodies.
+    pub emitters: &'a [Emitter],
+}
+
+impl<'a> Rules<'a> {
+    /// Open space with these forces and the Euler integrator.
+    pub const fn new(dt: f64, forces: &'a [Force]) -> Self {
+        Self {
+            dt,
+            integrator: Integrator::Euler,
+            forces,
+            arena: None,
+            escape: None,
+            collisions: None,
+            conductors: &[],
+            charges: Charges::DEFAULT,
+            emitters: &[],
+        }
+    }
+
+    /// The time that forces see during the step that follows `step`.
+    pub fn force_time(&self, step: u64) -> f64 {
+        step as f64 * self.dt + self.drift_before()
+    }
+
+    /// How long bodies move before the forces act.
+    pub fn drift_before(&self) -> f64 {
+        match self.integrator {
+            Integrator::Euler => 0.0,
+            Integrator::Leapfrog => 0.5 * self.dt,
+        }
+    }
+
+    /// How long bodies move after the forces have acted.
+    pub fn drift_after(&self) -> f64 {
+        self.dt - self.drift_before()
+    }
+
+    /// The arena, if it reflects bodies. With a contact force its walls push instead.
+    pub fn reflecting_arena(&self) -> Option<&Arena> {
+        self.arena.as_ref().filter(|_| !self.forces.iter().any(|force| matches!(force, Force::Contact(_))))
+    }
+}
+
+/// When in a step the bodies move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Integrator {
+    /// Forces change the velocity, then bodies move with the new one. First order, symplectic.
+    #[default]
+    Euler,
+    /// Half a move, the forces, then half a move. Second order, symplectic.
+    Leapfrog,
+}
+
+/// A region of space. A ball in two dimensions is a circle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A box aligned with the axes.
+    Box {
+        /// The corner with the least coordinates.
+        min: DVec3,
+        /// The opposite corner.
+        max: DVec3,
+    },
+    /// A ball.
+    Ball {
+        /// Its middle.
+        center: DVec3,
+        /// Must be positive.
+        radius: f64,
+    },
+}
+
+/// Walls round everything.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arena {
+    /// The free space.
+    pub shape: Shape,
+    /// The share of its outward speed that a reflected body keeps, from 0 to 1.
+    pub restitution: f64,
+}
+
+impl Arena {
+    /// Perfectly elastic walls.
+    pub const fn new(shape: Shape) -> Self {
+        Self { shape, restitution: 1.0 }
+    }
+}
+
+/// A piece of metal. Where it is follows from the step number, so it gathers no rounding as it moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Conductor {
+    /// Its outline at step `since`.
+    pub shape: Shape,
+    /// How it moves.
+    pub velocity: DVec3,
+    /// The step at which it has that outline.
+    pub since: u64,
+}
+
+impl Conductor {
+    /// Metal at rest.
+    pub const fn new(shape: Shape) -> Self {
+        Self { shape, velocity: DVec3::ZERO, since: 0 }
+    }
+}
+
+/// How charges share conductors and recombine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Charges {
+    /// How many steps a body inside several conductors stays with each. At least 1.
+    pub timeshare: u32,
+    /// Equal and opposite charges closer than this are both removed. Zero means never.
+    pub recombine: f64,
+}
+
+impl Charges {
+    /// Turns of 4 steps, and no recombination.
+    pub const DEFAULT: Self = Self { timeshare: 4, recombine: 0.0 };
+}
+
+/// A source of new bodies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Emitter {
+    /// It emits at the end of each step whose number, counted from 1, is a multiple of this.
+    pub every: u64,
+    /// What it emits, with a new id.
+    pub body: Body,
+}
+
+impl Emitter {
+    /// Emits a copy of `body` every so many steps.
+    pub const fn new(every: u64, body: Body) -> Self {
+        Self { every, body }
+    }
+}
+
+/// What bodies do when they meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Collisions {
+    /// Pucks move along circles and swap impulses.
+    Curvy(Curvy),
+    /// Boxes never pass through each other.
+    Solid(Solids),
+    /// Bodies that touch become one.
+    Merge,
+}
+
+/// The settings of curvy physics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Curvy {
+    /// What a collision conserves.
+    pub rules: CurvyRules,
+    /// How much of its motion a puck hands over.
+    pub transfer: Transfer,
+}
+
+impl Curvy {
+    /// A rule set with its own transfer function.
+    pub const fn new(rules: CurvyRules) -> Self {
+        let transfer = match rules {
+            CurvyRules::Conserving => Transfer::StitchedRoot,
+            CurvyRules::Curls => Transfer::StitchedSine,
+            CurvyRules::Wezorek => Transfer::StitchedAngle,
+        };
+        Self { rules, transfer }
+    }
+}
+
+/// A rule set for curvy collisions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CurvyRules {
+    /// Keeps kinetic energy and the sum of mass times turn rate squared.
+    #[default]
+    Conserving,
+    /// Keeps kinetic energy, and lets circles tighten down to a puck's own radius.
+    Curls,
+    /// The rules of Joe Wezorek's published program.
+    Wezorek,
+}
+
+/// The share of its motion that a curvy puck hands over, as a function of the contact angle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Transfer {
+    /// Piecewise linear in the angle.
+    Linear,
+    /// The cosine after inverting the puck's circle into a line.
+    Inversion,
+    /// The ratio of the two circles' radii.
+    Ratio,
+    /// The ratio, with its second peak removed by stretching the angle.
+    StitchedAngle,
+    /// The same, stretching the angle's sine.
+    StitchedSine,
+    /// The fourth root of [`StitchedSine`](Self::StitchedSine).
+    StitchedRoot,
+}
+
+/// The settings of solid boxes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solids {
+    /// The side of the broadphase's smallest bins. It changes the speed, never the result.
+    pub bin: f64,
+    /// From 0, where solids push each other, to 1, where they bounce without loss.
+    pub restitution: f64,
+}
+
+impl Solids {
+    /// Bins of side 16, and solids that push.
+    pub const DEFAULT: Self = Self { bin: 16.0, restitution: 0.0 };
+}

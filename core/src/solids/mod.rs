@@ -1,0 +1,1 @@
+//! Boxes that never pass through each other.

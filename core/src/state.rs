@@ -1,0 +1,100 @@
+//! The part of the state that is not in the bodies, and the hash of the whole.
+
+use core::fmt;
+
+use crate::Body;
+
+/// How far a run has come. With the bodies it is the whole state: everything else is a cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Steps taken.
+    pub step: u64,
+    /// The id that the next emitted body gets.
+    pub next_id: u32,
+    /// Bodies removed beyond the escape radius.
+    pub escaped: u64,
+    /// Bodies removed by recombination, two at a time.
+    pub recombined: u64,
+    /// Bodies that emitters added.
+    pub emitted: u64,
+    /// Bodies absorbed by another.
+    pub merged: u64,
+    /// Times that a group of solids spent its budget of impacts and stopped short.
+    pub stalled: u64,
+}
+
+impl Progress {
+    /// Step 0 of a world whose ids are all below `next_id`.
+    pub const fn start(next_id: u32) -> Self {
+        Self { step: 0, next_id, escaped: 0, recombined: 0, emitted: 0, merged: 0, stalled: 0 }
+    }
+}
+
+/// A fingerprint of a state. It prints as 16 hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StateHash(pub u64);
+
+impl StateHash {
+    /// The hash of a state whose bodies are in id order.
+    pub fn of<'a>(progress: &Progress, bodies: impl IntoIterator<Item = &'a Body>) -> Self {
+        let mut hasher = StateHasher::new(progress);
+        bodies.into_iter().for_each(|body| hasher.add(body));
+        hasher.finish()
+    }
+}
+
+impl fmt::Display for StateHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+/// Computes a [`StateHash`] one body at a time.
+///
+/// Each field has a fixed tag, and a field at its default is skipped, so a new column changes no old hash.
+#[derive(Clone, Debug)]
+pub struct StateHasher(u64);
+
+impl StateHasher {
+    /// Starts with the counters.
+    pub fn new(progress: &Progress) -> Self {
+        let Progress { step, next_id, escaped, recombined, emitted, merged, stalled } = *progress;
+        let mut hasher = Self(0);
+        for (tag, count) in (1..).zip([step, next_id.into(), escaped, recombined, emitted, merged, stalled]) {
+            hasher.field(tag, count, 0);
+        }
+        hasher
+    }
+
+    /// Adds the next body in id order.
+    pub fn add(&mut self, body: &Body) {
+        let Body { id, position: p, velocity: v, mass, radius, charge, turn, half: h, fixed, parent } = *body;
+        self.mix(64, id.into());
+        self.field(65, mass.to_bits(), 1f64.to_bits());
+        for (tag, value) in (66..).zip([p.x, p.y, p.z, v.x, v.y, v.z, radius, charge, turn, h.x, h.y, h.z]) {
+            self.field(tag, value.to_bits(), 0);
+        }
+        self.field(78, fixed.into(), 0);
+        self.field(79, parent.map_or(0, |index| u64::from(index) + 1), 0);
+    }
+
+    /// The hash of all that was added.
+    pub fn finish(&self) -> StateHash {
+        StateHash(self.0)
+    }
+
+    fn field(&mut self, tag: u64, value: u64, default: u64) {
+        if value != default {
+            self.mix(tag, value);
+        }
+    }
+
+    /// SplitMix64's finaliser is a bijection, so one changed bit always changes the hash.
+    fn mix(&mut self, tag: u64, value: u64) {
+        let mut z = self.0.wrapping_add(tag.wrapping_mul(0x9E37_79B9_7F4A_7C15)) ^ value;
+        z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        self.0 = z ^ (z >> 31);
+    }
+}
