@@ -1,15 +1,18 @@
 //! The plain form of each algorithm, one body at a time, over slices that the caller owns. It defines the
 //! result that every backend must give, and it is what a microcontroller runs.
 
+mod features;
 mod forces;
 mod hash;
 mod pyramid;
 mod step;
 
+pub(crate) use features::has;
+pub use features::{Everything, FeatureSet, Features, Lack, Only};
 pub use forces::Sums;
 pub use hash::{Reach, SpatialHash};
 pub use pyramid::{Keyed, Node, Pyramid};
-pub use step::{Scratch, World, net_forces, step};
+pub use step::{Scratch, World, net_forces, net_forces_with, step, step_with};
 
 use core::fmt;
 

@@ -1,6 +1,7 @@
 //! One whole step, in the order that every backend follows.
 
-use super::{Full, Keyed, Node, Sums};
+use super::forces::each_arena;
+use super::{Everything, FeatureSet, Full, Keyed, Lack, Node, Sums, has};
 use crate::backend::Accumulator;
 use crate::{CustomForces, Fault, Integrator, Progress, Real, Record, Rules, Vector, motion};
 
@@ -39,18 +40,43 @@ pub fn step<T: Real, const D: usize>(
     rules: &Rules<'_>,
     custom: &impl CustomForces,
 ) -> Result<(), Fault<Full>> {
+    advance::<Everything, T, D>(world, scratch, rules, custom)
+}
+
+/// [`step`] with only the code that `F` names. It refuses rules that use more.
+pub fn step_with<F: FeatureSet, T: Real, const D: usize>(
+    world: &mut World<'_, T, D>,
+    scratch: &mut Scratch<'_, T, D>,
+    rules: &Rules<'_>,
+    custom: &impl CustomForces,
+) -> Result<(), Fault<Lack>> {
+    F::FEATURES.admit(rules, world.count)?;
+    advance::<F, T, D>(world, scratch, rules, custom).map_err(|fault| match fault {
+        Fault::BlowUp { step, id } => Fault::BlowUp { step, id },
+        Fault::Backend(full) => Fault::Backend(full.into()),
+    })
+}
+
+fn advance<F: FeatureSet, T: Real, const D: usize>(
+    world: &mut World<'_, T, D>,
+    scratch: &mut Scratch<'_, T, D>,
+    rules: &Rules<'_>,
+    custom: &impl CustomForces,
+) -> Result<(), Fault<Full>> {
     let number = world.progress.step + 1;
     let bodies = &mut world.storage[..world.count];
-    let leapfrog = rules.integrator == Integrator::Leapfrog;
+    let leapfrog = has!(F, LEAPFROG) && rules.integrator == Integrator::Leapfrog;
     if leapfrog {
+        let time = rules.drift_before();
         for (origin, body) in
             Full::take("bodies", scratch.origins, bodies.len())?.iter_mut().zip(&mut *bodies)
         {
             *origin = body.position;
-            body.position = motion::drift(body.position, body.velocity, rules.drift_before());
+            body.position = motion::drift(body.position, body.velocity, time);
         }
     }
-    let kicked = Sums::new(scratch, bodies.len(), rules.force_time(number - 1)).and_then(|mut sums| {
+    let time = rules.force_time(number - 1);
+    let kicked = Sums::<T, D, F>::admitted(scratch, bodies.len(), time).and_then(|mut sums| {
         sums.add_all(bodies, rules, custom)?;
         sums.spend(bodies, rules.dt);
         Ok(())
@@ -60,22 +86,30 @@ pub fn step<T: Real, const D: usize>(
     }
     kicked?;
 
+    let time = rules.drift_after();
     for body in bodies.iter_mut() {
-        body.position = motion::drift(body.position, body.velocity, rules.drift_after());
+        body.position = motion::drift(body.position, body.velocity, time);
         if motion::blown_up(body.position, body.velocity) {
             return Err(Fault::BlowUp { step: number, id: body.id });
         }
     }
-    let arena = rules.reflecting_arena();
+    if has!(F, REFLECTION)
+        && let Some(arena) = rules.reflecting_arena()
+    {
+        each_arena::<F>(arena, |arena| {
+            for body in bodies.iter_mut() {
+                (body.position, body.velocity) =
+                    motion::reflect(&arena, body.position, body.velocity, body.radius, body.fixed, rules.dt);
+            }
+        });
+    }
     for body in bodies.iter_mut() {
-        if let Some(arena) = arena {
-            (body.position, body.velocity) =
-                motion::reflect(arena, body.position, body.velocity, body.radius, body.fixed, rules.dt);
-        }
         body.position = motion::flush_vector(body.position);
         body.velocity = motion::flush_vector(body.velocity);
     }
-    if let Some(radius) = rules.escape {
+    if has!(F, ESCAPE)
+        && let Some(radius) = rules.escape
+    {
         world.progress.escaped += world.remove(|body| motion::escaped(body.position, radius));
     }
     world.progress.step = number;
@@ -91,6 +125,20 @@ pub fn net_forces<'s, T: Real, const D: usize>(
     custom: &impl CustomForces,
 ) -> Result<&'s [Vector<T, D>], Full> {
     Sums::new(scratch, bodies.len(), step as f64 * rules.dt)?.add_all(bodies, rules, custom)?;
+    Ok(&scratch.sums[..bodies.len()])
+}
+
+/// [`net_forces`] with only the code that `F` names. It refuses rules that use more.
+pub fn net_forces_with<'s, F: FeatureSet, T: Real, const D: usize>(
+    step: u64,
+    bodies: &[Record<T, D>],
+    scratch: &'s mut Scratch<'_, T, D>,
+    rules: &Rules<'_>,
+    custom: &impl CustomForces,
+) -> Result<&'s [Vector<T, D>], Lack> {
+    F::FEATURES.admit(rules, bodies.len())?;
+    Sums::<T, D, F>::admitted(scratch, bodies.len(), step as f64 * rules.dt)?
+        .add_all(bodies, rules, custom)?;
     Ok(&scratch.sums[..bodies.len()])
 }
 

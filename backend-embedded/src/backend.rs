@@ -1,0 +1,72 @@
+//! A [`World`] as the other backends' reference.
+
+use motes_core::glam::DVec3;
+use motes_core::pyramid::CellReport;
+use motes_core::scalar::{self, Pyramid};
+use motes_core::{Backend, Body, CustomForces, Fault, Mutual, Progress, Real, Record, Rules};
+
+use crate::{Lack, Storage, World};
+
+impl<T: Real, const D: usize, S: Storage<T, D>, U: CustomForces> Backend<U> for World<T, D, S> {
+    type Error = Lack;
+
+    fn device(&self) -> &str {
+        "scalar, fixed capacity"
+    }
+
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Lack> {
+        self.make_room(bodies.len())?.iter_mut().zip(bodies).for_each(|(place, body)| *place = body.into());
+        self.progress = progress;
+        Ok(())
+    }
+
+    fn edit(&mut self, body: &Body) -> Result<bool, Lack> {
+        Ok(self.body_mut(body.id).map(|place| *place = Record::from(body)).is_some())
+    }
+
+    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Lack>> {
+        self.advance(rules, custom, count)
+    }
+
+    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Lack> {
+        let (bodies, mut scratch) = self.storage.parts();
+        scalar::net_forces_with::<S::Features, T, D>(
+            self.progress.step,
+            bodies,
+            &mut scratch,
+            rules,
+            custom,
+        )?
+        .iter()
+        .for_each(|&force| visit(force.into()));
+        Ok(())
+    }
+
+    fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    fn body_count(&self) -> usize {
+        self.bodies().len()
+    }
+
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Lack> {
+        self.bodies().iter().for_each(|body| visit(&body.into()));
+        Ok(())
+    }
+
+    fn inspect_pyramid(
+        &mut self,
+        force: &Mutual,
+        order: &mut dyn FnMut(u32),
+        cell: &mut dyn FnMut(&CellReport),
+    ) -> Result<(), Lack> {
+        let (bodies, scratch) = self.storage.parts();
+        Pyramid::build(force, bodies, scratch.order, scratch.nodes)?.inspect(order, cell);
+        Ok(())
+    }
+
+    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Lack> {
+        self.visit_touching(visit)
+    }
+}

@@ -1,0 +1,56 @@
+//! What a world has room and code for.
+
+use motes_core::Rules;
+use motes_core::pyramid::most_cells;
+
+use crate::Features;
+
+/// What a world has room and code for. [`world!`](crate::world!) turns a constant plan into a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The most bodies at one time.
+    pub bodies: usize,
+    /// The parts of the step that are compiled in.
+    pub features: Features,
+    /// The most cells in a pyramid. `None` allows for the worst case, nearly two cells a body. Most scenes
+    /// need an eighth of that, and a step that needs more than it has is refused.
+    pub cells: Option<usize>,
+}
+
+impl Plan {
+    /// Just enough for these rules and this many bodies.
+    pub const fn new(rules: &Rules<'_>, bodies: usize) -> Self {
+        Self::with_features(Features::of(rules, bodies), bodies)
+    }
+
+    /// Enough for any rules that stay within `features`.
+    pub const fn with_features(features: Features, bodies: usize) -> Self {
+        Self { bodies, features, cells: None }
+    }
+
+    /// Enough for either plan, one at a time.
+    pub const fn or(self, other: Self) -> Self {
+        Self {
+            bodies: larger(self.bodies, other.bodies),
+            features: self.features.with(other.features),
+            cells: Some(larger(self.cell_count(), other.cell_count())),
+        }
+    }
+
+    /// `count` if the plan has any of these features, and otherwise nothing.
+    pub(crate) const fn room(&self, features: Features, count: usize) -> usize {
+        if self.features.has(features) { count } else { 0 }
+    }
+
+    pub(crate) const fn cell_count(&self) -> usize {
+        match self.cells {
+            Some(cells) => self.room(Features::PYRAMID, cells),
+            None => self.room(Features::PYRAMID, most_cells(self.bodies)),
+        }
+    }
+}
+
+const fn larger(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
+}

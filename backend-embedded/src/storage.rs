@@ -1,0 +1,166 @@
+//! The buffers behind a [`World`](crate::World). Users name them only through [`world!`](crate::world!), so
+//! a release can add one without breaking anybody.
+//!
+//! A new buffer is a row in the table at the foot of this file, and its length in the macro beside it.
+
+#[cfg(feature = "alloc")]
+use alloc::{vec, vec::Vec};
+
+use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Scratch};
+use motes_core::{Progress, Real, Record, Vector};
+
+use crate::{Features, Plan};
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// Where a [`World`](crate::World) keeps its bodies and does its work. Name it to be generic over worlds.
+pub trait Storage<T: Real, const D: usize>: sealed::Sealed {
+    #[doc(hidden)]
+    type Features: FeatureSet;
+    #[doc(hidden)]
+    fn capacity(&self) -> usize;
+    #[doc(hidden)]
+    fn bodies(&self) -> &[Record<T, D>];
+    /// Drops bodies from the end, or adds blank ones, up to the capacity.
+    #[doc(hidden)]
+    fn resize(&mut self, count: usize);
+    #[doc(hidden)]
+    fn parts(&mut self) -> (&mut [Record<T, D>], Scratch<'_, T, D>);
+}
+
+/// Storage with no parts on the heap. It is all zeros, so a `static` of it costs no flash.
+pub trait Inline {
+    /// No bodies.
+    const EMPTY: Self;
+}
+
+const fn blank<T: Real, const D: usize>() -> Record<T, D> {
+    Record::new(0, Vector::ZERO, T::ZERO)
+}
+
+macro_rules! buffers {
+    ($plan:ident; $($field:ident $LENGTH:ident: [$item:ty = $empty:expr; $length:expr],)*) => {
+        /// Storage whose size is fixed at compile time.
+        #[derive(Debug)]
+        pub struct Arrays<T, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*> {
+            bodies: heapless::Vec<Record<T, D>, BODIES>,
+            $($field: [$item; $LENGTH],)*
+        }
+
+        impl<T, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*>
+            sealed::Sealed for Arrays<T, D, FEATURES, BODIES, $($LENGTH),*> {}
+
+        impl<T: Real, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*>
+            Inline for Arrays<T, D, FEATURES, BODIES, $($LENGTH),*>
+        {
+            const EMPTY: Self = Self { bodies: heapless::Vec::new(), $($field: [$empty; $LENGTH],)* };
+        }
+
+        impl<T: Real, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*>
+            Storage<T, D> for Arrays<T, D, FEATURES, BODIES, $($LENGTH),*>
+        {
+            type Features = Only<FEATURES>;
+
+            fn capacity(&self) -> usize {
+                BODIES
+            }
+            fn bodies(&self) -> &[Record<T, D>] {
+                &self.bodies
+            }
+            fn resize(&mut self, count: usize) {
+                self.bodies.truncate(count);
+                while self.bodies.len() < count && self.bodies.push(blank()).is_ok() {}
+            }
+            fn parts(&mut self) -> (&mut [Record<T, D>], Scratch<'_, T, D>) {
+                (&mut self.bodies, Scratch { $($field: &mut self.$field,)* })
+            }
+        }
+
+        /// Storage that is allocated once, and never grows.
+        #[cfg(feature = "alloc")]
+        #[derive(Debug)]
+        pub struct Heap<T, const D: usize> {
+            capacity: usize,
+            bodies: Vec<Record<T, D>>,
+            $($field: Vec<$item>,)*
+        }
+
+        #[cfg(feature = "alloc")]
+        impl<T: Real, const D: usize> Heap<T, D> {
+            pub(crate) fn new(capacity: usize) -> Self {
+                let plan = Plan::with_features(Features::ALL, capacity);
+                Self { capacity, bodies: Vec::with_capacity(capacity), $($field: vec![$empty; $field(&plan)],)* }
+            }
+        }
+
+        #[cfg(feature = "alloc")]
+        impl<T, const D: usize> sealed::Sealed for Heap<T, D> {}
+
+        #[cfg(feature = "alloc")]
+        impl<T: Real, const D: usize> Storage<T, D> for Heap<T, D> {
+            type Features = motes_core::scalar::Everything;
+
+            fn capacity(&self) -> usize {
+                self.capacity
+            }
+            fn bodies(&self) -> &[Record<T, D>] {
+                &self.bodies
+            }
+            fn resize(&mut self, count: usize) {
+                self.bodies.resize(count.min(self.capacity), blank());
+            }
+            fn parts(&mut self) -> (&mut [Record<T, D>], Scratch<'_, T, D>) {
+                (&mut self.bodies, Scratch { $($field: &mut self.$field,)* })
+            }
+        }
+
+        $(
+            /// The length of the buffer of this name.
+            pub const fn $field($plan: &Plan) -> usize {
+                $length
+            }
+        )*
+
+        impl Plan {
+            /// The bytes of RAM that a world of this plan takes, padding included, on any processor.
+            pub const fn ram<T: Real, const D: usize>(&self) -> usize {
+                let fixed = size_of::<Progress>() + size_of::<u64>();
+                let buffers = 0 $(+ $field(self) * size_of::<$item>())*;
+                (fixed + self.bodies * size_of::<Record<T, D>>() + buffers).next_multiple_of(8)
+            }
+        }
+    };
+}
+
+/// What needs the spatial hash.
+pub(crate) const HASHED: Features = Features::CONTACT;
+
+buffers! {
+    plan;
+    sums SUMS: [Vector<T, D> = Vector::ZERO; plan.bodies],
+    origins ORIGINS: [Vector<T, D> = Vector::ZERO; plan.room(Features::LEAPFROG, plan.bodies)],
+    order ORDER: [Keyed = Keyed::EMPTY; plan.room(Features::PYRAMID, plan.bodies)],
+    nodes NODES: [Node<T, D> = Node::EMPTY; plan.cell_count()],
+    buckets BUCKETS: [u32 = 0; plan.room(HASHED, 2 * plan.bodies.next_power_of_two())],
+    entries ENTRIES: [u32 = 0; plan.room(HASHED, plan.bodies)],
+}
+
+/// The type of a [`World`](crate::World) with a precision, a dimension and a constant [`Plan`](crate::Plan):
+/// `world!(f32, 2, PLAN)`.
+#[macro_export]
+macro_rules! world {
+    ($real:ty, $dimensions:expr, $plan:expr) => {
+        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes buckets entries)
+    };
+    (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
+        $crate::World<$real, { $dimensions }, $crate::storage::Arrays<
+            $real,
+            { $dimensions },
+            { $plan.features.bits() },
+            { $plan.bodies },
+            $({ $crate::storage::$buffer(&$plan) },)*
+        >>
+    };
+}

@@ -1,0 +1,168 @@
+//! A state of fixed capacity, stepped by the core's scalar code.
+
+use core::marker::PhantomData;
+
+use motes_core::backend::Broadphase;
+use motes_core::scalar::{self, FeatureSet, Full, Reach, SpatialHash};
+use motes_core::{Body, Contact, CustomForces, Fault, Progress, Real, Record, Rules, StateHash, StateHasher};
+
+use crate::storage::{HASHED, Inline};
+use crate::{Lack, Storage};
+
+/// Bodies in storage of fixed capacity. Name its type with [`world!`](crate::world!).
+///
+/// Whatever returns a [`Lack`] leaves the state as it was. Rules and bodies are trusted to be valid.
+#[derive(Debug)]
+pub struct World<T, const D: usize, S> {
+    pub(crate) progress: Progress,
+    pub(crate) storage: S,
+    real: PhantomData<T>,
+}
+
+/// How many bodies `--backend embedded` holds on a host.
+#[cfg(feature = "alloc")]
+pub const HOST_CAPACITY: usize = 8192;
+
+/// A [`World`] for a host, with code for any rules and its buffers on the heap.
+///
+/// ```
+/// use motes_embedded::{HOST_CAPACITY, HeapWorld, motes_core::Backend};
+///
+/// let world: Box<dyn Backend<Error = _>> = Box::new(HeapWorld::<f64, 3>::with_capacity(HOST_CAPACITY));
+/// assert_eq!(world.body_count(), 0);
+/// ```
+#[cfg(feature = "alloc")]
+pub type HeapWorld<T, const D: usize> = World<T, D, crate::storage::Heap<T, D>>;
+
+#[cfg(feature = "alloc")]
+impl<T: Real, const D: usize> HeapWorld<T, D> {
+    /// An empty world with room for this many bodies.
+    pub fn with_capacity(bodies: usize) -> Self {
+        Self { progress: Progress::start(0), storage: crate::storage::Heap::new(bodies), real: PhantomData }
+    }
+}
+
+impl<T, const D: usize, S: Inline> World<T, D, S> {
+    /// An empty world. As the first value of a `static` it takes no flash.
+    pub const fn new() -> Self {
+        Self { progress: Progress::start(0), storage: S::EMPTY, real: PhantomData }
+    }
+}
+
+impl<T, const D: usize, S: Inline> Default for World<T, D, S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
+    /// The most bodies that it holds.
+    pub fn capacity(&self) -> usize {
+        self.storage.capacity()
+    }
+
+    /// The bodies, in id order.
+    pub fn bodies(&self) -> &[Record<T, D>] {
+        self.storage.bodies()
+    }
+
+    /// The body with this id, to change anything but its id.
+    pub fn body_mut(&mut self, id: u32) -> Option<&mut Record<T, D>> {
+        let index = self.bodies().binary_search_by_key(&id, |body| body.id).ok()?;
+        self.storage.parts().0.get_mut(index)
+    }
+
+    /// The step number and the tallies.
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// The hash of the state, as `motes run` prints it.
+    pub fn state_hash(&self) -> StateHash {
+        let mut hasher = StateHasher::new(&self.progress);
+        self.bodies().iter().for_each(|body| hasher.add(&Body::from(body)));
+        hasher.finish()
+    }
+
+    /// Replaces the state. The bodies are in ascending id order.
+    pub fn restore(&mut self, progress: Progress, bodies: &[Record<T, D>]) -> Result<(), Lack> {
+        self.make_room(bodies.len())?.copy_from_slice(bodies);
+        self.progress = progress;
+        Ok(())
+    }
+
+    /// Adds a body under the next unused id, and returns that id.
+    pub fn add(&mut self, mut body: Record<T, D>) -> Result<u32, Lack> {
+        body.id = self.progress.next_id;
+        let next_id = body.id.checked_add(1).ok_or(Full::new("ids", u32::MAX as usize))?;
+        let count = self.bodies().len();
+        self.make_room(count + 1)?[count] = body;
+        self.progress.next_id = next_id;
+        Ok(body.id)
+    }
+
+    /// Takes `count` steps. After a [`Lack`], the state is that of the last whole step.
+    pub fn advance(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        count: u64,
+    ) -> Result<(), Fault<Lack>> {
+        let bodies = self.bodies().len();
+        if !rules.emitters.is_empty() {
+            self.storage.resize(self.capacity());
+        }
+        let (storage, mut scratch) = self.storage.parts();
+        let mut world = scalar::World { progress: &mut self.progress, storage, count: bodies };
+        let result = (0..count).try_for_each(|_| {
+            scalar::step_with::<S::Features, T, D>(&mut world, &mut scratch, rules, custom)
+        });
+        let bodies = world.count;
+        self.storage.resize(bodies);
+        result
+    }
+
+    /// Appends the ids of each pair of bodies that touch: the lower first, in ascending order. If they do not
+    /// all fit, the list is left as it was.
+    pub fn touching(&mut self, pairs: &mut heapless::VecView<(u32, u32)>) -> Result<(), Lack> {
+        let before = pairs.len();
+        let mut fits = true;
+        self.visit_touching(|a, b| fits &= pairs.push((a, b)).is_ok())?;
+        if !fits {
+            pairs.truncate(before);
+            return Err(Full::new("pairs", pairs.capacity()).into());
+        }
+        Ok(())
+    }
+
+    /// A world that has no room for a spatial hash tries every pair.
+    pub(crate) fn visit_touching(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Lack> {
+        let (bodies, scratch) = self.storage.parts();
+        if const { S::Features::FEATURES.has(HASHED) } {
+            let mut hash = SpatialHash::new(Reach::Radius, scratch.buckets, scratch.entries);
+            hash.rebuild(bodies)?;
+            hash.propose(bodies, &mut |a, b| {
+                if a < b {
+                    visit(bodies[a].id, bodies[b].id);
+                }
+            })?;
+            return Ok(());
+        }
+        for (index, a) in bodies.iter().enumerate() {
+            for b in &bodies[index + 1..] {
+                if Contact::touches(b.position - a.position, a.radius + b.radius) {
+                    visit(a.id, b.id);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn make_room(&mut self, count: usize) -> Result<&mut [Record<T, D>], Lack> {
+        if count > self.capacity() {
+            return Err(Full::new("bodies", self.capacity()).into());
+        }
+        self.storage.resize(count);
+        Ok(self.storage.parts().0)
+    }
+}
