@@ -24,13 +24,17 @@
 extern crate alloc;
 
 mod backend;
+mod draw;
 mod plan;
+mod scene;
 #[doc(hidden)]
 pub mod storage;
 mod world;
 
+pub use draw::{DrawError, Ink, Painter, Palette};
 pub use motes_core::scalar::{Features, Lack};
 pub use plan::Plan;
+pub use scene::{Scene, View};
 pub use storage::Storage;
 pub use world::World;
 #[cfg(feature = "alloc")]

@@ -7,7 +7,7 @@ use motes_core::scalar::{self, FeatureSet, Full, Reach, SpatialHash};
 use motes_core::{Body, Contact, CustomForces, Fault, Progress, Real, Record, Rules, StateHash, StateHasher};
 
 use crate::storage::{HASHED, Inline};
-use crate::{Lack, Storage};
+use crate::{Lack, Scene, Storage};
 
 /// Bodies in storage of fixed capacity. Name its type with [`world!`](crate::world!).
 ///
@@ -89,6 +89,11 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         self.make_room(bodies.len())?.copy_from_slice(bodies);
         self.progress = progress;
         Ok(())
+    }
+
+    /// Goes to the start of a scene.
+    pub fn start(&mut self, scene: &Scene<'_, T, D>) -> Result<(), Lack> {
+        self.restore(scene.progress, scene.bodies)
     }
 
     /// Adds a body under the next unused id, and returns that id.

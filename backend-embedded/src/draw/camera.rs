@@ -1,0 +1,130 @@
+//! From a world's coordinates to sprites.
+
+use motes_core::glam::DVec3;
+use motes_core::{Force, Real, Record, Rules, Shape, Vector};
+
+use super::Ink;
+use super::sprite::{Area, Form, REACH, Sprite};
+use crate::View;
+
+/// Looks down the z axis. It works in the world's precision, which is the fast one on a board.
+pub(super) struct Camera<T> {
+    field: Area,
+    center: Vector<T, 2>,
+    /// Half the field, in pixels.
+    half: Vector<T, 2>,
+    /// Pixels per unit of length.
+    scale: T,
+}
+
+impl<T: Real> Camera<T> {
+    pub fn new(view: &View, field: Area) -> Self {
+        let [min, max] = [view.min, view.max].map(|corner| Vector::<T, 2>::parameter(corner.extend(0.0)));
+        let half = Vector([field.width(), field.height()].map(|side| T::constant(0.5 * f64::from(side))));
+        // A pixel to spare on each side keeps a wall at the edge of the view on the screen.
+        let fit =
+            |axis: usize| (half[axis] + half[axis] - T::constant(2.0)) * (max[axis] - min[axis]).inverse();
+        Self {
+            field,
+            center: (min + max) * T::constant(0.5),
+            half,
+            scale: fit(0).smaller(fit(1)).larger(T::ZERO),
+        }
+    }
+
+    /// Visits what is drawn, from the bottom layer to the top, until `visit` fails.
+    pub fn sprites<E, const D: usize>(
+        &self,
+        rules: &Rules<'_>,
+        step: u64,
+        bodies: &[Record<T, D>],
+        visit: &mut dyn FnMut(Sprite) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // All the insides cover all the edges, so pieces that overlap get one outline.
+        for (forms, ink) in
+            [([Form::Disc, Form::Box], Ink::MetalEdge), ([Form::DiscInside, Form::BoxInside], Ink::Metal)]
+        {
+            for conductor in rules.conductors {
+                let time = step.wrapping_sub(conductor.since) as i64 as f64 * rules.dt;
+                visit(self.shape(&conductor.shape, conductor.velocity * time, forms, ink))?;
+            }
+        }
+        if let Some(arena) = &rules.arena {
+            visit(self.shape(&arena.shape, DVec3::ZERO, [Form::DiscRim, Form::BoxRim], Ink::Wall))?;
+        }
+        for force in rules.forces {
+            if let Force::Attractor(attractor) = force {
+                let at = self.project(Vector::parameter(attractor.at));
+                visit(self.sprite(self.disc(at, T::ZERO, 7), Form::Star, Ink::Attractor))?;
+            }
+        }
+        bodies.iter().try_for_each(|body| visit(self.body(body)))
+    }
+
+    fn body<const D: usize>(&self, body: &Record<T, D>) -> Sprite {
+        let (ink, least) = match body.charge {
+            charge if charge > T::ZERO => (Ink::Positive, 3),
+            charge if charge < T::ZERO => (Ink::Negative, 3),
+            _ if body.fixed => (Ink::Wall, 1),
+            _ => (Ink::Body, 1),
+        };
+        let [position, half] = [body.position, body.half].map(|vector| Vector([vector.x(), vector.y()]));
+        if half == Vector::ZERO {
+            self.sprite(self.disc(self.project(position), body.radius * self.scale, least), Form::Disc, ink)
+        } else {
+            self.sprite(self.rectangle(position - half, position + half), Form::Solid, ink)
+        }
+    }
+
+    fn shape(&self, shape: &Shape, shift: DVec3, [round, square]: [Form; 2], ink: Ink) -> Sprite {
+        let moved = |point: DVec3| Vector::parameter(point + shift);
+        match *shape {
+            Shape::Box { min, max } => self.sprite(self.rectangle(moved(min), moved(max)), square, ink),
+            Shape::Ball { center, radius } => {
+                let area = self.disc(self.project(moved(center)), T::constant(radius) * self.scale, 1);
+                self.sprite(area, round, ink)
+            }
+            _ => Sprite::HIDDEN,
+        }
+    }
+
+    /// Everything out of sight is the same sprite, so its moves cost nothing.
+    fn sprite(&self, area: Area, form: Form, ink: Ink) -> Sprite {
+        if area.meets(&self.field) { Sprite { area, form, ink } } else { Sprite::HIDDEN }
+    }
+
+    /// In pixels from the middle of the field, with y downwards.
+    fn project(&self, position: Vector<T, 2>) -> Vector<T, 2> {
+        let offset = (position - self.center) * self.scale;
+        Vector([offset[0], -offset[1]])
+    }
+
+    /// The pixel that holds a projected point, or a nearer one if that is over `reach` from the field's corner.
+    fn pixel(&self, point: Vector<T, 2>, reach: i32) -> [i32; 2] {
+        (point + self.half).0.map(|value| value.to_i32().clamp(-reach, reach) - i32::from(value < T::ZERO))
+    }
+
+    fn rectangle(&self, min: Vector<T, 2>, max: Vector<T, 2>) -> Area {
+        let [left, bottom] = self.pixel(self.project(min), REACH);
+        let [right, top] = self.pixel(self.project(max), REACH);
+        Area::new(left, top, right + 1, bottom + 1)
+    }
+
+    /// The square round a projected disc. Its width is at least `least`, and stays the same as it moves.
+    fn disc(&self, mut center: Vector<T, 2>, mut radius: T, least: i32) -> Area {
+        let largest = T::constant(f64::from(REACH));
+        if radius > largest {
+            // A smaller disc with its nearest point in the same place differs by under a pixel on a small screen.
+            let (direction, distance) = (center * radius.inverse()).direction_and_length();
+            center = direction * ((distance - T::constant(1.0)) * radius + largest).larger(T::ZERO);
+            radius = largest;
+        }
+        let width = (radius + radius + T::constant(0.5)).to_i32().max(least);
+        // A sign needs a middle pixel.
+        let width = if least > 1 { width | 1 } else { width };
+        let nudge = if width % 2 == 0 { T::constant(0.5) } else { T::ZERO };
+        let [x, y] = self.pixel(center + Vector([nudge; 2]), REACH + super::LARGEST_SCREEN + 2);
+        let (left, top) = (x - width / 2, y - width / 2);
+        Area::new(left, top, left + width, top + width)
+    }
+}

@@ -1,0 +1,76 @@
+//! A scene as constant data.
+
+use motes_core::glam::DVec2;
+use motes_core::{Progress, Record, Rules};
+
+use crate::Plan;
+
+/// A scene as constant data. `motes::firmware` writes these from scene files.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scene<'a, T, const D: usize> {
+    /// For the status line.
+    pub name: &'a str,
+    /// Its laws.
+    pub rules: Rules<'a>,
+    /// The step number and the tallies at the start.
+    pub progress: Progress,
+    /// The bodies at the start, in ascending id order.
+    pub bodies: &'a [Record<T, D>],
+    /// The most bodies that it has at one time, counting those that emitters add.
+    pub capacity: usize,
+    /// The step at which it ends.
+    pub steps: u64,
+    /// How many steps to take between pictures.
+    pub steps_per_frame: u64,
+    /// What pictures show.
+    pub view: View,
+}
+
+impl<'a, T, const D: usize> Scene<'a, T, D> {
+    /// An endless scene with a picture of every step. Its bodies are in ascending id order.
+    pub const fn new(name: &'a str, rules: Rules<'a>, bodies: &'a [Record<T, D>], view: View) -> Self {
+        let progress = Progress::start(match bodies.last() {
+            Some(last) => last.id.saturating_add(1),
+            None => 0,
+        });
+        Self {
+            name,
+            rules,
+            progress,
+            bodies,
+            capacity: bodies.len(),
+            steps: u64::MAX,
+            steps_per_frame: 1,
+            view,
+        }
+    }
+
+    /// Just enough room and code for this scene.
+    pub const fn plan(&self) -> Plan {
+        Plan::new(&self.rules, self.capacity)
+    }
+
+    /// How many steps lie between the picture of `step` and the next. Zero at the end.
+    pub fn frame_after(&self, step: u64) -> u64 {
+        self.steps_per_frame.min(self.steps.saturating_sub(step))
+    }
+}
+
+/// A rectangle of the xy plane. A picture shows all of it, with y upwards, and more along one axis if the
+/// screen has another shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// The corner with the least coordinates.
+    pub min: DVec2,
+    /// The opposite corner.
+    pub max: DVec2,
+}
+
+impl View {
+    /// The rectangle between two corners.
+    pub const fn new(min: DVec2, max: DVec2) -> Self {
+        Self { min, max }
+    }
+}
