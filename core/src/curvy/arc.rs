@@ -10,6 +10,8 @@ use crate::{Arena, Number, Real, Vector, motion};
 const GENTLE: f64 = 0.25;
 /// The leading bits of π. Its multiples are exact, so taking half turns off an angle loses nothing.
 const PI_HEAD: f64 = 3.140_625;
+/// The rest of π, to more digits than `PI - PI_HEAD` has.
+const PI_TAIL: f64 = 9.676_535_897_932_385e-4;
 
 /// The position and tangent velocity after coasting for `time`, through any angle.
 #[inline(always)]
@@ -53,7 +55,7 @@ pub fn advance_gently<N: Number, const D: usize>(
 fn rotate<N: Number, const D: usize>(vector: Vector<N, D>, angle: N) -> Vector<N, D> {
     let half = N::constant(0.5);
     let half_turns = (angle * N::constant(1.0 / PI) + half).floor();
-    let rest = angle - half_turns * N::constant(PI_HEAD) - half_turns * N::constant(PI - PI_HEAD);
+    let rest = angle - half_turns * N::constant(PI_HEAD) - half_turns * N::constant(PI_TAIL);
     // An angle too large to have any bits left for the rest must still give a rotation.
     let half_rest = clamp(half * rest, N::constant(1.0));
     let (sine, cosine) = (series::sine(half_rest), series::cosine(half_rest));
