@@ -1,3 +1,21 @@
 //! The Motes backend for every core and vector unit of a CPU.
+//!
+//! One portable binary picks its instruction set at run time. Neither that choice nor the number of threads
+//! changes a bit of any result: each body has a lane of its own, and each sum one order.
+#![allow(clippy::needless_range_loop, reason = "index loops over axes and lanes read like the core's")]
 
+mod backend;
+mod bodies;
+mod engine;
+mod far;
+mod instructions;
+mod lanes;
+mod motion;
+mod near;
 pub mod solids;
+mod sort;
+mod sums;
+mod workers;
+
+pub use backend::{Cpu, Error, Options};
+pub use instructions::Instructions;

@@ -34,16 +34,21 @@ impl<N: Number, const D: usize> Keying<N, D> {
 }
 
 impl<T: Real, const D: usize> Keying<T, D> {
-    /// The key of a position: the bits of its place, interleaved with x lowest.
+    /// The key of a position.
     #[inline(always)]
     pub fn key(&self, position: Vector<T, D>) -> u32 {
-        let place = self.place(position);
-        let mut key = 0;
-        for axis in 0..D {
-            key |= spread::<D>(place[axis].to_i32() as u32) << axis;
-        }
-        key
+        interleave(self.place(position).0.map(T::to_i32))
     }
+}
+
+/// The key of a [place](Keying::place)'s whole parts: their bits interleaved, with x lowest.
+#[inline(always)]
+pub fn interleave<const D: usize>(place: [i32; D]) -> u32 {
+    let mut key = 0;
+    for axis in 0..D {
+        key |= spread::<D>(place[axis] as u32) << axis;
+    }
+    key
 }
 
 /// Moves bit i to bit D·i.

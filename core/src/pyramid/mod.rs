@@ -28,7 +28,7 @@ mod cell;
 mod key;
 
 pub use cell::{Bounds, Cell, CellReport, Summing};
-pub use key::{KEY_BITS, Keying, split};
+pub use key::{KEY_BITS, Keying, interleave, split};
 
 /// The most bodies in a leaf.
 pub const LEAF: usize = 12;

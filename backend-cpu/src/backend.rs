@@ -1,0 +1,238 @@
+//! The public face: options, errors, and the choice of precision, dimension and threads.
+
+use std::fmt;
+
+use motes_core::glam::DVec3;
+use motes_core::pyramid::CellReport;
+use motes_core::{Backend, Body, CustomForces, Fault, Mutual, Precision, Progress, Rules};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::engine::Engine;
+use crate::instructions::{Instructions, Unit};
+use crate::near::MOST_PAIRS;
+use crate::sums::Custom;
+use crate::workers::Workers;
+
+/// Smaller worlds step on the caller's thread.
+const WORTH_THREADS: usize = 400;
+const MOST_THREADS: usize = 1024;
+
+/// What a [`Cpu`] runs on. Neither choice changes a result.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// `None` shares rayon's pool, which has a thread for each core.
+    pub threads: Option<usize>,
+    /// `None` takes the fastest that the processor has.
+    pub instructions: Option<Instructions>,
+}
+
+/// Why the CPU backend cannot start or go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A world has 2 or 3 dimensions, not this many.
+    Dimensions(usize),
+    /// This processor lacks the instruction set.
+    Instructions(Instructions),
+    /// The threads could not be started, for this reason.
+    Threads(String),
+    /// So many bodies overlap that listing the pairs would take gigabytes. The step is left half done.
+    TooManyPairs,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dimensions(count) => write!(f, "a world has 2 or 3 dimensions, not {count}"),
+            Self::Instructions(set) => {
+                let available: Vec<_> =
+                    Instructions::available().into_iter().map(Instructions::name).collect();
+                write!(f, "this processor lacks {set}; it has {}", available.join(", "))
+            }
+            Self::Threads(reason) => write!(f, "cannot start the threads: {reason}"),
+            Self::TooManyPairs => {
+                write!(
+                    f,
+                    "more than {MOST_PAIRS} pairs of bodies overlap; give them a smaller radius or more room"
+                )
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[derive(Debug)]
+enum AnyEngine {
+    F32In2(Engine<f32, 2>),
+    F32In3(Engine<f32, 3>),
+    F64In2(Engine<f64, 2>),
+    F64In3(Engine<f64, 3>),
+}
+
+macro_rules! with_engine {
+    ($any:expr, $engine:ident => $run:expr) => {
+        match $any {
+            AnyEngine::F32In2($engine) => $run,
+            AnyEngine::F32In3($engine) => $run,
+            AnyEngine::F64In2($engine) => $run,
+            AnyEngine::F64In3($engine) => $run,
+        }
+    };
+}
+
+trait AnyCustom: Custom<f32, 2> + Custom<f32, 3> + Custom<f64, 2> + Custom<f64, 3> {}
+
+impl<U: CustomForces> AnyCustom for U {}
+
+/// The CPU backend. Use it through [`Backend`].
+#[derive(Debug)]
+pub struct Cpu {
+    engine: Box<AnyEngine>,
+    workers: Workers,
+    pool: Option<ThreadPool>,
+    device: String,
+}
+
+impl Cpu {
+    /// An empty world.
+    pub fn new(precision: Precision, dimensions: usize, options: &Options) -> Result<Self, Error> {
+        let set = options.instructions.unwrap_or_else(|| Instructions::available()[0]);
+        let unit = Unit::new(set).ok_or(Error::Instructions(set))?;
+        let pool = match options.threads {
+            None | Some(1) => None,
+            Some(count @ 2..=MOST_THREADS) => Some(
+                ThreadPoolBuilder::new()
+                    .num_threads(count)
+                    .build()
+                    .map_err(|error| Error::Threads(error.to_string()))?,
+            ),
+            Some(count) => {
+                return Err(Error::Threads(format!("there can be 1 to {MOST_THREADS}, not {count}")));
+            }
+        };
+        let workers = Workers { unit, threads: options.threads.unwrap_or_else(rayon::current_num_threads) };
+        let engine = Box::new(match (precision, dimensions) {
+            (Precision::F32, 2) => AnyEngine::F32In2(Engine::new(workers)),
+            (Precision::F32, 3) => AnyEngine::F32In3(Engine::new(workers)),
+            (_, 2) => AnyEngine::F64In2(Engine::new(workers)),
+            (_, 3) => AnyEngine::F64In3(Engine::new(workers)),
+            _ => return Err(Error::Dimensions(dimensions)),
+        });
+        let plural = if workers.threads == 1 { "" } else { "s" };
+        Ok(Self { engine, workers, pool, device: format!("{} thread{plural}, {set}", workers.threads) })
+    }
+
+    fn count(&self) -> usize {
+        with_engine!(&*self.engine, engine => engine.bodies.len())
+    }
+
+    /// Runs `work` on a thread of the pool, where the others stay awake from one stage to the next.
+    fn in_pool<R: Send>(&mut self, work: impl FnOnce(&mut AnyEngine) -> R + Send) -> R {
+        let workers = self.workers.shared_if(self.count() >= WORTH_THREADS);
+        let engine = &mut *self.engine;
+        with_engine!(engine, engine => engine.use_workers(workers));
+        let result = match &self.pool {
+            _ if workers.threads == 1 => work(engine),
+            Some(pool) => pool.install(|| work(engine)),
+            None => rayon::scope(|_| work(engine)),
+        };
+        // What visits a caller's closure stays on the caller's thread.
+        with_engine!(engine, engine => engine.use_workers(workers.shared_if(false)));
+        result
+    }
+
+    // These are not generic, so a program with a force of its own compiles that force and nothing more.
+
+    #[inline(never)]
+    fn step_any(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &dyn AnyCustom,
+        count: u64,
+    ) -> Result<(), Fault<Error>> {
+        self.in_pool(
+            |any| with_engine!(any, engine => (0..count).try_for_each(|_| engine.step(rules, custom))),
+        )
+    }
+
+    #[inline(never)]
+    fn forces_any(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &dyn AnyCustom,
+        visit: &mut dyn FnMut(DVec3),
+    ) -> Result<(), Error> {
+        self.in_pool(|any| with_engine!(any, engine => engine.sum_between_bodies(rules)))?;
+        with_engine!(&*self.engine, engine => engine.forces(rules, custom, visit));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn inspect_pyramid_any(
+        &mut self,
+        force: &Mutual,
+        order: &mut dyn FnMut(u32),
+        cell: &mut dyn FnMut(&CellReport),
+    ) {
+        with_engine!(&mut *self.engine, engine => engine.inspect_pyramid(force, order, cell));
+    }
+
+    #[inline(never)]
+    fn inspect_pairs_any(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
+        with_engine!(&mut *self.engine, engine => engine.inspect_pairs(visit))
+    }
+}
+
+impl<U: CustomForces> Backend<U> for Cpu {
+    type Error = Error;
+
+    fn device(&self) -> &str {
+        &self.device
+    }
+
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
+        with_engine!(&mut *self.engine, engine => engine.load(progress, bodies));
+        Ok(())
+    }
+
+    fn edit(&mut self, body: &Body) -> Result<bool, Error> {
+        Ok(with_engine!(&mut *self.engine, engine => engine.edit(body)))
+    }
+
+    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
+        self.step_any(rules, custom, count)
+    }
+
+    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {
+        self.forces_any(rules, custom, visit)
+    }
+
+    fn progress(&self) -> Progress {
+        with_engine!(&*self.engine, engine => engine.progress)
+    }
+
+    fn body_count(&self) -> usize {
+        self.count()
+    }
+
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
+        with_engine!(&*self.engine, engine => engine.read(visit));
+        Ok(())
+    }
+
+    fn inspect_pyramid(
+        &mut self,
+        force: &Mutual,
+        order: &mut dyn FnMut(u32),
+        cell: &mut dyn FnMut(&CellReport),
+    ) -> Result<(), Error> {
+        self.inspect_pyramid_any(force, order, cell);
+        Ok(())
+    }
+
+    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
+        self.inspect_pairs_any(visit)
+    }
+}

@@ -1,0 +1,172 @@
+//! The bodies, in id order, as blocks of columns.
+
+use motes_core::{Particle, Record, Vector};
+
+use crate::lanes::{self, Lanes, Scalar};
+
+/// Bodies in a block. One block's columns and sums fit the first-level cache.
+pub(crate) const BLOCK: usize = 256;
+
+/// One column of a block, aligned for the widest vector.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Column<T, const N: usize = BLOCK>(pub [T; N]);
+
+impl<T: Scalar, const N: usize> Column<T, N> {
+    pub const ZERO: Self = Self([T::ZERO; N]);
+
+    #[inline(always)]
+    pub fn lanes<L: Lanes<Real = T>>(&self, at: usize) -> L {
+        L::load(&self.0[at..])
+    }
+}
+
+impl<T, const N: usize> AsRef<[T]> for Column<T, N> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T, const N: usize> AsMut<[T]> for Column<T, N> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
+/// The columns that a step reads by the vector. Lanes past `count` hold leftovers, which nothing reads back.
+#[derive(Clone, Debug)]
+pub(crate) struct Block<T, const D: usize> {
+    pub position: [Column<T>; D],
+    pub velocity: [Column<T>; D],
+    pub mass: Column<T>,
+    /// Kept so that no step has to invert the mass. Zero marks a fixed body.
+    pub mobility: Column<T>,
+    pub radius: Column<T>,
+    pub charge: Column<T>,
+    pub turn: Column<T>,
+    /// The index of its first body.
+    pub first: usize,
+    pub count: usize,
+}
+
+impl<T: Scalar, const D: usize> Block<T, D> {
+    fn empty(first: usize) -> Self {
+        let zero = Column::ZERO;
+        Self {
+            position: [zero; D],
+            velocity: [zero; D],
+            mass: zero,
+            mobility: zero,
+            radius: zero,
+            charge: zero,
+            turn: zero,
+            first,
+            count: 0,
+        }
+    }
+
+    /// Where each vector of bodies starts.
+    #[inline(always)]
+    pub fn vectors<L: Lanes>(&self) -> impl Iterator<Item = usize> + use<L, T, D> {
+        (0..self.count.min(BLOCK).div_ceil(L::WIDTH)).map(|vector| vector * L::WIDTH)
+    }
+
+    #[inline(always)]
+    pub fn particle<L: Lanes<Real = T>>(&self, at: usize) -> Particle<L, D> {
+        let (position, velocity) = (lanes::load(&self.position, at), lanes::load(&self.velocity, at));
+        Particle::new(position, velocity, self.mass.lanes(at), self.radius.lanes(at), self.charge.lanes(at))
+    }
+
+    #[inline(always)]
+    pub fn fixed<L: Lanes<Real = T>>(&self, at: usize) -> L::Mask {
+        self.mobility.lanes::<L>(at).equals(L::zero())
+    }
+}
+
+/// The columns that most steps never read.
+#[derive(Clone, Copy, Debug)]
+struct Tag<T, const D: usize> {
+    id: u32,
+    half: Vector<T, D>,
+    parent: Option<u16>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Bodies<T, const D: usize> {
+    pub blocks: Vec<Block<T, D>>,
+    tags: Vec<Tag<T, D>>,
+    /// Rises whenever a body is added, removed or replaced, so that caches know.
+    pub revision: u64,
+}
+
+impl<T: Scalar, const D: usize> Bodies<T, D> {
+    pub fn len(&self) -> usize {
+        self.tags.len()
+    }
+
+    pub fn id(&self, index: usize) -> u32 {
+        self.tags[index].id
+    }
+
+    pub fn index_of(&self, id: u32) -> Option<usize> {
+        self.tags.binary_search_by_key(&id, |tag| tag.id).ok()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Record<T, D> {
+        let (block, at, tag) = (&self.blocks[index / BLOCK], index % BLOCK, self.tags[index]);
+        let Particle { position, velocity, mass, radius, charge, .. } = block.particle::<T>(at);
+        let mut body = Record::new(tag.id, position, mass);
+        (body.velocity, body.radius, body.charge, body.turn) = (velocity, radius, charge, block.turn.0[at]);
+        (body.half, body.parent, body.fixed) = (tag.half, tag.parent, block.fixed::<T>(at));
+        body
+    }
+
+    pub fn set(&mut self, index: usize, body: &Record<T, D>) {
+        let (block, at) = (&mut self.blocks[index / BLOCK], index % BLOCK);
+        lanes::store(body.position, &mut block.position, at);
+        lanes::store(body.velocity, &mut block.velocity, at);
+        block.mass.0[at] = body.mass;
+        block.mobility.0[at] = body.mobility();
+        block.radius.0[at] = body.radius;
+        block.charge.0[at] = body.charge;
+        block.turn.0[at] = body.turn;
+        self.tags[index] = Tag { id: body.id, half: body.half, parent: body.parent };
+        self.revision += 1;
+    }
+
+    pub fn push(&mut self, body: &Record<T, D>) {
+        let index = self.len();
+        if index.is_multiple_of(BLOCK) {
+            self.blocks.push(Block::empty(index));
+        }
+        self.blocks[index / BLOCK].count += 1;
+        self.tags.push(Tag { id: body.id, half: body.half, parent: body.parent });
+        self.set(index, body);
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        self.tags.truncate(count);
+        self.blocks.truncate(count.div_ceil(BLOCK));
+        if let Some(last) = self.blocks.last_mut() {
+            last.count = count - last.first;
+        }
+        self.revision += 1;
+    }
+
+    /// Removes bodies from index `from` on, and keeps the rest in order. Returns how many went.
+    pub fn remove(&mut self, from: usize, mut goes: impl FnMut(usize, &Record<T, D>) -> bool) -> u64 {
+        let (before, mut kept) = (self.len(), from);
+        for index in from..before {
+            let body = self.get(index);
+            if !goes(index, &body) {
+                self.set(kept, &body);
+                kept += 1;
+            }
+        }
+        self.truncate(kept);
+        (before - kept) as u64
+    }
+}

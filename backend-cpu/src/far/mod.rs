@@ -1,0 +1,100 @@
+//! Mutual forces: the field at each body, by direct sum or by the core's [pyramid](motes_core::pyramid).
+
+mod build;
+mod kernels;
+mod walk;
+
+use motes_core::pyramid::{Bounds, CellReport};
+use motes_core::{Mutual, Vector};
+use rayon::prelude::*;
+
+use crate::bodies::{BLOCK, Bodies};
+use crate::lanes::{self, Scalar};
+use crate::sort;
+use crate::sums::Totals;
+use crate::workers::{PerThread, Workers, room};
+
+/// A body as a source of the field.
+#[derive(Clone, Copy, Debug)]
+struct Source<T, const D: usize> {
+    position: Vector<T, D>,
+    weight: T,
+}
+
+impl<T: Scalar, const D: usize> Source<T, D> {
+    const NONE: Self = Self { position: Vector::ZERO, weight: T::ZERO };
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct FarField<T, const D: usize> {
+    /// In id order.
+    sources: Vec<Source<T, D>>,
+    pyramid: build::Pyramid<T, D>,
+    lists: PerThread<walk::Lists<T, D>>,
+}
+
+impl<T: Scalar, const D: usize> FarField<T, D> {
+    /// The field at each of one or more bodies.
+    pub fn sum(
+        &mut self,
+        workers: Workers,
+        bodies: &Bodies<T, D>,
+        force: &Mutual,
+        totals: &mut Totals<T, D>,
+    ) {
+        let count = bodies.len();
+        let bounds = self.pack(workers, bodies, force);
+        let sources = &self.sources[..count];
+        let (fields, places) =
+            (room(&mut totals.values, count, Vector::ZERO), room(&mut totals.places, count, 0));
+        if force.solver.uses_pyramid(count) {
+            self.pyramid.build(workers, sources, &bounds, force);
+            self.lists.prepare(workers);
+            workers.join(
+                || walk::fields(workers, &self.pyramid, force, &self.lists, fields),
+                || sort::invert(self.pyramid.order(), places),
+            );
+        } else {
+            (0..).zip(places).for_each(|(index, place)| *place = index);
+            workers.each(
+                sources.par_chunks(kernels::TARGETS).zip(fields.par_chunks_mut(kernels::TARGETS)),
+                |(targets, fields)| {
+                    kernels::fields(workers.unit, force, targets, None, sources, fields);
+                },
+            );
+        }
+    }
+
+    pub fn inspect(
+        &mut self,
+        workers: Workers,
+        bodies: &Bodies<T, D>,
+        force: &Mutual,
+        order: &mut dyn FnMut(u32),
+        cell: &mut dyn FnMut(&CellReport),
+    ) {
+        let bounds = self.pack(workers, bodies, force);
+        self.pyramid.build(workers, &self.sources[..bodies.len()], &bounds, force);
+        self.pyramid.order().iter().for_each(|entry| order(bodies.id(entry.index())));
+        self.pyramid.reports().for_each(|report| cell(&report));
+    }
+
+    /// Puts each body's position and weight side by side, and returns their bounds.
+    fn pack(&mut self, workers: Workers, bodies: &Bodies<T, D>, force: &Mutual) -> Bounds<T, D> {
+        let sources = room(&mut self.sources, bodies.len(), Source::NONE);
+        workers.shared_if(bodies.len() > 8192).fold(
+            bodies.blocks.par_iter().zip(sources.par_chunks_mut(BLOCK)),
+            Bounds::point(lanes::load(&bodies.blocks[0].position, 0)),
+            |(block, sources)| {
+                let amounts = force.amount(&block.mass, &block.charge);
+                let scale: T = force.weight(T::constant(1.0));
+                for (at, source) in (0..BLOCK).zip(sources.iter_mut()) {
+                    *source =
+                        Source { position: lanes::load(&block.position, at), weight: scale * amounts.0[at] };
+                }
+                build::bounds(sources.iter().map(|source| source.position))
+            },
+            |a, b| a.join(&b),
+        )
+    }
+}

@@ -1,0 +1,288 @@
+//! The number types that run the core's laws on several bodies at once.
+
+use std::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
+
+use fearless_simd::prelude::*;
+use motes_core::portable::{self, Bits32, Sealed};
+use motes_core::{Mask, Number, Real, Vector};
+
+use crate::instructions::Token;
+
+/// The most lanes in a vector. Storage that is read by the vector has this many spare places.
+pub(crate) const WIDEST: usize = 16;
+
+/// A [`Number`] with one body in each lane.
+pub(crate) trait Lanes: Number {
+    const WIDTH: usize;
+
+    fn splat(value: Self::Real) -> Self;
+    /// Reads the first `WIDTH` values.
+    fn load(values: &[Self::Real]) -> Self;
+    /// Writes the first `WIDTH` values.
+    fn store(self, values: &mut [Self::Real]);
+    /// One bit for each lane, the first lowest.
+    fn bits(mask: Self::Mask) -> u32;
+    /// Writes the whole parts of values that fit `i32`.
+    fn truncate(self, whole: &mut [i32]);
+
+    /// Packs those of the first `WIDTH` values whose bit is set into `kept`, which has `WIDEST` places.
+    #[inline(always)]
+    fn keep(values: &[u32], mut bits: u32, kept: &mut [u32]) {
+        let mut count = 0;
+        for &value in &values[..Self::WIDTH] {
+            kept[count] = value;
+            count += (bits & 1) as usize;
+            bits >>= 1;
+        }
+    }
+
+    /// One bit for each of the first `WIDTH` words, set where the word has any bit of `flag`.
+    #[inline(always)]
+    fn flagged(words: &[u32], flag: u32) -> u32 {
+        let mut bits = 0;
+        for lane in 0..Self::WIDTH {
+            bits |= u32::from(words[lane] & flag != 0) << lane;
+        }
+        bits
+    }
+}
+
+/// The bits of the first `count` lanes.
+#[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> u32 {
+    (1 << count.min(WIDEST)) - 1
+}
+
+#[inline(always)]
+pub(crate) fn splat<L: Lanes, const D: usize>(vector: Vector<L::Real, D>) -> Vector<L, D> {
+    Vector::from_fn(
+        #[inline(always)]
+        |axis| L::splat(vector[axis]),
+    )
+}
+
+/// Reads a vector of each lane from one column for each axis.
+#[inline(always)]
+pub(crate) fn load<L: Lanes, const D: usize>(
+    columns: &[impl AsRef<[L::Real]>; D],
+    at: usize,
+) -> Vector<L, D> {
+    Vector::from_fn(
+        #[inline(always)]
+        |axis| L::load(&columns[axis].as_ref()[at..]),
+    )
+}
+
+#[inline(always)]
+pub(crate) fn store<L: Lanes, const D: usize>(
+    vector: Vector<L, D>,
+    columns: &mut [impl AsMut<[L::Real]>; D],
+    at: usize,
+) {
+    for axis in 0..D {
+        vector[axis].store(&mut columns[axis].as_mut()[at..]);
+    }
+}
+
+/// A precision, which is also the lanes of the scalar instruction set.
+pub(crate) trait Scalar: Real + Lanes {
+    type On<S: Token>: Lanes<Real = Self>;
+}
+
+/// One vector register.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Token, T: Register>(T::Vector<S>);
+
+#[derive(Clone, Copy)]
+pub(crate) struct WideMask<M>(M);
+
+pub(crate) trait Register: Copy {
+    type Vector<S: Token>: SimdFloat<S>;
+}
+
+macro_rules! forward {
+    ($operator:ident::$method:ident($($other:ident)?) for Wide) => {
+        impl<S: Token, T: Register> $operator for Wide<S, T> {
+            forward!($method $($other)?);
+        }
+    };
+    ($operator:ident::$method:ident($($other:ident)?) for WideMask) => {
+        impl<M: $operator<Output = M>> $operator for WideMask<M> {
+            forward!($method $($other)?);
+        }
+    };
+    ($method:ident $($other:ident)?) => {
+        type Output = Self;
+        #[inline(always)]
+        fn $method(self $(, $other: Self)?) -> Self {
+            Self(self.0.$method($($other.0)?))
+        }
+    };
+}
+
+forward!(Add::add(other) for Wide);
+forward!(Sub::sub(other) for Wide);
+forward!(Mul::mul(other) for Wide);
+forward!(Neg::neg() for Wide);
+forward!(BitAnd::bitand(other) for WideMask);
+forward!(BitOr::bitor(other) for WideMask);
+forward!(Not::not() for WideMask);
+
+impl<M: Copy + BitAnd<Output = M> + BitOr<Output = M> + Not<Output = M>> Mask for WideMask<M> {}
+
+impl<S: Token, T: Register> Sealed for Wide<S, T> {}
+
+macro_rules! precision {
+    ($real:ident, $vector:ident, $mask:ident, { $($roots:tt)* }, { $($integers:tt)* }) => {
+        impl Register for $real {
+            type Vector<S: Token> = S::$vector;
+        }
+
+        impl Scalar for $real {
+            type On<S: Token> = Wide<S, $real>;
+        }
+
+        impl Lanes for $real {
+            const WIDTH: usize = 1;
+
+            #[inline(always)]
+            fn splat(value: Self) -> Self {
+                value
+            }
+            #[inline(always)]
+            fn load(values: &[Self]) -> Self {
+                values[0]
+            }
+            #[inline(always)]
+            fn store(self, values: &mut [Self]) {
+                values[0] = self;
+            }
+            #[inline(always)]
+            fn bits(mask: bool) -> u32 {
+                mask.into()
+            }
+            #[inline(always)]
+            fn truncate(self, whole: &mut [i32]) {
+                whole[0] = self.to_i32();
+            }
+        }
+
+        impl<S: Token> Number for Wide<S, $real> {
+            type Real = $real;
+            type Mask = WideMask<S::$mask>;
+
+            #[inline(always)]
+            fn constant(value: f64) -> Self {
+                Self::splat(value as $real)
+            }
+            #[inline(always)]
+            fn less(self, other: Self) -> Self::Mask {
+                WideMask(self.0.simd_lt(other.0))
+            }
+            #[inline(always)]
+            fn at_most(self, other: Self) -> Self::Mask {
+                WideMask(self.0.simd_le(other.0))
+            }
+            #[inline(always)]
+            fn equals(self, other: Self) -> Self::Mask {
+                WideMask(self.0.simd_eq(other.0))
+            }
+            #[inline(always)]
+            fn select(mask: Self::Mask, then: Self, otherwise: Self) -> Self {
+                Self(mask.0.select(then.0, otherwise.0))
+            }
+            #[inline(always)]
+            fn abs(self) -> Self {
+                Self(self.0.abs())
+            }
+            #[inline(always)]
+            fn floor(self) -> Self {
+                Self(self.0.floor())
+            }
+            $($roots)*
+        }
+
+        impl<S: Token> Lanes for Wide<S, $real> {
+            const WIDTH: usize = S::$vector::LEN;
+
+            #[inline(always)]
+            fn splat(value: $real) -> Self {
+                Self(S::$vector::splat(S::witnessed(), value))
+            }
+            #[inline(always)]
+            fn load(values: &[$real]) -> Self {
+                Self(S::$vector::from_slice(S::witnessed(), &values[..Self::WIDTH]))
+            }
+            #[inline(always)]
+            fn store(self, values: &mut [$real]) {
+                self.0.store_slice(&mut values[..Self::WIDTH]);
+            }
+            #[inline(always)]
+            fn bits(mask: Self::Mask) -> u32 {
+                mask.0.to_bitmask() as u32
+            }
+            $($integers)*
+        }
+    };
+}
+
+precision!(
+    f32,
+    f32s,
+    mask32s,
+    {
+        motes_core::portable_roots!();
+    },
+    {
+        #[inline(always)]
+        fn truncate(self, whole: &mut [i32]) {
+            self.0.to_int::<S::i32s>().store_slice(&mut whole[..Self::WIDTH]);
+        }
+        #[inline(always)]
+        fn keep(values: &[u32], bits: u32, kept: &mut [u32]) {
+            let values = S::u32s::from_slice(S::witnessed(), &values[..Self::WIDTH]);
+            values
+                .compress(S::mask32s::from_bitmask(S::witnessed(), bits.into()))
+                .store_slice(&mut kept[..Self::WIDTH]);
+        }
+        #[inline(always)]
+        fn flagged(words: &[u32], flag: u32) -> u32 {
+            (S::u32s::from_slice(S::witnessed(), &words[..Self::WIDTH]) & flag).simd_ne(0).to_bitmask() as u32
+        }
+    }
+);
+
+precision!(
+    f64,
+    f64s,
+    mask64s,
+    {
+        #[inline(always)]
+        fn inverse(self) -> Self {
+            Self(Self::splat(1.0).0 / self.0).only_if(portable::invertible(self))
+        }
+        #[inline(always)]
+        fn inverse_sqrt(self) -> Self {
+            self.inverse_sqrt_quick().only_if(portable::has_root(self))
+        }
+        #[inline(always)]
+        fn inverse_sqrt_quick(self) -> Self {
+            Self(Self::splat(1.0).0 / self.0.sqrt())
+        }
+    },
+    {
+        #[inline(always)]
+        fn truncate(self, whole: &mut [i32]) {
+            for lane in 0..Self::WIDTH {
+                whole[lane] = self.0[lane].to_i32();
+            }
+        }
+    }
+);
+
+impl<S: Token> Bits32 for Wide<S, f32> {
+    #[inline(always)]
+    fn guess(self, magic: u32, shift: u32) -> Self {
+        Self(S::f32s::from_bits(S::u32s::splat(S::witnessed(), magic) - (self.0.to_bits() >> shift)))
+    }
+}

@@ -1,0 +1,69 @@
+//! Sums each body's contacts, one pair a lane.
+
+use motes_core::{Contact, Vector};
+use rayon::prelude::*;
+
+use super::{CHUNK, Grain, Neighbours, Pair};
+use crate::bodies::Column;
+use crate::instructions::on_lanes;
+use crate::lanes::{self, Lanes, Scalar};
+use crate::sums::Totals;
+use crate::workers::room;
+
+/// Pairs that are sifted and then computed together.
+const TILE: usize = 256;
+
+impl<T: Scalar, const D: usize> Neighbours<T, D> {
+    /// The sum of each body's contacts with other bodies, as of the last rebuild.
+    pub fn sum(&self, contact: &Contact, totals: &mut Totals<T, D>) {
+        let count = self.hash.order.len();
+        let workers = self.workers_for(count);
+        let (sums, places) =
+            (room(&mut totals.values, count, Vector::ZERO), room(&mut totals.places, count, 0));
+        let work =
+            self.lists.chunks.par_iter().zip(sums.par_chunks_mut(CHUNK)).zip(places.par_chunks_mut(CHUNK));
+        workers.each(work.enumerate(), |(chunk, ((list, sums), places))| {
+            places.copy_from_slice(&self.places[chunk * CHUNK..][..places.len()]);
+            on_lanes!(workers.unit, sum_chunk::<T, D>(contact, &self.grains, &list.pairs, sums));
+        });
+    }
+}
+
+#[inline(always)]
+fn sum_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+    contact: &Contact,
+    grains: &[Grain<T, D>],
+    pairs: &[Pair],
+    sums: &mut [Vector<T, D>],
+) {
+    sums.fill(Vector::ZERO);
+    let zero = Column::<T, TILE>::ZERO;
+    let (mut offsets, mut velocities, mut reaches, mut mobilities) = ([zero; D], [zero; D], zero, zero);
+    let (mut forces, mut touching) = ([zero; D], [Pair::default(); TILE]);
+    for pairs in pairs.chunks(TILE) {
+        let mut count = 0;
+        for pair in pairs {
+            touching[count % TILE] = *pair;
+            count += usize::from(grains[pair.body as usize].touches(&grains[pair.partner as usize]));
+        }
+        let touching = &touching[..count];
+        for (at, pair) in touching.iter().enumerate() {
+            let (body, partner) = (&grains[pair.body as usize], &grains[pair.partner as usize]);
+            lanes::store(partner.position - body.position, &mut offsets, at);
+            lanes::store(partner.velocity - body.velocity, &mut velocities, at);
+            reaches.0[at] = body.radius + partner.radius;
+            mobilities.0[at] = body.mobility + partner.mobility;
+        }
+        for at in (0..count).step_by(L::WIDTH) {
+            let (offset, velocity) = (lanes::load::<L, D>(&offsets, at), lanes::load(&velocities, at));
+            lanes::store(
+                contact.between(offset, velocity, reaches.lanes(at), mobilities.lanes(at)),
+                &mut forces,
+                at,
+            );
+        }
+        for (at, pair) in touching.iter().enumerate() {
+            sums[pair.body as usize % CHUNK] += lanes::load(&forces, at);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The spatial hash: bodies sorted by the bucket of their [cell](motes_core::grid), and where each bucket starts.
+
+use motes_core::grid::{self, LEVELS, Lattice};
+use rayon::prelude::*;
+
+use super::{CHUNK, Grain, Survey};
+use crate::lanes::{Scalar, WIDEST};
+use crate::sort::{self, Entry};
+use crate::workers::{Workers, room};
+
+#[derive(Debug)]
+pub(super) struct SpatialHash<T, const D: usize> {
+    /// The table has `2^bits` buckets.
+    pub bits: u32,
+    /// Tests make the table tiny, so that most cells share a bucket.
+    pub most_bits: u32,
+    /// The largest radius, skin included.
+    pub largest: T,
+    pub levels: [Option<Lattice<T>>; LEVELS],
+    pub order: Vec<Entry>,
+    spare: Vec<Entry>,
+    /// Where each bucket starts, and the last one ends.
+    pub starts: Vec<u32>,
+    /// In the hash's order, with a vector's worth of spare places at the end.
+    pub centers: [Vec<T>; D],
+    /// Likewise, with the skin.
+    pub radii: Vec<T>,
+}
+
+impl<T: Scalar, const D: usize> Default for SpatialHash<T, D> {
+    fn default() -> Self {
+        Self {
+            bits: 1,
+            most_bits: 28,
+            largest: T::ZERO,
+            levels: [None; LEVELS],
+            order: Vec::new(),
+            spare: Vec::new(),
+            starts: Vec::new(),
+            centers: std::array::from_fn(|_| Vec::new()),
+            radii: Vec::new(),
+        }
+    }
+}
+
+impl<T: Scalar, const D: usize> SpatialHash<T, D> {
+    pub fn has_one_level(&self) -> bool {
+        self.levels[1..].iter().all(Option::is_none)
+    }
+
+    /// Chooses the cells, and sorts the grains by bucket. Each radius is scaled by `growth`.
+    pub fn sort(&mut self, workers: Workers, grains: &[Grain<T, D>], survey: &Survey<T>, growth: T) {
+        self.choose_levels(grains, survey, growth);
+        self.bits = (2 * grains.len()).next_power_of_two().ilog2().max(6).min(self.most_bits);
+        self.order.resize(grains.len(), Entry::default());
+        let (bits, largest, one_level) = (self.bits, self.largest, self.has_one_level());
+        let levels = self.levels.map(Option::unwrap_or_default);
+        workers.each(
+            grains.par_chunks(CHUNK).zip(self.order.par_chunks_mut(CHUNK)).enumerate(),
+            |(chunk, (grains, order))| {
+                for (index, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter().zip(order)) {
+                    let level = if one_level { 0 } else { grid::level(grain.radius * growth, largest) };
+                    *entry = Entry::new(grid::bucket(levels[level].cell(grain.position), level, bits), index);
+                }
+            },
+        );
+        sort::sort(workers, &mut self.order, room(&mut self.spare, grains.len(), Entry::default()), bits);
+    }
+
+    fn choose_levels(&mut self, grains: &[Grain<T, D>], survey: &Survey<T>, growth: T) {
+        self.largest = survey.largest * growth;
+        let mut radii = [None; LEVELS];
+        radii[0] = Some(self.largest).filter(|&largest| largest > T::ZERO);
+        if grid::level(survey.smallest * growth, self.largest) > 0 {
+            for radius in grains.iter().map(|grain| grain.radius * growth) {
+                let largest = &mut radii[grid::level(radius, self.largest)];
+                *largest = Some(radius.larger(largest.unwrap_or(radius)));
+            }
+        }
+        self.levels = radii.map(|radius| radius.map(|radius| Lattice::new(radius, self.largest)));
+    }
+
+    /// Lays the sorted grains out for searching, and notes where each bucket starts.
+    pub fn index(&mut self, workers: Workers, grains: &[Grain<T, D>], growth: T) {
+        let Self { centers, radii, starts, order, bits, .. } = self;
+        let columns = || {
+            fill_column(workers, radii, grains, |grain| grain.radius * growth);
+            for (axis, center) in centers.iter_mut().enumerate() {
+                fill_column(workers, center, grains, |grain| grain.position[axis]);
+            }
+        };
+        let buckets = room(starts, (1 << *bits) + 1, 0);
+        workers.join(columns, || {
+            workers.each(buckets.par_chunks_mut(16 * CHUNK).enumerate(), |(chunk, starts)| {
+                scan(order, chunk * 16 * CHUNK, starts)
+            });
+        });
+    }
+}
+
+fn fill_column<T: Scalar, const D: usize>(
+    workers: Workers,
+    column: &mut Vec<T>,
+    grains: &[Grain<T, D>],
+    value: impl Fn(&Grain<T, D>) -> T + Sync,
+) {
+    let column = room(column, grains.len() + WIDEST, T::ZERO);
+    workers.each(grains.par_chunks(4 * CHUNK).zip(column.par_chunks_mut(4 * CHUNK)), |(grains, column)| {
+        grains.iter().zip(column).for_each(|(grain, place)| *place = value(grain));
+    });
+}
+
+/// Fills in the starts of some buckets, from number `first` on.
+fn scan(order: &[Entry], first: usize, starts: &mut [u32]) {
+    let before = order.partition_point(|entry| (entry.key() as usize) < first);
+    starts.fill(0);
+    for entry in &order[before..] {
+        let Some(count) = starts.get_mut(entry.key() as usize - first) else { break };
+        *count += 1;
+    }
+    let mut start = before as u32;
+    for count in starts {
+        start += std::mem::replace(count, start);
+    }
+}

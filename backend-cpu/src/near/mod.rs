@@ -1,0 +1,185 @@
+//! The near field: lists of neighbours from a spatial hash, and the contacts between them.
+//!
+//! While bodies move slowly for their size, the lists are made with a skin round each body and serve until one
+//! leaves its skin. That never shows in a result, since a listed pair that does not touch adds nothing.
+
+mod contacts;
+mod hash;
+mod search;
+
+use motes_core::backend::Broadphase;
+use motes_core::scalar::Reach;
+use motes_core::{Contact, Vector};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::bodies::{BLOCK, Bodies};
+use crate::lanes::{self, Scalar};
+use crate::sort;
+use crate::workers::{Workers, room};
+
+pub(crate) use search::MOST_PAIRS;
+
+/// Bodies in one list of neighbours, which is one thread's piece of work.
+const CHUNK: usize = 512;
+/// The skin's thickness, as a share of the radius.
+const SKIN: f64 = 0.4;
+/// A skin makes longer lists, so it has to last this many steps to pay.
+const WORTH_A_SKIN: f64 = 4.0;
+const WORTH_SHARING: usize = 2048;
+
+/// What a contact needs of a body, side by side.
+#[derive(Clone, Copy, Debug)]
+struct Grain<T, const D: usize> {
+    position: Vector<T, D>,
+    radius: T,
+    velocity: Vector<T, D>,
+    mobility: T,
+}
+
+impl<T: Scalar, const D: usize> Grain<T, D> {
+    const NONE: Self =
+        Self { position: Vector::ZERO, radius: T::ZERO, velocity: Vector::ZERO, mobility: T::ZERO };
+
+    #[inline(always)]
+    fn touches(&self, other: &Self) -> bool {
+        Contact::touches(other.position - self.position, self.radius + other.radius)
+    }
+}
+
+/// Two bodies, by their places in the hash's order.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pair {
+    body: u32,
+    partner: u32,
+}
+
+/// What packing learns about the grains.
+#[derive(Clone, Copy, Debug)]
+struct Survey<T> {
+    smallest: T,
+    largest: T,
+    all_slow: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Neighbours<T, const D: usize> {
+    pub workers: Workers,
+    /// The length of a step, to judge whether a skin pays.
+    pub dt: f64,
+    reach: Reach<T>,
+    /// In id order.
+    packed: Vec<Grain<T, D>>,
+    /// In the hash's order.
+    grains: Vec<Grain<T, D>>,
+    /// Where in that order each body is.
+    places: Vec<u32>,
+    hash: hash::SpatialHash<T, D>,
+    lists: search::Lists,
+    /// The bodies' revision for which the lists have a skin.
+    skin_for: Option<u64>,
+}
+
+impl<T: Scalar, const D: usize> Neighbours<T, D> {
+    pub fn new(workers: Workers) -> Self {
+        Self {
+            workers,
+            dt: 0.0,
+            reach: Reach::Radius,
+            packed: Vec::new(),
+            grains: Vec::new(),
+            places: Vec::new(),
+            hash: hash::SpatialHash::default(),
+            lists: search::Lists::default(),
+            skin_for: None,
+        }
+    }
+
+    fn workers_for(&self, bodies: usize) -> Workers {
+        self.workers.shared_if(bodies >= WORTH_SHARING)
+    }
+
+    fn pack(&mut self, bodies: &Bodies<T, D>) -> Survey<T> {
+        let (workers, reach) = (self.workers_for(bodies.len()), self.reach);
+        let slow = T::constant((self.dt * WORTH_A_SKIN / SKIN).powi(2));
+        let nothing = Survey { smallest: T::constant(f64::INFINITY), largest: T::ZERO, all_slow: true };
+        let join = |a: Survey<T>, b: Survey<T>| Survey {
+            smallest: a.smallest.smaller(b.smallest),
+            largest: a.largest.larger(b.largest),
+            all_slow: a.all_slow & b.all_slow,
+        };
+        let packed = room(&mut self.packed, bodies.len(), Grain::NONE);
+        workers.fold(
+            bodies.blocks.par_iter().zip(packed.par_chunks_mut(BLOCK)),
+            nothing,
+            |(block, grains)| {
+                (0..BLOCK).zip(grains).fold(nothing, |survey, (at, grain)| {
+                    let radius = if let Reach::Same(reach) = reach { reach } else { block.radius.0[at] };
+                    let (position, velocity) =
+                        (lanes::load(&block.position, at), lanes::load(&block.velocity, at));
+                    *grain = Grain { position, radius, velocity, mobility: block.mobility.0[at] };
+                    let all_slow = velocity.length_squared() * slow <= radius * radius;
+                    join(survey, Survey { smallest: radius, largest: radius, all_slow })
+                })
+            },
+            join,
+        )
+    }
+
+    /// Brings the grains into the hash's order. Says whether all are still inside their skins.
+    fn gather(&mut self, count: usize) -> bool {
+        let workers = self.workers_for(count);
+        let grains = room(&mut self.grains, count, Grain::NONE);
+        // A little less than the skin, to cover rounding.
+        let allowed = T::constant(0.99 * SKIN);
+        workers.fold(
+            grains.par_chunks_mut(CHUNK).zip(self.hash.order.par_chunks(CHUNK)).enumerate(),
+            true,
+            |(chunk, (grains, order))| {
+                let mut inside = true;
+                for (place, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter_mut().zip(order)) {
+                    *grain = self.packed[entry.index()];
+                    if self.skin_for.is_some() {
+                        let (moved, limit) =
+                            (grain.position - lanes::load(&self.hash.centers, place), grain.radius * allowed);
+                        inside &= moved.length_squared() <= limit * limit;
+                    }
+                }
+                inside
+            },
+            |a, b| a & b,
+        )
+    }
+}
+
+impl<T: Scalar, const D: usize> Broadphase for Neighbours<T, D> {
+    type Bodies = Bodies<T, D>;
+    /// The indices of the bodies that touch, the lower first, in ascending order.
+    type Pairs<'p> = Vec<[u32; 2]>;
+    type Error = Error;
+
+    fn rebuild(&mut self, bodies: &Bodies<T, D>) -> Result<(), Error> {
+        let (count, workers) = (bodies.len(), self.workers_for(bodies.len()));
+        let survey = self.pack(bodies);
+        if self.skin_for == Some(bodies.revision) && self.gather(count) {
+            return Ok(());
+        }
+        self.skin_for = None;
+        let growth = T::constant(if survey.all_slow { 1.0 + SKIN } else { 1.0 });
+        self.hash.sort(workers, &self.packed[..count], &survey, growth);
+        self.gather(count);
+        self.hash.index(workers, &self.grains[..count], growth);
+        let places = room(&mut self.places, count, 0);
+        workers
+            .join(|| self.lists.search(workers, &self.hash), || sort::invert(&self.hash.order, places))
+            .0?;
+        self.skin_for = survey.all_slow.then_some(bodies.revision);
+        Ok(())
+    }
+
+    fn propose(&mut self, _: &Bodies<T, D>, pairs: &mut Vec<[u32; 2]>) -> Result<(), Error> {
+        let workers = self.workers_for(self.hash.order.len());
+        self.lists.touching(workers, &self.hash.order, &self.grains, pairs);
+        Ok(())
+    }
+}
