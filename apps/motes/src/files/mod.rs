@@ -1,1 +1,19 @@
-//! Tables, trajectories and checkpoints.
+//! Tables, results, trajectories and checkpoints.
+
+mod checkpoint;
+mod formats;
+mod input;
+mod output;
+mod stream;
+mod table;
+mod trajectory;
+
+pub use checkpoint::{Checkpoint, Fingerprint};
+pub use formats::{write_accelerations, write_state};
+pub use input::{MAX_BODIES, MAX_FILE_BYTES, decode_text, read_text};
+pub use output::{Output, check_output, write_atomically};
+pub use stream::{Mark, Stream};
+pub use table::{Table, TableOptions, parse_table, read_table};
+pub use trajectory::Trajectory;
+
+pub(crate) use output::Format;

@@ -1,0 +1,227 @@
+//! States as CSV, NumPy, extended XYZ and VTK files.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{Format, Output, write_atomically};
+use crate::glam::DVec3;
+use crate::{Body, Column, Error, Precision, State};
+
+/// Writes a state in the format that the extension names: see [`Output::State`].
+pub fn write_state(path: &Path, state: &State) -> Result<(), Error> {
+    let format = Output::State.format(path)?;
+    write_atomically(path, |out| match format {
+        Format::Xyz => xyz(out, state, None),
+        Format::Vtk => vtk(out, state),
+        _ => {
+            let layout = Layout::of_bodies(state, format, false);
+            out.write_all(&layout.head(state.bodies.len() as u64))?;
+            layout.write_bodies(out, state, &[])
+        }
+    })
+}
+
+/// Writes `id,ax,ay[,az]` as CSV or `.npy`, given an acceleration for each of the state's bodies.
+pub fn write_accelerations(path: &Path, state: &State, accelerations: &[DVec3]) -> Result<(), Error> {
+    if accelerations.len() != state.bodies.len() {
+        let (given, bodies) = (accelerations.len(), state.bodies.len());
+        return Err(Error::input(format!("{given} accelerations were given for {bodies} bodies")));
+    }
+    let axes = ["ax", "ay", "az"].into_iter().take(state.dimensions).map(|name| (name, Kind::real(state)));
+    let fields = [("id", Kind::U32)].into_iter().chain(axes).collect();
+    let layout = Layout { fields, format: Output::Accelerations.format(path)? };
+    write_atomically(path, |out| {
+        out.write_all(&layout.head(accelerations.len() as u64))?;
+        let rows = state.bodies.iter().zip(accelerations);
+        layout.write_rows(out, rows.map(|(body, a)| [body.id.into(), a.x, a.y, a.z]))
+    })
+}
+
+/// How a field's numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    U8,
+    U32,
+    U64,
+    F32,
+    F64,
+}
+
+impl Kind {
+    fn real(state: &State) -> Self {
+        if state.precision == Precision::F32 { Self::F32 } else { Self::F64 }
+    }
+
+    fn of(column: Column, state: &State) -> Self {
+        match column {
+            Column::Id => Self::U32,
+            Column::Fixed => Self::U8,
+            _ => Self::real(state),
+        }
+    }
+
+    /// NumPy's name for it, and VTK's.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::U8 => ("|u1", "unsigned_char"),
+            Self::U32 => ("<u4", "unsigned_int"),
+            Self::U64 => ("<u8", "vtktypeuint64"),
+            Self::F32 => ("<f4", "float"),
+            Self::F64 => ("<f8", "double"),
+        }
+    }
+
+    /// Little-endian.
+    fn push_bytes(self, out: &mut Vec<u8>, value: f64) {
+        match self {
+            Self::U8 => out.push(value as u8),
+            Self::U32 => out.extend((value as u32).to_le_bytes()),
+            Self::U64 => out.extend((value as u64).to_le_bytes()),
+            Self::F32 => out.extend((value as f32).to_le_bytes()),
+            Self::F64 => out.extend(value.to_le_bytes()),
+        }
+    }
+
+    /// The fewest digits that read back exactly.
+    fn push_text(self, out: &mut Vec<u8>, value: f64) {
+        let (mut short, mut long) = (zmij::Buffer::new(), zmij::Buffer::new());
+        let text = if self == Self::F32 {
+            // Most readers parse an f64 and round that, which for a few short forms gives the next f32.
+            let single = value as f32;
+            let text = short.format(single);
+            if text.parse().is_ok_and(|wide: f64| wide as f32 == single) {
+                text
+            } else {
+                long.format(f64::from(single))
+            }
+        } else {
+            long.format(value)
+        };
+        out.extend(text.strip_suffix(".0").unwrap_or(text).as_bytes());
+    }
+}
+
+/// The fields of a table with one row a record, as CSV, `.npy` or the lines of an XYZ frame.
+#[derive(Debug)]
+pub(super) struct Layout {
+    pub fields: Vec<(&'static str, Kind)>,
+    pub format: Format,
+}
+
+fn columns(dimensions: usize) -> impl Iterator<Item = Column> {
+    Column::ALL.iter().copied().filter(move |column| column.exists_in(dimensions))
+}
+
+impl Layout {
+    /// In a trajectory, each row begins with its step and time.
+    pub fn of_bodies(state: &State, format: Format, trajectory: bool) -> Self {
+        let lead = [("step", Kind::U64), ("time", Kind::F64)].into_iter().filter(|_| trajectory);
+        let rest = columns(state.dimensions).map(|column| (column.name(), Kind::of(column, state)));
+        Self { fields: lead.chain(rest).collect(), format }
+    }
+
+    /// What comes before the rows. Its size does not depend on their number.
+    pub fn head(&self, rows: u64) -> Vec<u8> {
+        if self.format == Format::Csv {
+            let names: Vec<_> = self.fields.iter().map(|&(name, _)| name).collect();
+            return (names.join(",") + "\n").into_bytes();
+        }
+        let fields: String =
+            self.fields.iter().map(|(name, kind)| format!("('{name}', '{}'), ", kind.names().0)).collect();
+        let text = format!("{{'descr': [{fields}], 'fortran_order': False, 'shape': ({rows:20},), }}");
+        let size = (text.len() + 11).next_multiple_of(64) - 10;
+        let padded = format!("{text:0$}\n", size - 1);
+        [b"\x93NUMPY\x01\x00", &(size as u16).to_le_bytes()[..], padded.as_bytes()].concat()
+    }
+
+    pub fn write_bodies(&self, out: &mut dyn Write, state: &State, lead: &[f64]) -> io::Result<()> {
+        let row =
+            |body| lead.iter().copied().chain(columns(state.dimensions).map(move |column| column.get(body)));
+        self.write_rows(out, state.bodies.iter().map(row))
+    }
+
+    /// Values beyond the last field are left out.
+    pub fn write_rows(
+        &self,
+        out: &mut dyn Write,
+        rows: impl Iterator<Item = impl IntoIterator<Item = f64>>,
+    ) -> io::Result<()> {
+        let mut line = Vec::new();
+        for row in rows {
+            line.clear();
+            let cells = self.fields.iter().map(|&(_, kind)| kind).zip(row);
+            if self.format == Format::Npy {
+                cells.for_each(|(kind, value)| kind.push_bytes(&mut line, value));
+            } else {
+                // `X` is the element that ASE and OVITO keep for things that are not atoms.
+                let (lead, separator) = if self.format == Format::Xyz { ("X ", b' ') } else { ("", b',') };
+                line.extend(lead.as_bytes());
+                for (kind, value) in cells {
+                    kind.push_text(&mut line, value);
+                    line.push(separator);
+                }
+                line.pop();
+                line.push(b'\n');
+            }
+            out.write_all(&line)?;
+        }
+        Ok(())
+    }
+}
+
+/// Each array's name in XYZ and in VTK, and its columns. Both formats are always three-dimensional.
+const ARRAYS: [(&str, &str, &[Column]); 9] = [
+    ("pos", "position", &[Column::X, Column::Y, Column::Z]),
+    ("velo", "velocity", &[Column::Vx, Column::Vy, Column::Vz]),
+    ("id", "id", &[Column::Id]),
+    ("masses", "mass", &[Column::Mass]),
+    ("radius", "radius", &[Column::Radius]),
+    ("initial_charges", "charge", &[Column::Charge]),
+    ("turn", "turn", &[Column::Turn]),
+    ("half", "half", &[Column::Hx, Column::Hy, Column::Hz]),
+    ("fixed", "fixed", &[Column::Fixed]),
+];
+
+pub(super) fn xyz(out: &mut dyn Write, state: &State, time: Option<f64>) -> io::Result<()> {
+    write!(out, "{}\nProperties=species:S:1", state.bodies.len())?;
+    for (name, _, columns) in ARRAYS {
+        let kind = if matches!(columns, [Column::Id | Column::Fixed]) { 'I' } else { 'R' };
+        write!(out, ":{name}:{kind}:{}", columns.len())?;
+    }
+    let time = time.map(|time| format!(" Time={time:?}")).unwrap_or_default();
+    writeln!(out, " step={}{time} pbc=\"F F F\"", state.progress.step)?;
+    let columns = ARRAYS.map(|(_, _, columns)| columns).concat();
+    let fields = columns.iter().map(|&column| (column.name(), Kind::of(column, state))).collect();
+    let rows = state.bodies.iter().map(|body| columns.iter().map(move |column| column.get(body)));
+    Layout { fields, format: Format::Xyz }.write_rows(out, rows)
+}
+
+/// The legacy binary format, which is big-endian: one vertex a body.
+pub(super) fn vtk(out: &mut dyn Write, state: &State) -> io::Result<()> {
+    let (count, step) = (state.bodies.len(), state.progress.step);
+    let array = |out: &mut dyn Write, columns: &[Column]| {
+        let kind = Kind::of(columns[0], state);
+        writeln!(out, " {}", kind.names().1)?;
+        let mut bytes = Vec::new();
+        let mut value = |body: &Body, column: &Column| {
+            bytes.clear();
+            kind.push_bytes(&mut bytes, column.get(body));
+            bytes.reverse();
+            out.write_all(&bytes)
+        };
+        state.bodies.iter().try_for_each(|body| columns.iter().try_for_each(|column| value(body, column)))?;
+        writeln!(out)
+    };
+    write!(out, "# vtk DataFile Version 3.0\nMotes, step {step}\nBINARY\nDATASET POLYDATA\nPOINTS {count}")?;
+    array(out, ARRAYS[0].2)?;
+    if count == 0 {
+        return Ok(());
+    }
+    writeln!(out, "VERTICES {count} {}", 2 * count)?;
+    (0..count as u32).try_for_each(|index| out.write_all([1, index].map(u32::to_be_bytes).as_flattened()))?;
+    writeln!(out, "\nPOINT_DATA {count}\nFIELD bodies {}", ARRAYS.len() - 1)?;
+    ARRAYS[1..].iter().try_for_each(|(_, name, columns)| {
+        write!(out, "{name} {} {count}", columns.len())?;
+        array(out, columns)
+    })
+}

@@ -1,0 +1,87 @@
+//! Finding a text table's header, its delimiter and its first row, below any titles and comments.
+
+use super::cells::{self, SPACES};
+use super::number;
+use crate::Column;
+
+/// In the order in which they are believed: a comma may also be a decimal mark.
+const DELIMITERS: [u8; 5] = [b';', b'\t', b'|', b',', SPACES];
+
+pub(super) struct Header {
+    pub names: Vec<String>,
+    pub delimiter: u8,
+    /// How many lines come before the rows.
+    pub lines: usize,
+}
+
+/// `x` of `x [m]` or `x (m)`.
+pub(super) fn without_unit(name: &str) -> &str {
+    name.split_once(['[', '(']).filter(|_| name.ends_with([']', ')'])).map_or(name, |(name, _)| name)
+}
+
+fn known_columns(names: &[&str]) -> usize {
+    let columns: Vec<_> = names.iter().filter_map(|name| Column::parse(without_unit(name))).collect();
+    Column::ALL.iter().filter(|column| columns.contains(column)).count()
+}
+
+fn numbers(cells: &[&str]) -> usize {
+    cells.iter().filter(|cell| number::parse(cell).is_some()).count()
+}
+
+/// The delimiter that makes the most sense of a row of about `width` cells.
+fn delimiter_of(row: &str, width: usize) -> u8 {
+    let sense = |&delimiter: &u8| {
+        let cells = cells::of_line(row, delimiter);
+        let splits = delimiter == SPACES || row.contains(char::from(delimiter));
+        let firm = matches!(delimiter, b';' | b'|') && cells.len() > 1;
+        (splits, firm, cells.len() == width, numbers(&cells))
+    };
+    DELIMITERS.into_iter().rev().max_by_key(sense).unwrap_or(SPACES)
+}
+
+/// The header is the line above the first row that names the most columns. A plain line wins over a comment.
+pub(super) fn find(text: &str) -> Option<Header> {
+    let mut best: Option<((bool, usize), Header)> = None;
+    for (index, line) in text.lines().enumerate().take(10_000).filter(|(_, line)| !line.trim().is_empty()) {
+        let comment = cells::comment(line);
+        let width = best.as_ref().map_or(2, |(_, header)| header.names.len());
+        let delimiter = delimiter_of(line, width);
+        let row = cells::of_line(line, delimiter);
+        let names = comment.unwrap_or(line);
+        let known = |&delimiter: &u8| {
+            let known = known_columns(&cells::of_line(names, delimiter));
+            // Tabs that only align leave gaps between the names.
+            if delimiter == b'\t' && names.trim().contains("\t\t") { known.saturating_sub(1) } else { known }
+        };
+        let split_by = DELIMITERS.into_iter().rev().max_by_key(known).unwrap_or(SPACES);
+        let names = cells::of_line(names, split_by);
+        let known = known_columns(&names);
+        let is_row = numbers(&row) == row.len() && row.len() >= width.min(2)
+            || best.is_some() && row.len() == width && numbers(&row) > known;
+        if comment.is_none() && is_row {
+            let (_, mut header) = best?;
+            if header.delimiter == SPACES || !line.contains(char::from(header.delimiter)) {
+                header.delimiter = delimiter;
+            }
+            return Some(header);
+        }
+        let rank = (comment.is_none() && (split_by != SPACES || 2 * known > names.len()), known);
+        if known > numbers(&names) && best.as_ref().is_none_or(|(best, _)| rank >= *best) {
+            let names = names.into_iter().map(String::from).collect();
+            best = Some((rank, Header { names, delimiter: split_by, lines: index + 1 }));
+        }
+    }
+    best.map(|(_, header)| header)
+}
+
+/// For a table whose columns the scene names. Titles and any header of its own are passed over.
+pub(super) fn given(text: &str, names: &[String]) -> Option<Header> {
+    text.lines().enumerate().take(10_000).filter(|(_, line)| cells::comment(line).is_none()).find_map(
+        |(lines, line)| {
+            let delimiter = delimiter_of(line, names.len());
+            let row = cells::of_line(line, delimiter);
+            let is_row = 2 * numbers(&row) > row.len() || row.len() == names.len() && numbers(&row) > 0;
+            is_row.then(|| Header { names: names.into(), delimiter, lines })
+        },
+    )
+}

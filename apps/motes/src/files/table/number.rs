@@ -1,0 +1,66 @@
+//! Numbers as spreadsheets, Fortran and typesetters spell them.
+
+/// What a cell shows of its file's decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Evidence {
+    Point,
+    Comma,
+    /// Like `1.234`, where the point might group thousands.
+    DoubtfulPoint,
+    /// Like `1,234`.
+    DoubtfulComma,
+}
+
+/// A cell's value. A lone point or comma is taken as the decimal mark.
+#[inline]
+pub(super) fn parse(cell: &str) -> Option<f64> {
+    cell.parse().ok().or_else(|| respelt(cell)?.parse().ok())
+}
+
+/// For a cell that parses.
+pub(super) fn evidence(cell: &str) -> Option<Evidence> {
+    let at = cell.rfind(['.', ','])?;
+    let (whole, fraction) = (cell[..at].trim_start_matches(|c: char| !c.is_ascii_digit()), &cell[at + 1..]);
+    let point = cell.as_bytes()[at] == b'.';
+    let groups = whole.contains(if point { '.' } else { ',' });
+    let doubtful = is_grouped(&[whole, fraction]);
+    Some(match (point != groups, doubtful) {
+        (true, false) => Evidence::Point,
+        (false, false) => Evidence::Comma,
+        (true, true) => Evidence::DoubtfulPoint,
+        (false, true) => Evidence::DoubtfulComma,
+    })
+}
+
+fn is_grouped(groups: &[&str]) -> bool {
+    groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()))
+        && (1..=3).contains(&groups[0].len())
+        && !groups[0].starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3)
+}
+
+#[cold]
+fn respelt(cell: &str) -> Option<String> {
+    if cell.len() > 400 {
+        return None;
+    }
+    let plain = |c| match c {
+        // U+0096 is the en dash of Windows-1252, read as Latin-1.
+        '\u{2212}' | '\u{2013}' | '\u{2010}' | '\u{2011}' | '\u{96}' => '-',
+        'D' | 'd' | 'E' => 'e',
+        '\u{A0}' | '\u{202F}' | '\u{2009}' | '\'' | '\u{2019}' => ' ',
+        other => other,
+    };
+    let text: String = cell.chars().map(plain).collect();
+    let (sign, text) = text.split_at(usize::from(text.starts_with(['-', '+'])));
+    let (mantissa, exponent) = text.split_at(text.find(['e', '-', '+']).unwrap_or(text.len()));
+    let mark = mantissa.rfind(['.', ',']).filter(|&at| !mantissa[..at].contains(&mantissa[at..=at]));
+    let (whole, fraction) = mark.map_or((mantissa, ""), |at| (&mantissa[..at], &mantissa[at + 1..]));
+    let groups: Vec<_> =
+        whole.split(whole.chars().find(|c| matches!(c, '.' | ',' | ' ')).unwrap_or(' ')).collect();
+    // Fortran drops the letter before an exponent of three digits.
+    let bare = exponent.starts_with(['-', '+']);
+    let sound =
+        (groups.len() == 1 || is_grouped(&groups)) && (!bare || exponent.len() == 4 && mark.is_some());
+    sound.then(|| format!("{sign}{}.{fraction}{}{exponent}", groups.concat(), if bare { "e" } else { "" }))
+}

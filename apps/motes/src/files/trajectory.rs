@@ -1,0 +1,159 @@
+//! Many states in one file, written as the run goes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use motes_core::Rules;
+
+use super::checkpoint::{Value, record};
+use super::formats::{Layout, vtk, xyz};
+use super::output::{is_device, refuse};
+use super::{Format, Mark, Output, Stream, write_atomically};
+use crate::picture::{self, Film, Frame, Trails, View};
+use crate::{Error, State};
+
+/// A trajectory in the format that its extension names: see [`Output::Trajectory`].
+///
+/// The file is whole after each frame, and memory does not grow with the run. `run.vtk` stands for the files
+/// `run_000000.vtk` and so on, with their index `run.vtk.series`.
+#[derive(Debug)]
+pub struct Trajectory {
+    path: PathBuf,
+    format: Format,
+    stream: Stream,
+    view: View,
+    memo: Memo,
+}
+
+/// What a resumed trajectory must know, to write the bytes that an unbroken one would.
+#[derive(Debug, Default)]
+struct Memo {
+    frames: u64,
+    rows: u64,
+    last_step: Option<u64>,
+    /// The head of an `.npy` file, which counts its rows.
+    head: Vec<u8>,
+    film: Film,
+}
+
+record!(Memo = Memo::default(); 1 frames = 0, 2 rows = 0, 3 last_step = None, 4 head = Vec::new(), 5 film = Film::default());
+record!(Film = Film::default(); 1 frame = None, 2 size = None, 3 trails = Trails::default());
+record!(Frame = Frame::default(); 1 min = Default::default(), 2 max = Default::default());
+record!(Trails = Trails::default(); 1 length = 0, 2 samples = Vec::new());
+
+impl Trajectory {
+    /// The label of a trajectory's [`Mark`].
+    pub const LABEL: &'static str = "trajectory";
+
+    /// Starts a trajectory. A GIF is drawn with `view`, and keeps the framing of its first frame.
+    pub fn create(path: &Path, view: &View) -> Result<Self, Error> {
+        Self::open(path, view, None)
+    }
+
+    /// Carries on from a mark, dropping the frames that were written after it.
+    pub fn resume(path: &Path, view: &View, mark: &Mark) -> Result<Self, Error> {
+        Self::open(path, view, Some(mark).filter(|_| !is_device(path)))
+    }
+
+    fn open(path: &Path, view: &View, mark: Option<&Mark>) -> Result<Self, Error> {
+        let format = Output::Trajectory.format(path)?;
+        if is_device(path) && matches!(format, Format::Npy | Format::Vtk) {
+            return Err(refuse(path, "a NumPy or VTK trajectory cannot go to a pipe or a device"));
+        }
+        view.check()?;
+        let file = if format == Format::Vtk { path.with_added_extension("series") } else { path.into() };
+        let (memo, stream) = match mark {
+            None => (Memo::default(), Stream::create(&file)?),
+            Some(mark) => (
+                Memo::take(&mark.memo)
+                    .map_err(|why| refuse(path, format_args!("its mark is damaged: {why}")))?,
+                Stream::resume(&file, mark)?,
+            ),
+        };
+        let mut trajectory = Self { path: path.into(), format, stream, view: view.clone(), memo };
+        if format == Format::Vtk && mark.is_some() {
+            let mut later = trajectory.memo.frames;
+            while fs::remove_file(trajectory.vtk_file(later)).is_ok() {
+                later += 1;
+            }
+        }
+        trajectory.seal()?;
+        Ok(trajectory)
+    }
+
+    /// Adds a frame, unless the file already has this step or a later one.
+    pub fn write(&mut self, state: &State, rules: &Rules<'_>) -> Result<(), Error> {
+        let step = state.progress.step;
+        if self.memo.last_step.is_some_and(|last| step <= last) {
+            return Ok(());
+        }
+        let time = step as f64 * rules.dt;
+        let first = self.memo.frames == 0;
+        self.memo.rows += state.bodies.len() as u64;
+        match self.format {
+            Format::Xyz => self.stream.append_with(|out| xyz(out, state, Some(time)))?,
+            Format::Gif => self.stream.append(&self.memo.film.next_frame(state, rules, &self.view)?)?,
+            Format::Vtk => {
+                let file = self.vtk_file(self.memo.frames);
+                write_atomically(&file, |out| vtk(out, state))?;
+                let name = json_escaped(&file.file_name().unwrap_or_default().to_string_lossy());
+                let lead = if first { "{\"file-series-version\": \"1.0\", \"files\": [" } else { "," };
+                self.stream
+                    .append(format!("{lead}\n{{\"name\": \"{name}\", \"time\": {time:?}}}").as_bytes())?;
+            }
+            _ => {
+                let layout = Layout::of_bodies(state, self.format, true);
+                let head = layout.head(self.memo.rows);
+                match (self.format, first) {
+                    (Format::Npy, true) => self.stream.seal(&layout.head(0), &[])?,
+                    (_, true) => self.stream.append(&head)?,
+                    _ => {}
+                }
+                self.stream.append_with(|out| layout.write_bodies(out, state, &[step as f64, time]))?;
+                if self.format == Format::Npy {
+                    self.memo.head = head;
+                }
+            }
+        }
+        self.memo.frames += 1;
+        self.memo.last_step = Some(step);
+        self.seal()
+    }
+
+    /// Waits until every frame is on the disk, and gives the mark to put in a checkpoint.
+    pub fn mark(&mut self) -> Result<Mark, Error> {
+        Ok(Mark { memo: self.memo.encoded(), ..self.stream.mark(Self::LABEL)? })
+    }
+
+    /// Waits until every frame is on the disk.
+    pub fn finish(mut self) -> Result<(), Error> {
+        let tail = self.tail();
+        self.stream.append(tail)?;
+        self.stream.finish()
+    }
+
+    fn tail(&self) -> &'static [u8] {
+        match self.format {
+            Format::Gif if self.memo.frames > 0 => picture::GIF_TAIL,
+            Format::Vtk if self.memo.frames > 0 => b"\n]}\n",
+            _ => b"",
+        }
+    }
+
+    fn seal(&mut self) -> Result<(), Error> {
+        let tail = self.tail();
+        self.stream.seal(&self.memo.head, tail)
+    }
+
+    fn vtk_file(&self, frame: u64) -> PathBuf {
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("_{frame:06}.vtk"));
+        self.path.with_file_name(name)
+    }
+}
+
+fn json_escaped(text: &str) -> String {
+    let escape =
+        |c| if matches!(c, '"' | '\\' | '\0'..' ') { format!("\\u{:04x}", c as u32) } else { c.into() };
+    text.chars().map(escape).collect()
+}
