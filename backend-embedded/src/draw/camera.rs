@@ -1,6 +1,5 @@
 //! From a world's coordinates to sprites.
 
-use motes_core::glam::DVec3;
 use motes_core::{Force, Real, Record, Rules, Shape, Vector};
 
 use super::Ink;
@@ -45,12 +44,11 @@ impl<T: Real> Camera<T> {
             [([Form::Disc, Form::Box], Ink::MetalEdge), ([Form::DiscInside, Form::BoxInside], Ink::Metal)]
         {
             for conductor in rules.conductors {
-                let time = step.wrapping_sub(conductor.since) as i64 as f64 * rules.dt;
-                visit(self.shape(&conductor.shape, conductor.velocity * time, forms, ink))?;
+                visit(self.shape(&conductor.shape_at(step, rules.dt), forms, ink))?;
             }
         }
         if let Some(arena) = &rules.arena {
-            visit(self.shape(&arena.shape, DVec3::ZERO, [Form::DiscRim, Form::BoxRim], Ink::Wall))?;
+            visit(self.shape(&arena.shape, [Form::DiscRim, Form::BoxRim], Ink::Wall))?;
         }
         for force in rules.forces {
             if let Force::Attractor(attractor) = force {
@@ -76,12 +74,14 @@ impl<T: Real> Camera<T> {
         }
     }
 
-    fn shape(&self, shape: &Shape, shift: DVec3, [round, square]: [Form; 2], ink: Ink) -> Sprite {
-        let moved = |point: DVec3| Vector::parameter(point + shift);
+    fn shape(&self, shape: &Shape, [round, square]: [Form; 2], ink: Ink) -> Sprite {
         match *shape {
-            Shape::Box { min, max } => self.sprite(self.rectangle(moved(min), moved(max)), square, ink),
+            Shape::Box { min, max } => {
+                self.sprite(self.rectangle(Vector::parameter(min), Vector::parameter(max)), square, ink)
+            }
             Shape::Ball { center, radius } => {
-                let area = self.disc(self.project(moved(center)), T::constant(radius) * self.scale, 1);
+                let area =
+                    self.disc(self.project(Vector::parameter(center)), T::constant(radius) * self.scale, 1);
                 self.sprite(area, round, ink)
             }
             _ => Sprite::HIDDEN,

@@ -57,6 +57,11 @@ impl<C: PixelColor> Palette<C> {
         self.0[ink as usize] = color;
         self
     }
+
+    /// This palette with every colour converted.
+    pub fn map<To>(self, convert: impl FnMut(C) -> To) -> Palette<To> {
+        Palette(self.0.map(convert))
+    }
 }
 
 impl<C: From<Rgb888>> Default for Palette<C> {

@@ -1,0 +1,4 @@
+//! The fixed-capacity world and its drawing, on the host.
+
+mod drawing;
+mod world;
