@@ -1,2 +1,29 @@
-//! The command line of the Motes particle engine.
-fn main() {}
+//! The `motes` command.
+
+mod arguments;
+mod commands;
+mod console;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use motes::ErrorKind;
+
+use crate::arguments::{Arguments, Command};
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Run(arguments) => commands::run(&arguments),
+        Command::Forces(arguments) => commands::forces(&arguments),
+        Command::Verify(arguments) => commands::verify(&arguments),
+        Command::Compare(arguments) => commands::compare(&arguments),
+        Command::Devices { json } => commands::devices(json),
+        Command::Scenes { name, json } => commands::scenes(name.as_deref(), json),
+        Command::New { name, from } => commands::new(&name, from.as_deref()),
+        Command::Schema => console::print(&motes::Scene::schema()),
+        Command::Completions { shell } => commands::completions(shell),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    console::note(format_args!("error: {error}"));
+    ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+}

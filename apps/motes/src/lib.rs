@@ -1,13 +1,46 @@
 //! A particle-physics engine whose trajectories are the same to the last bit on a CPU, a GPU and a
 //! microcontroller.
+//!
+//! ```
+//! use motes::{Scene, Simulation, measure};
+//!
+//! let scene = Scene::load_with("dust-cloud", &["bodies.0.count=300"])?;
+//! let mut simulation = Simulation::new(&scene)?;
+//! simulation.step(100)?;
+//! let state = simulation.state()?;
+//! println!("{}: energy {}", state.hash(), measure::energy(&state, &scene.rules()));
+//! # Ok::<(), motes::Error>(())
+//! ```
+//!
+//! [`Simulation::builder`] chooses another backend, and adds a [`ForceLaw`] of your own.
 
+mod check;
 mod column;
 mod error;
 pub mod files;
+mod generate;
+pub mod limits;
+pub mod measure;
 pub mod picture;
+pub mod run;
+mod scene;
+mod settings;
+mod simulation;
 mod state;
+mod verify;
 
 pub use column::Column;
+pub use embedded_graphics;
 pub use error::{Error, ErrorKind};
-pub use motes_core::{Body, Precision, Progress, StateHash, glam};
+pub use motes_core::{
+    Arena, Attractor, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Drag,
+    Electric, Emitter, Floor, Force, ForceLaw, Gas, Integrator, Leash, Mask, Mutual, Number, Particle,
+    Plummer, Precision, Progress, Rules, Shape, Softening, Solids, Solver, Spline, StateHash, Transfer,
+    Vector, Weight, Wind, glam,
+};
+pub use motes_cpu::Instructions;
+pub use scene::{Builtin, Scene};
+pub use settings::Settings;
+pub use simulation::{BackendKind, Builder, Hardware, Simulation, Snapshot};
 pub use state::State;
+pub use verify::{Difference, verify};

@@ -1,0 +1,183 @@
+//! What the command line takes.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, value_parser};
+use motes::limits::MOST_STEPS;
+use motes::{BackendKind, Error, Hardware, Instructions, Scene};
+
+use crate::console;
+
+/// Particle physics with the same bits on a CPU, a GPU and a microcontroller.
+#[derive(Parser)]
+#[command(name = "motes", version, after_help = "Start with: motes run dust-ring")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scene
+    Run(Box<Run>),
+    /// Write each body's acceleration at step 0
+    Forces(Forces),
+    /// Check, step by step, that every backend gives the same bits
+    Verify(Across),
+    /// Time a scene on every backend
+    Compare(Across),
+    /// List the processors and graphics adapters
+    Devices {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the built-in scenes, or print one
+    Scenes {
+        /// The scene to print
+        name: Option<String>,
+        /// Print the list as one JSON object
+        #[arg(long, conflicts_with = "name")]
+        json: bool,
+    },
+    /// Write a commented scene to start from
+    New {
+        /// The file to write; .toml is added if it is missing
+        name: PathBuf,
+        /// Copy this built-in scene, and its tables
+        #[arg(long, value_name = "SCENE")]
+        from: Option<String>,
+    },
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// A scene file, or a name from `motes scenes`
+    pub scene: PathBuf,
+    /// Change a key of the scene, as in forces.0.softening.length=4; an empty value removes it
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Source {
+    /// Also shows the scene's warnings.
+    pub fn load(&self) -> Result<Scene, Error> {
+        let scene = Scene::load_with(&self.scene, &self.set.iter().map(String::as_str).collect::<Vec<_>>())?;
+        scene.warnings().iter().for_each(console::warn);
+        Ok(scene)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Hardware (it never changes the result)")]
+pub struct Machine {
+    /// The CPU backend's threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The CPU backend's instructions: scalar, sse2, avx2, avx512 or neon [default: the fastest]
+    #[arg(long, value_name = "SET")]
+    instructions: Option<Instructions>,
+    /// The GPU backend's adapter: a number or part of a name from `motes devices`
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
+}
+
+impl Machine {
+    pub fn hardware(&self, backend: BackendKind) -> Hardware {
+        let mut hardware = Hardware::from(backend);
+        hardware.threads = self.threads.map(usize::from);
+        hardware.instructions = self.instructions;
+        hardware.device.clone_from(&self.device);
+        hardware
+    }
+}
+
+#[derive(Args)]
+pub struct Placement {
+    /// Where to run [default: cpu, or gpu with --device]
+    #[arg(long, value_parser = backend_parser())]
+    backend: Option<BackendKind>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Placement {
+    pub fn hardware(&self) -> Hardware {
+        let implied = if self.machine.device.is_some() { BackendKind::Gpu } else { BackendKind::Cpu };
+        self.machine.hardware(self.backend.unwrap_or(implied))
+    }
+}
+
+fn backend_parser() -> impl TypedValueParser<Value = BackendKind> {
+    PossibleValuesParser::new(BackendKind::ALL.iter().map(|kind| kind.name())).try_map(|name| name.parse())
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub source: Source,
+    /// The step at which to stop [default: the scene's]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// Write the last state: .csv, .npy, .xyz or .vtk
+    #[arg(long = "final", value_name = "FILE")]
+    pub last_state: Option<PathBuf>,
+    /// Draw the last state [default: the scene's view.png]
+    #[arg(long, value_name = "FILE")]
+    pub png: Option<PathBuf>,
+    /// Leave out the scene's own picture, as --json does
+    #[arg(long, conflicts_with = "png")]
+    pub no_png: bool,
+    /// Write frames as the run goes: .csv, .npy, .xyz, .vtk or .gif
+    #[arg(long, value_name = "FILE")]
+    pub trajectory: Option<PathBuf>,
+    /// The steps between frames [default: a hundredth of the run]
+    #[arg(long, value_name = "N", requires = "trajectory")]
+    pub every: Option<NonZeroU64>,
+    /// Write a checkpoint at the end, and on Ctrl-C
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// Also write it every so many steps
+    #[arg(long, value_name = "N", requires = "checkpoint")]
+    pub checkpoint_every: Option<NonZeroU64>,
+    /// Carry on from a checkpoint of the same scene
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+    /// Print one body's force, acceleration, speed and position at each step
+    #[arg(long, value_name = "ID")]
+    pub watch: Option<u32>,
+    #[command(flatten)]
+    pub placement: Placement,
+}
+
+#[derive(Args)]
+pub struct Forces {
+    #[command(flatten)]
+    pub source: Source,
+    /// Where to write id,ax,ay[,az]: .csv or .npy
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub placement: Placement,
+}
+
+/// For the commands that use every backend.
+#[derive(Args)]
+pub struct Across {
+    #[command(flatten)]
+    pub source: Source,
+    /// How many steps [default: the scene's; compare takes at most 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_STEPS))]
+    pub steps: Option<u64>,
+    #[command(flatten)]
+    pub machine: Machine,
+}

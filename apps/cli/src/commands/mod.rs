@@ -1,0 +1,26 @@
+//! What each command does.
+
+mod across;
+mod devices;
+mod forces;
+mod run;
+mod scenes;
+mod summary;
+mod watch;
+
+use clap::CommandFactory;
+use motes::Error;
+
+pub use self::across::{compare, verify};
+pub use self::devices::devices;
+pub use self::forces::forces;
+pub use self::run::run;
+pub use self::scenes::{new, scenes};
+use crate::arguments::Arguments;
+use crate::console;
+
+pub fn completions(shell: clap_complete::Shell) -> Result<(), Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "motes", &mut script);
+    console::print(&String::from_utf8_lossy(&script))
+}

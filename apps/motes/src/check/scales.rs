@@ -1,0 +1,151 @@
+//! Checks of a scene's typical sizes, and of what its laws make of them.
+
+use motes_core::glam::DVec3;
+use motes_core::{Body, Force, Softening};
+
+use super::settings::softening_length;
+use super::{Checked, Range};
+use crate::Settings;
+
+/// Typical values are taken from about this many bodies.
+const SAMPLE: usize = 4096;
+
+/// A scene's sizes, to an order of magnitude. Zero where it has no such thing.
+pub(super) struct Scales {
+    /// The bodies' distance from the origin.
+    pub distance: f64,
+    pub radius: f64,
+    /// What the bodies have at first, or will gain during the run.
+    pub speed: f64,
+    /// From the strongest force.
+    pub acceleration: f64,
+    mass: f64,
+    charge: f64,
+    count: usize,
+}
+
+/// An inverse-square force as the bodies meet it.
+struct Pull {
+    /// The constant times one source's amount.
+    weight: f64,
+    distance: f64,
+    softening: f64,
+    field: f64,
+}
+
+impl Scales {
+    pub fn of(settings: &Settings, bodies: &[Body], steps: u64) -> Self {
+        let emitted = settings.emitters.iter().map(|emitter| &emitter.body);
+        let all = bodies.iter().chain(emitted);
+        // Nine in ten of the values that are not zero are no greater, so one stray changes nothing.
+        let typical = |of: &dyn Fn(&Body) -> f64| {
+            let values = all.clone().map(of).filter(|&value| value > 0.0);
+            let mut values: Vec<f64> = values.step_by(bodies.len() / SAMPLE + 1).collect();
+            values.sort_by(f64::total_cmp);
+            values.get(values.len() * 9 / 10).copied().unwrap_or(0.0)
+        };
+        let mut scales = Self {
+            distance: typical(&|body| size(body.position)),
+            radius: typical(&|body| body.radius.max(size(body.half))),
+            speed: typical(&|body| size(body.velocity)),
+            acceleration: 0.0,
+            mass: typical(&|body| body.mass),
+            charge: typical(&|body| body.charge.abs()),
+            count: bodies.len() + 2 * settings.emitters.len(),
+        };
+        let duration = settings.dt * steps.max(1) as f64;
+        for force in &settings.forces {
+            let acceleration = scales.acceleration_from(force);
+            // Falling into a pull gains about the orbital speed, however long the run.
+            let most = scales.pull(force).map_or(f64::MAX, |pull| (acceleration * pull.distance).sqrt());
+            scales.acceleration = scales.acceleration.max(acceleration);
+            scales.speed = scales.speed.max((acceleration * duration).min(most));
+        }
+        scales
+    }
+
+    fn pull(&self, force: &Force) -> Option<Pull> {
+        let pull = |weight: f64, sources: usize, distance: f64, softening: &Softening| {
+            let softening = softening_length(softening).unwrap_or(0.0);
+            let distance = distance.max(softening);
+            let field = if distance > 0.0 { weight.abs() * sources as f64 / (distance * distance) } else { 0.0 };
+            Some(Pull { weight: weight.abs(), distance, softening, field })
+        };
+        match force {
+            Force::Attractor(point) => {
+                pull(point.g * point.mass, 1, self.distance.max(size(point.at)), &point.softening)
+            }
+            Force::Mutual(mutual) if self.count > 1 => {
+                let weight = mutual.constant * mutual.amount(self.mass, self.charge);
+                pull(weight, self.count - 1, self.distance, &mutual.softening)
+            }
+            _ => None,
+        }
+    }
+
+    fn acceleration_from(&self, force: &Force) -> f64 {
+        let field = self.pull(force).map_or(0.0, |pull| pull.field);
+        match force {
+            _ if self.count == 0 => 0.0,
+            Force::Wind(wind) => size(wind.force) / self.mass,
+            Force::Weight(weight) => size(weight.acceleration),
+            Force::Electric(electric) => size(electric.field) * self.charge / self.mass,
+            Force::Leash(leash) => leash.stiffness * (self.distance.max(size(leash.at)) - leash.radius).max(0.0),
+            Force::Mutual(mutual) => field * mutual.amount(self.mass, self.charge) / self.mass,
+            _ => field,
+        }
+    }
+}
+
+fn size(vector: DVec3) -> f64 {
+    vector.abs().max_element()
+}
+
+impl Range {
+    /// For settings and bodies that are each valid.
+    pub fn scales(&self, settings: &Settings, bodies: &[Body], steps: u64) -> Checked {
+        let scales = Scales::of(settings, bodies, steps);
+        let (small, faint) = ((self.scale.0, f64::MAX), (self.faintest, f64::MAX));
+        let travel = scales.speed * settings.dt * steps.max(1) as f64;
+        if scales.count > 1 || travel > 0.0 {
+            self.within("bodies", "the scene's size", scales.distance.max(travel).max(scales.radius), small)?;
+        }
+        self.within("bodies", "the typical radius", scales.radius, small)?;
+        self.within("bodies", "the typical charge", scales.charge, self.amount)?;
+        for (index, force) in settings.forces.iter().enumerate() {
+            self.strength(force, &scales, bodies).map_err(|complaint| complaint.within(index).within("forces"))?;
+        }
+        // Slow bodies are harmless where a contact is about to throw them apart.
+        if !settings.forces.iter().any(|force| matches!(force, Force::Contact(_))) || scales.acceleration > 0.0 {
+            self.within("bodies", "the typical speed", scales.speed, small)?;
+            self.within("dt", "the move in one step", scales.speed * settings.dt, faint)?;
+        }
+        self.within("dt", "the change of velocity in one step", scales.acceleration * settings.dt, faint)
+    }
+
+    fn strength(&self, force: &Force, scales: &Scales, bodies: &[Body]) -> Checked {
+        let (acceleration, large) = (scales.acceleration_from(force), (0.0, self.product.1));
+        // A force that is lost in the rounding of a stronger one may be as faint as it likes.
+        let matters = acceleration > 1e-6 * scales.acceleration;
+        self.within("", "the force", acceleration * scales.mass, if matters { self.product } else { large })?;
+        if let Force::Contact(contact) = force {
+            self.within("", "the force", contact.stiffness * scales.radius * scales.mass, self.product)?;
+        }
+        let Some(pull) = scales.pull(force) else { return Ok(()) };
+        let mut heaviest = pull.weight;
+        if let Force::Mutual(mutual) = force {
+            let weights = bodies.iter().map(|body| (mutual.constant * mutual.amount(body.mass, body.charge)).abs());
+            heaviest = weights.fold(heaviest, f64::max);
+            let what = mutual.amount("g times the greatest mass", "k times the greatest charge");
+            self.within("", what, heaviest, if matters { self.amount } else { (0.0, self.amount.1) })?;
+        }
+        self.within("", "the distance that it acts over", pull.distance, (self.scale.0, f64::MAX))?;
+        if matters {
+            self.within("", "its field", pull.field, (self.faintest, f64::MAX))?;
+        }
+        match if pull.softening > 0.0 { pull.softening } else { pull.distance } {
+            0.0 => Ok(()),
+            near => self.within("", "its strength over the cube of its shortest length", heaviest / near.powi(3), large),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Circular orbits in the whole field of a scene.
+//!
+//! The pull of the other bodies is that of their mass smeared into hoops round the axis. Each grain's real
+//! pull is mostly that of its nearest neighbour, and speeds taken from it would heat the ring.
+
+use std::collections::BTreeMap;
+use std::f64::consts::PI;
+use std::ops::Range;
+
+use motes_core::glam::DVec3;
+use motes_core::{Body, Force, Grade, Mutual, Record, SofteningLaw};
+
+use super::Ring;
+use crate::settings::mutual_forces;
+
+/// The bands across a ring. The field is tabulated at their edges, halfway between hoops.
+const BANDS: usize = 64;
+/// The points on half a hoop.
+const POINTS: usize = 96;
+
+/// Adds `factor` times the circular speed round `center` to each of the group's bodies. Returns how many are
+/// pulled outwards, and so have no orbit.
+pub fn set_orbiting(
+    bodies: &mut [Body],
+    group: Range<usize>,
+    (ring, center): (&Ring, DVec3),
+    factor: f64,
+    forces: &[Force],
+) -> usize {
+    let fields: Vec<_> = mutual_forces(forces).map(|force| MeanField::new(force, bodies, ring, center)).collect();
+    let mut adrift = 0;
+    for body in &mut bodies[group] {
+        let offset = (body.position - center).with_z(0.0);
+        let radius = offset.length();
+        if radius == 0.0 {
+            continue;
+        }
+        let particle = Record::<f64, 3>::from(&*body).particle();
+        let central = forces.iter().filter(|force| matches!(force, Force::Attractor(_) | Force::Leash(_)));
+        let external: DVec3 = central.filter_map(|force| force.on_one_body(&particle, 0.0)).map(DVec3::from).sum();
+        let mutual: f64 = fields.iter().map(|field| field.inwards(radius) * field.force.amount(body.mass, body.charge)).sum();
+        let speed_squared = (mutual * radius - external.dot(offset)) / body.mass;
+        if speed_squared > 0.0 {
+            body.velocity += DVec3::Z.cross(offset) * (factor * libm::sqrt(speed_squared) / radius);
+        } else {
+            adrift += 1;
+        }
+    }
+    adrift
+}
+
+#[derive(Clone, Copy, Default)]
+struct Hoop {
+    weight: f64,
+    radius: f64,
+    height: f64,
+}
+
+struct MeanField<'a> {
+    force: &'a Mutual,
+    inner: f64,
+    band: f64,
+    /// Sources on the axis, such as a star. Their pull is too steep to tabulate.
+    axial: Vec<Hoop>,
+    table: Vec<f64>,
+}
+
+impl<'a> MeanField<'a> {
+    fn new(force: &'a Mutual, bodies: &[Body], ring: &Ring, center: DVec3) -> Self {
+        let band = (ring.outer - ring.inner) / BANDS as f64;
+        let (axial, hoops): (Vec<_>, Vec<_>) =
+            hoops(force, bodies, ring.inner, band, center).partition(|hoop| hoop.radius == 0.0);
+        // The points crowd towards the near side of the hoop, where the pull changes fastest.
+        let points: Vec<(f64, f64)> = (0..POINTS)
+            .map(|point| (point as f64 + 0.5) / POINTS as f64)
+            .map(|t| (libm::cos(PI * t * t), 2.0 * t / POINTS as f64))
+            .collect();
+        let at_edge = |edge: usize| {
+            let radius = ring.inner + band * edge as f64;
+            let mut sum = 0.0;
+            for hoop in &hoops {
+                for &(cos, share) in &points {
+                    let inwards = radius - hoop.radius * cos;
+                    let squared = inwards * inwards + hoop.radius * hoop.radius * (1.0 - cos * cos);
+                    let squared = (squared + hoop.height * hoop.height).max(0.2 * band * band);
+                    sum += inwards * force.softening.pull(squared, hoop.weight * share, Grade::Full);
+                }
+            }
+            sum
+        };
+        let rough: Vec<f64> = (0..=BANDS).map(at_edge).collect();
+        let mut table = rough.clone();
+        for (smooth, near) in table[1..].iter_mut().zip(rough.windows(3)) {
+            *smooth = 0.25 * (near[0] + near[2]) + 0.5 * near[1];
+        }
+        Self { force, inner: ring.inner, band, axial, table }
+    }
+
+    fn inwards(&self, radius: f64) -> f64 {
+        let across = (radius - self.inner) / self.band;
+        let edge = (across as usize).min(BANDS - 1);
+        let smooth = self.table[edge] + (self.table[edge + 1] - self.table[edge]) * (across - edge as f64);
+        self.axial.iter().fold(smooth, |sum, point| {
+            let squared = radius * radius + point.height * point.height;
+            sum + radius * self.force.softening.pull(squared, point.weight, Grade::Full)
+        })
+    }
+}
+
+/// Gathers the bodies into one hoop for each band, and into ever wider ones away from the ring.
+fn hoops(force: &Mutual, bodies: &[Body], inner: f64, band: f64, center: DVec3) -> impl Iterator<Item = Hoop> {
+    let widening = |bands: f64| if bands > 0.0 { 1 + (4.0 * libm::log(1.0 + bands)) as i64 } else { 0 };
+    let mut sums = BTreeMap::<_, Hoop>::new();
+    for body in bodies {
+        let weight: f64 = force.weight(force.amount(body.mass, body.charge));
+        let offset = body.position - center;
+        let (radius, height) = (offset.truncate().length(), offset.z.abs());
+        let across = (radius - inner) / band;
+        let place = (across as i64).clamp(0, BANDS as i64) + widening(across - BANDS as f64) - widening(-across);
+        let sum = sums.entry((place, widening(height / band) / 2, weight > 0.0, radius > 0.0)).or_default();
+        sum.weight += weight;
+        sum.radius += weight * radius;
+        sum.height += weight * height;
+    }
+    let mean = |sum: Hoop| Hoop { radius: sum.radius / sum.weight, height: sum.height / sum.weight, ..sum };
+    sums.into_values().filter(|sum| sum.weight != 0.0).map(mean)
+}

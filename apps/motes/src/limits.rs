@@ -1,0 +1,12 @@
+//! The sizes past which input is refused.
+
+/// The most bodies in a scene.
+pub const MOST_BODIES: usize = crate::files::MAX_BODIES;
+/// The most steps in a run. Every step number up to it is exact as an `f64`.
+pub const MOST_STEPS: u64 = 1_000_000_000_000_000;
+/// The most bytes in a scene file.
+pub const LARGEST_SCENE_FILE: usize = 16 << 20;
+/// The most forces in a scene.
+pub const MOST_FORCES: usize = 256;
+/// The most conductors in a scene, and the most emitters.
+pub const MOST_FIXTURES: usize = 4096;

@@ -1,0 +1,86 @@
+//! Totals of a state, in `f64` whatever its precision. They never feed back into a run.
+
+mod pairs;
+
+use motes_core::glam::DVec3;
+use motes_core::{Body, Force, Rules, SofteningLaw};
+
+use crate::State;
+
+/// The sum of the masses.
+pub fn total_mass(state: &State) -> f64 {
+    state.bodies.iter().map(|body| body.mass).sum()
+}
+
+/// The sum of the charges.
+pub fn total_charge(state: &State) -> f64 {
+    state.bodies.iter().map(|body| body.charge).sum()
+}
+
+/// The centre of mass, or the origin if there are no bodies.
+pub fn center_of_mass(state: &State) -> DVec3 {
+    let mass = total_mass(state);
+    state.bodies.iter().map(|body| body.position * (body.mass / mass)).sum()
+}
+
+/// The sum of m·v.
+pub fn momentum(state: &State) -> DVec3 {
+    state.bodies.iter().map(|body| body.velocity * body.mass).sum()
+}
+
+/// The sum of r × m·v about the origin. In two dimensions only z is not zero.
+pub fn angular_momentum(state: &State) -> DVec3 {
+    state.bodies.iter().map(|body| body.position.cross(body.velocity) * body.mass).sum()
+}
+
+/// The sum of m·v²/2.
+pub fn kinetic_energy(state: &State) -> f64 {
+    state.bodies.iter().map(|body| 0.5 * body.mass * body.velocity.length_squared()).sum()
+}
+
+/// The energy held by wind, weight, attractors, electric fields, leashes, gravity and Coulomb's law. That of
+/// squeezed contacts, and of forces of your own, is left out.
+///
+/// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3.
+pub fn potential_energy(state: &State, rules: &Rules<'_>) -> f64 {
+    let of_force = |force: &Force| match force {
+        Force::Mutual(mutual) => pairs::energy(mutual, &state.bodies),
+        _ => state.bodies.iter().map(|body| potential(force, body)).sum(),
+    };
+    rules.forces.iter().map(of_force).fold(0.0, |sum, energy| sum + energy)
+}
+
+/// [Kinetic](kinetic_energy) and [potential](potential_energy) energy together.
+pub fn energy(state: &State, rules: &Rules<'_>) -> f64 {
+    kinetic_energy(state) + potential_energy(state, rules)
+}
+
+/// The distance from the centre of mass within which half of the mass lies.
+pub fn half_mass_radius(state: &State) -> f64 {
+    let center = center_of_mass(state);
+    let mut shells: Vec<_> = state.bodies.iter().map(|body| (body.position.distance(center), body.mass)).collect();
+    shells.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut wanted = 0.5 * total_mass(state);
+    for (radius, mass) in shells {
+        wanted -= mass;
+        if wanted <= 0.0 {
+            return radius;
+        }
+    }
+    0.0
+}
+
+fn potential(force: &Force, body: &Body) -> f64 {
+    match force {
+        Force::Wind(wind) => -wind.force.dot(body.position),
+        Force::Weight(weight) => -body.mass * weight.acceleration.dot(body.position),
+        Force::Electric(electric) => -body.charge * electric.field.dot(body.position),
+        Force::Attractor(point) => {
+            point.g * point.mass * body.mass * point.softening.potential(body.position.distance(point.at))
+        }
+        Force::Leash(leash) => {
+            0.5 * body.mass * leash.stiffness * (body.position.distance(leash.at) - leash.radius).max(0.0).powi(2)
+        }
+        _ => 0.0,
+    }
+}

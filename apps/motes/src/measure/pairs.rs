@@ -1,0 +1,121 @@
+//! The energy of a mutual force. Two groups that are far apart count as one pair, to second order in their
+//! sizes, so the cost is linear in the bodies.
+
+use motes_core::glam::{DMat3, DVec3};
+use motes_core::{Body, Mutual, SofteningLaw, with_softening};
+
+/// Up to this many bodies, every pair is summed.
+const EXACT_UP_TO: usize = 4096;
+const LEAF: usize = 16;
+/// Two groups are far apart if their radii add up to less than this share of their distance.
+const OPENING: f64 = 0.75;
+/// Smaller groups are not worth another thread.
+const PARALLEL_FROM: usize = 8192;
+
+#[derive(Clone, Copy)]
+struct Source {
+    position: DVec3,
+    amount: f64,
+}
+
+struct Group<'a> {
+    sources: &'a [Source],
+    center: DVec3,
+    radius: f64,
+    amount: f64,
+    dipole: DVec3,
+    second_moment: DMat3,
+    halves: Option<Box<(Self, Self)>>,
+}
+
+pub fn energy(force: &Mutual, bodies: &[Body]) -> f64 {
+    let source = |body: &Body| Source { position: body.position, amount: force.amount(body.mass, body.charge) };
+    let mut sources: Vec<_> = bodies.iter().map(source).collect();
+    sources.retain(|source| source.amount != 0.0);
+    let leaf = if sources.len() <= EXACT_UP_TO { EXACT_UP_TO } else { LEAF };
+    arrange(&mut sources, leaf);
+    let root = Group::new(&sources, leaf);
+    force.weight(1.0) * with_softening!(force.softening, law => root.within(&law))
+}
+
+/// The split is by count alone, so the sum has the same order on any number of threads.
+fn both<A: Send, B: Send>(count: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    if count < PARALLEL_FROM { (a(), b()) } else { rayon::join(a, b) }
+}
+
+/// Orders the sources so that each half, and each half of that, is compact.
+fn arrange(sources: &mut [Source], leaf: usize) {
+    let count = sources.len();
+    if count > leaf {
+        let bounds = |(min, max): (DVec3, DVec3), source: &Source| (min.min(source.position), max.max(source.position));
+        let (min, max) = sources.iter().fold((DVec3::MAX, DVec3::MIN), bounds);
+        let axis = (max - min).max_position();
+        sources.select_nth_unstable_by(count / 2, |a, b| a.position[axis].total_cmp(&b.position[axis]));
+        let (low, high) = sources.split_at_mut(count / 2);
+        both(count, || arrange(low, leaf), || arrange(high, leaf));
+    }
+}
+
+impl<'a> Group<'a> {
+    fn new(sources: &'a [Source], leaf: usize) -> Self {
+        let bulk: f64 = sources.iter().map(|source| source.amount.abs()).sum();
+        // Measured from one of them, so that sources at one point have a radius of exactly zero.
+        let first = sources.first().map_or(DVec3::ZERO, |source| source.position);
+        let offset: DVec3 = sources.iter().map(|source| (source.position - first) * source.amount.abs()).sum();
+        let center = first + offset / bulk;
+        let (mut squared, mut amount, mut dipole, mut second_moment) = (0f64, 0.0, DVec3::ZERO, DMat3::ZERO);
+        for source in sources {
+            let arm = source.position - center;
+            let moment = arm * source.amount;
+            squared = squared.max(arm.length_squared());
+            amount += source.amount;
+            dipole += moment;
+            second_moment += DMat3::from_cols(moment * arm.x, moment * arm.y, moment * arm.z);
+        }
+        let (low, high) = sources.split_at(sources.len() / 2);
+        let halves = (sources.len() > leaf)
+            .then(|| Box::new(both(sources.len(), || Self::new(low, leaf), || Self::new(high, leaf))));
+        Self { sources, center, radius: squared.sqrt(), amount, dipole, second_moment, halves }
+    }
+
+    fn within(&self, law: &(impl SofteningLaw + Sync)) -> f64 {
+        let Some((low, high)) = self.halves.as_deref() else {
+            let with_earlier = |(index, source)| direct(law, source, &self.sources[..index]);
+            return self.sources.iter().enumerate().map(with_earlier).sum();
+        };
+        let (a, b) = both(self.sources.len(), || low.within(law), || high.within(law));
+        a + b + low.with(high, law)
+    }
+
+    fn with(&self, other: &Self, law: &(impl SofteningLaw + Sync)) -> f64 {
+        let offset = other.center - self.center;
+        if (self.radius + other.radius).powi(2) <= OPENING * OPENING * offset.length_squared() {
+            return self.far_from(other, offset, law);
+        }
+        let split_ours = other.halves.is_none() || (self.halves.is_some() && self.radius >= other.radius);
+        let (split, whole) = if split_ours { (self, other) } else { (other, self) };
+        match split.halves.as_deref() {
+            Some((low, high)) => {
+                let (a, b) = both(split.sources.len(), || low.with(whole, law), || high.with(whole, law));
+                a + b
+            }
+            None => self.sources.iter().map(|source| direct(law, source, other.sources)).sum(),
+        }
+    }
+
+    fn far_from(&self, other: &Self, offset: DVec3, law: &impl SofteningLaw) -> f64 {
+        let expansion = law.expansion(offset.length_squared());
+        let (pull, along) = (expansion.strength * expansion.inverse, offset * expansion.inverse);
+        let first = other.dipole * self.amount - self.dipole * other.amount;
+        let second = other.second_moment * self.amount + self.second_moment * other.amount;
+        let trace = second.x_axis.x + second.y_axis.y + second.z_axis.z - 2.0 * self.dipole.dot(other.dipole);
+        let radial = along.dot(second * along) - 2.0 * self.dipole.dot(along) * other.dipole.dot(along);
+        self.amount * other.amount * law.potential(offset.length())
+            + pull * (offset.dot(first) + 0.5 * (trace - 3.0 * expansion.slope * radial))
+    }
+}
+
+fn direct(law: &impl SofteningLaw, source: &Source, others: &[Source]) -> f64 {
+    let potential = |other: &Source| other.amount * law.potential(source.position.distance_squared(other.position).sqrt());
+    source.amount * others.iter().map(potential).sum::<f64>()
+}

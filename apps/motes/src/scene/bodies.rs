@@ -1,0 +1,208 @@
+//! From the groups of a conformed document to a state.
+
+use std::ops::Range as Span;
+use std::path::{Path, PathBuf};
+
+use motes_core::{Body, Force, Precision, Progress, Record};
+
+use super::builtin::Builtin;
+use super::document::Node;
+use super::shapes;
+use crate::check::{Checked, Complaint, Range};
+use crate::files::{TableOptions, parse_table, read_table};
+use crate::generate::{Context, Layout, Recipe, set_orbiting};
+use crate::limits::MOST_BODIES;
+use crate::{Column, State};
+
+/// Where a scene's tables are.
+#[derive(Clone, Copy)]
+pub enum Home<'a> {
+    Folder(&'a Path),
+    Builtin(Builtin),
+}
+
+/// A scene's bodies, in the order written.
+#[derive(Default)]
+pub struct Gathered {
+    pub bodies: Vec<Body>,
+    pub inputs: Vec<PathBuf>,
+    pub warnings: Vec<Complaint>,
+    groups: Vec<(Span<usize>, Option<Recipe>)>,
+}
+
+/// The body, with each column that the table has.
+pub fn with_columns(mut body: Body, table: &Node) -> Body {
+    for column in Column::ALL {
+        if let Some(value) = table.optional(column.name()) {
+            column.set(&mut body, value).expect("the keys allow only what a column takes");
+        }
+    }
+    body
+}
+
+impl Gathered {
+    pub fn read(root: &Node, home: Home<'_>, range: &Range) -> Result<Self, Complaint> {
+        let groups = root.list("bodies");
+        let mut promised = 0;
+        for (index, group) in groups.iter().enumerate() {
+            promised += group.whole("count");
+            within_limit(promised).map_err(|complaint| in_group(complaint.within("count"), index))?;
+        }
+        let gravities = root.list("forces").iter().filter(|force| force.text("type") == "gravity");
+        let g = gravities.map(|gravity| gravity.number("g")).reduce(|a, b| a + b).unwrap_or(1.0).max(0.0);
+        let mut gathered = Self::default();
+        for (index, group) in groups.iter().enumerate() {
+            let context = Context { dimensions: range.dimensions, seed: root.whole("seed"), group: index, g };
+            gathered.add(group, home, &context).map_err(|complaint| in_group(complaint, index))?;
+        }
+        gathered.check(groups, range)?;
+        Ok(gathered)
+    }
+
+    fn add(&mut self, group: &Node, home: Home<'_>, context: &Context) -> Checked {
+        let start = self.bodies.len();
+        let template = with_columns(Body::default(), group);
+        let (mut recipe, mut numbered) = (None, false);
+        if group.get("shape").is_some() {
+            let count = group.whole("count") as usize;
+            let recipe = recipe.insert(shapes::recipe(group, template, context.dimensions)?);
+            self.reserve(count).map_err(|complaint| complaint.within("count"))?;
+            self.bodies.resize(start + count, template);
+            recipe.fill(&mut self.bodies[start..], context);
+        } else if group.get("file").is_some() {
+            numbered = self.add_file(group, template, home, context).map_err(|complaint| complaint.within("file"))?;
+        } else {
+            self.reserve(group.list("rows").len())?;
+            self.bodies.extend(group.list("rows").iter().map(|row| with_columns(template, row)));
+        }
+        let first = if group.get("id").is_some() { group.whole("id") } else { start as u64 };
+        for (index, body) in self.bodies[start..].iter_mut().enumerate() {
+            if !numbered && group.list("rows").get(index).is_none_or(|row| row.get("id").is_none()) {
+                let id = (first + index as u64) as f64;
+                Column::Id.set(body, id).map_err(|error| Complaint::new("id", error.to_string()))?;
+            }
+        }
+        self.groups.push((start..self.bodies.len(), recipe));
+        Ok(())
+    }
+
+    /// Says whether the table has ids.
+    fn add_file(&mut self, group: &Node, template: Body, home: Home<'_>, context: &Context) -> Result<bool, Complaint> {
+        let name = group.text("file").replace('\\', "/");
+        let mut options = TableOptions::new(context.dimensions);
+        options.defaults = template;
+        options.columns =
+            group.get("columns").map(|list| list.items().iter().filter_map(Node::as_text).map(String::from).collect());
+        let (folder, tables) = match home {
+            Home::Folder(folder) => (folder, &[][..]),
+            Home::Builtin(builtin) => (Path::new(""), builtin.tables),
+        };
+        let table = match tables.iter().find(|(known, _)| *known == name) {
+            Some((_, text)) => parse_table(&name, text.as_bytes(), &options),
+            None => {
+                self.inputs.push(folder.join(&name));
+                read_table(&folder.join(&name), &options)
+            }
+        };
+        let table = table.map_err(|error| Complaint::new("", error.to_string()))?;
+        let path = format!("bodies.{}.file", context.group);
+        self.warnings.extend(table.warnings.into_iter().map(|warning| Complaint::new(&path, warning)));
+        if self.bodies.is_empty() {
+            self.bodies = table.bodies;
+        } else {
+            self.reserve(table.bodies.len())?;
+            self.bodies.extend(table.bodies);
+        }
+        Ok(table.columns.contains(&Column::Id))
+    }
+
+    fn reserve(&mut self, more: usize) -> Checked {
+        let count = self.bodies.len() + more;
+        within_limit(count as u64)?;
+        self.bodies.try_reserve(more).map_err(|_| Complaint::new("", format!("there is no memory for {count} bodies")))
+    }
+
+    fn check(&self, groups: &[Node], range: &Range) -> Checked {
+        for (index, body) in self.bodies.iter().enumerate() {
+            range.body(body).map_err(|complaint| self.at_body(groups, index, complaint))?;
+        }
+        Ok(())
+    }
+
+    /// Points a complaint about one body's column at the row, or else the group, that it came from.
+    fn at_body(&self, groups: &[Node], index: usize, complaint: Complaint) -> Complaint {
+        let number = self.groups.partition_point(|(span, _)| span.end <= index);
+        let (group, row) = (&groups[number], index - self.groups[number].0.start);
+        let column = complaint.path.as_str();
+        let complaint = match group.list("rows").get(row) {
+            Some(node) if node.get(column).is_some() || group.get(column).is_none() => complaint.within(row).within("rows"),
+            None if group.get("file").is_some() => {
+                Complaint::new("file", format!("{}, row {}: {complaint}", group.text("file"), row + 1))
+            }
+            _ => complaint,
+        };
+        in_group(complaint, number)
+    }
+
+    /// Gives rings and discs their `orbit`, which needs every body and every force.
+    pub fn set_orbits(&mut self, root: &Node, forces: &[Force], range: &Range) -> Checked {
+        let groups = root.list("bodies");
+        for (index, (span, recipe)) in self.groups.iter().enumerate() {
+            let factor = groups[index].number("orbit");
+            let Some(Recipe { layout: Layout::Ring(ring), template, .. }) = recipe.as_ref().filter(|_| factor != 0.0) else {
+                continue;
+            };
+            let adrift = set_orbiting(&mut self.bodies, span.clone(), (ring, template.position), factor, forces);
+            if adrift > span.len() / 20 {
+                let message = format!(
+                    "{adrift} of {} bodies are not pulled towards the centre, so they have no orbit; \
+                     add mass there, or make the ring wider, lighter or more tapered",
+                    span.len()
+                );
+                self.warnings.push(in_group(Complaint::new("orbit", message), index));
+            }
+        }
+        self.check(groups, range)
+    }
+
+    /// Takes the bodies, in id order and as yet unrounded.
+    pub fn take_sorted(&mut self, root: &Node) -> Result<Vec<Body>, Complaint> {
+        if !self.bodies.is_sorted_by(|a, b| a.id < b.id) {
+            let mut order: Vec<_> = self.bodies.iter().enumerate().map(|(index, body)| (body.id, index)).collect();
+            order.sort_unstable();
+            if let Some(&[(id, first), (_, second)]) = order.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+                let owner = self.groups.partition_point(|(span, _)| span.end <= first);
+                let message = format!(
+                    "a body of bodies.{owner} already has the id {id}; a body without one takes its place in the scene, from 0"
+                );
+                return Err(self.at_body(root.list("bodies"), second, Complaint::new("id", message)));
+            }
+            self.bodies.sort_unstable_by_key(|body| body.id);
+        }
+        self.bodies.shrink_to_fit();
+        Ok(std::mem::take(&mut self.bodies))
+    }
+}
+
+/// Step 0, rounded as a backend would round it.
+pub fn first_state(mut bodies: Vec<Body>, &Range { precision, dimensions, .. }: &Range) -> State {
+    for body in &mut bodies {
+        *body = match precision {
+            Precision::F32 => Body::from(&Record::<f32, 3>::from(&*body)),
+            _ => Body::from(&Record::<f64, 3>::from(&*body)),
+        };
+    }
+    let progress = Progress::start(bodies.last().map_or(0, |body| body.id + 1));
+    State { dimensions, precision, progress, bodies }
+}
+
+fn in_group(complaint: Complaint, index: usize) -> Complaint {
+    complaint.within(index).within("bodies")
+}
+
+fn within_limit(count: u64) -> Checked {
+    match count <= MOST_BODIES as u64 {
+        true => Ok(()),
+        false => Err(Complaint::new("", format!("that makes {count} bodies, and the limit is {MOST_BODIES}"))),
+    }
+}

@@ -1,0 +1,47 @@
+//! The scenes that come with Motes.
+
+/// A scene that comes with Motes. Each is an ordinary scene file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Builtin {
+    /// What [`Scene::load`](crate::Scene::load) knows it by.
+    pub name: &'static str,
+    /// The scene file.
+    pub text: &'static str,
+    /// The name and text of each table that it reads.
+    pub tables: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! builtin {
+    ($name:literal $(, $table:literal)*) => {
+        Builtin {
+            name: $name,
+            text: include_str!(concat!("../../scenes/", $name, ".toml")),
+            tables: &[$(($table, include_str!(concat!("../../scenes/", $table)))),*],
+        }
+    };
+}
+
+impl Builtin {
+    /// All of them.
+    pub const ALL: &[Self] = &[
+        builtin!("dust-ring"),
+        builtin!("dust-cloud"),
+        builtin!("swarm", "swarm.csv"),
+        builtin!("pile"),
+        builtin!("galaxy"),
+    ];
+
+    /// The one with this name. The error suggests the nearest.
+    pub fn named(name: &str) -> Result<Self, crate::Error> {
+        Self::ALL.iter().copied().find(|builtin| builtin.name == name).ok_or_else(|| {
+            let advice = super::conform::suggest(name, Self::ALL.iter().map(|builtin| builtin.name));
+            crate::Error::input(format!("no built-in scene is called {name:?}; {advice}"))
+        })
+    }
+
+    /// One line about it.
+    pub fn description(&self) -> String {
+        super::document::Node::parse(self.text).map(|root| root.text("description").to_owned()).unwrap_or_default()
+    }
+}

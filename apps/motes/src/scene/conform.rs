@@ -1,0 +1,176 @@
+//! Holds a document against the [keys](super::keys), and fills in the defaults.
+
+use super::document::{Node, Origin, Value};
+use super::grammar::{Keys, Kind, Need, Variant, each};
+use super::keys;
+use crate::check::Complaint;
+
+pub fn scene(root: &mut Node) -> Result<(), Complaint> {
+    // A newer file may have keys that this release would call misspelt, so this comes first.
+    if let Some(format) = root.optional("format").filter(|&format| format > keys::FORMAT as f64) {
+        let message = format!("this release reads format {}, not {format}; update Motes", keys::FORMAT);
+        return Err(Complaint::new("format", message));
+    }
+    if let Some(dimensions) = root.get("dimensions") {
+        whole(&dimensions.value, 2, 3).map_err(|message| Complaint::new("dimensions", message))?;
+    }
+    let dimensions = root.optional("dimensions").map_or(2, |dimensions| dimensions as usize);
+    Conformer { dimensions }.table(root, keys::SCENE, None)
+}
+
+/// "did you mean …?" if one of the names is close to `word`, and otherwise all of them.
+pub fn suggest<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    let distance = |name: &&str| strsim::damerau_levenshtein(&word, name);
+    let close = |name: &&str| {
+        let shared = word.len().min(name.len());
+        distance(name) <= (name.len() / 3).max(1)
+            || (shared >= 4 && (name.contains(&word) || word.contains(name)))
+    };
+    match names.clone().filter(close).min_by_key(distance) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("choose from {}", names.collect::<Vec<_>>().join(", ")),
+    }
+}
+
+struct Conformer {
+    dimensions: usize,
+}
+
+impl Conformer {
+    fn node(&self, node: &mut Node, kind: Kind) -> Result<(), Complaint> {
+        match (kind, &mut node.value) {
+            (Kind::Table(keys), Value::Table(_)) => self.table(node, keys, None),
+            (Kind::Tagged(tag, variants), Value::Table(_)) => self.tagged(node, tag, variants),
+            (Kind::Group, Value::Table(_)) => self.group(node),
+            (Kind::List(kind), Value::List(items)) => items.iter_mut().enumerate().try_for_each(
+                |(index, item)| self.node(item, *kind).map_err(|complaint| complaint.within(index)),
+            ),
+            (_, value) => self.plain(value, kind).map_err(|message| Complaint::new("", message)),
+        }
+    }
+
+    fn plain(&self, value: &mut Value, kind: Kind) -> Result<(), String> {
+        let bounded = |holds: fn(f64) -> bool, wanted: &str| match number(value)? {
+            number if holds(number) => Ok(()),
+            number => Err(format!("must be {wanted}, not {number:?}")),
+        };
+        match (kind, &*value) {
+            (Kind::Number, _) => number(value).map(drop),
+            (Kind::Positive, _) => bounded(|number| number > 0.0, "positive"),
+            (Kind::NotNegative, _) => bounded(|number| number >= 0.0, "zero or more"),
+            (Kind::Share, _) => bounded(|number| (0.0..=1.0).contains(&number), "from 0 to 1"),
+            (Kind::Whole(least, most), _) => whole(value, least, most).map(|whole| *value = Value::Whole(whole)),
+            (Kind::Flag, Value::Flag(_) | Value::Whole(0 | 1) | Value::Number(0.0 | 1.0)) => Ok(()),
+            (Kind::Flag, _) => Err(expected("true or false (or 1 or 0)", value)),
+            (Kind::Text, Value::Text(_)) => Ok(()),
+            (Kind::Text, _) => Err(expected("text in quotes", value)),
+            (Kind::Word(words), _) => word(value, words.iter().copied()).map(drop),
+            (Kind::Vector, Value::List(items)) if items.len() == self.dimensions => {
+                items.iter().try_for_each(|item| number(&item.value).map(drop))
+            }
+            (Kind::Vector, _) => {
+                Err(expected(&format!("a list of {0} numbers, as the scene has {0} dimensions", self.dimensions), value))
+            }
+            (Kind::List(_), Value::Table(_)) => {
+                Err("expected a list; each entry starts with a name in [[double brackets]]".into())
+            }
+            (Kind::List(_), _) => Err(expected("a list", value)),
+            (Kind::Tagged(tag, _), _) => Err(expected(&format!("a table, such as {{ {tag} = \"…\" }}"), value)),
+            (Kind::Table(_) | Kind::Group, _) => Err(expected("a table", value)),
+        }
+    }
+
+    fn group(&self, node: &mut Node) -> Result<(), Complaint> {
+        let sources = ["file", "rows", "shape"];
+        match sources.map(|name| node.get(name).is_some()) {
+            [true, false, false] => self.table(node, keys::FILE_GROUP, None),
+            [false, true, false] => self.table(node, keys::ROWS_GROUP, None),
+            [false, false, true] => self.tagged(node, "shape", keys::SHAPES),
+            [false, false, false] => Err(missing(node, &sources, "a group needs one of `file`, `rows` and `shape`")),
+            _ => Err(Complaint::new("", "a group takes only one of `file`, `rows` and `shape`")),
+        }
+    }
+
+    fn tagged(&self, node: &mut Node, tag: &'static str, variants: &[Variant]) -> Result<(), Complaint> {
+        let names = variants.iter().map(|variant| variant.name);
+        let Some(chosen) = node.get(tag) else {
+            return Err(missing(node, &[tag], &format!("`{tag}` is missing; {}", suggest("", names))));
+        };
+        let index = word(&chosen.value, names).map_err(|message| Complaint::new(tag, message))?;
+        self.table(node, variants[index].keys, Some(tag))
+    }
+
+    fn table(&self, node: &mut Node, keys: Keys, tag: Option<&str>) -> Result<(), Complaint> {
+        let Value::Table(entries) = &mut node.value else { return Ok(()) };
+        for (name, child) in entries.iter_mut().filter(|(name, _)| Some(name.as_str()) != tag) {
+            let key = each(keys).find(|key| key.name == name).ok_or_else(|| unknown(name, keys, tag))?;
+            self.node(child, key.kind).map_err(|complaint| complaint.within(name))?;
+        }
+        for key in each(keys).filter(|key| key.need != Need::Optional) {
+            match key.need {
+                _ if entries.iter().any(|(name, _)| name == key.name) => {}
+                Need::Or(text) => entries.push((key.name.into(), Node::literal(text, Origin::Nowhere))),
+                _ => return Err(Complaint::new("", format!("`{}` is missing. {}", key.name, key.meaning))),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unknown(name: &str, keys: Keys, tag: Option<&str>) -> Complaint {
+    let advice = if each(keys::SCENE).any(|key| key.name == name) {
+        format!("`{name}` belongs at the top of the file, above every [table]")
+    } else {
+        suggest(name, each(keys).map(|key| key.name).chain(tag))
+    };
+    Complaint::new(name, format!("unknown key; {advice}"))
+}
+
+/// A table lacks the key that says what it is. Most often that key is there, but misspelt.
+fn missing(node: &Node, wanted: &[&str], message: &str) -> Complaint {
+    let mut names = node.entries().iter().map(|(name, _)| name);
+    let misspelt = |name: &&String| wanted.iter().any(|key| strsim::damerau_levenshtein(&name.to_lowercase(), key) <= 1);
+    match names.find(misspelt) {
+        Some(name) => Complaint::new(name, format!("unknown key; {}", suggest(name, wanted.iter().copied()))),
+        None => Complaint::new("", message),
+    }
+}
+
+fn number(value: &Value) -> Result<f64, String> {
+    match *value {
+        Value::Whole(whole) => Ok(whole as f64),
+        Value::Number(number) if number.is_finite() => Ok(number),
+        _ => Err(expected("a finite number", value)),
+    }
+}
+
+fn whole(value: &Value, least: u64, most: u64) -> Result<i128, String> {
+    let whole = match *value {
+        Value::Whole(whole) => Some(whole),
+        Value::Number(number) if number.fract() == 0.0 => Some(number as i128),
+        _ => None,
+    };
+    whole
+        .filter(|whole| (least.into()..=most.into()).contains(whole))
+        .ok_or_else(|| expected(&format!("a whole number from {least} to {most}"), value))
+}
+
+fn word<'a>(value: &Value, words: impl Iterator<Item = &'a str> + Clone) -> Result<usize, String> {
+    let Value::Text(text) = value else {
+        return Err(format!("{}; {}", expected("a word in quotes", value), suggest("", words)));
+    };
+    words.clone().position(|word| word == text).ok_or_else(|| format!("{text:?} is unknown; {}", suggest(text, words)))
+}
+
+fn expected(wanted: &str, value: &Value) -> String {
+    let found = match value {
+        Value::Whole(whole) => whole.to_string(),
+        Value::Number(number) => format!("{number:?}"),
+        Value::Flag(flag) => flag.to_string(),
+        Value::Text(text) => format!("the text {:?}", text.chars().take(40).collect::<String>()),
+        Value::List(items) => format!("a list of {}", items.len()),
+        Value::Table(_) => "a table".into(),
+    };
+    format!("expected {wanted}, but found {found}")
+}

@@ -1,0 +1,56 @@
+//! The terms in which [`keys`](super::keys) describes a scene file.
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// Any finite number.
+    Number,
+    Positive,
+    NotNegative,
+    /// From 0 to 1.
+    Share,
+    /// Between these two, inclusive.
+    Whole(u64, u64),
+    /// `true` or `false`, or 1 or 0.
+    Flag,
+    Text,
+    Word(&'static [&'static str]),
+    /// One number for each dimension.
+    Vector,
+    List(&'static Kind),
+    Table(Keys),
+    /// A table whose keys depend on the word at one key, which is named first.
+    Tagged(&'static str, &'static [Variant]),
+    /// A group of bodies: a table whose keys depend on whether it has `file`, `rows` or `shape`.
+    Group,
+}
+
+/// A table's keys, in sets that tables can share.
+pub type Keys = &'static [&'static [Key]];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Required,
+    Optional,
+    /// The default, written so that it is both TOML and JSON.
+    Or(&'static str),
+}
+
+pub struct Key {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub need: Need,
+    pub meaning: &'static str,
+}
+
+pub struct Variant {
+    pub name: &'static str,
+    pub keys: Keys,
+}
+
+pub const fn key(name: &'static str, kind: Kind, need: Need, meaning: &'static str) -> Key {
+    Key { name, kind, need, meaning }
+}
+
+pub fn each(keys: Keys) -> impl Iterator<Item = &'static Key> + Clone {
+    keys.iter().copied().flatten()
+}

@@ -1,0 +1,175 @@
+//! Scene files. `docs/scenes.md` describes them.
+
+mod bodies;
+mod builtin;
+mod conform;
+mod document;
+mod grammar;
+mod keys;
+mod laws;
+mod paths;
+mod schema;
+mod shapes;
+mod view;
+
+use std::path::{Path, PathBuf};
+
+use motes_core::{Precision, Rules};
+
+pub use self::builtin::Builtin;
+
+use self::bodies::{Gathered, Home};
+use self::document::{Node, Origin};
+use crate::check::{self, Complaint, Range};
+use crate::files::{Fingerprint, decode_text, read_text};
+use crate::limits::{LARGEST_SCENE_FILE, MOST_STEPS};
+use crate::picture::View;
+use crate::{Error, Settings, State};
+
+/// A world at step 0, with its laws: read, checked and ready to [run](crate::Simulation).
+#[derive(Clone, Debug)]
+pub struct Scene {
+    name: String,
+    description: String,
+    state: State,
+    settings: Settings,
+    steps: u64,
+    view: View,
+    picture: Option<String>,
+    inputs: Vec<PathBuf>,
+    warnings: Vec<String>,
+}
+
+impl Scene {
+    /// Reads a scene file or, if there is no such file, the [built-in scene](Builtin) of that name.
+    pub fn load(scene: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load_with(scene, &[])
+    }
+
+    /// [Loads](Self::load) a scene with overrides such as `"forces.0.softening.length=4"`.
+    pub fn load_with(scene: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, Error> {
+        let path = scene.as_ref();
+        let label = path.display().to_string();
+        let bare = path.extension().is_none() && path.components().count() == 1;
+        if bare && !path.is_file() {
+            let builtin = Builtin::named(&label).map_err(|error| Error::input(format!("there is no file {label}, and {error}")))?;
+            return Self::read(&label, builtin.text, Home::Builtin(builtin), overrides);
+        }
+        let text = read_text(path, LARGEST_SCENE_FILE as u64)?;
+        let mut scene = Self::read(&label, &text, Home::Folder(path.parent().unwrap_or(path)), overrides)?;
+        scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        scene.inputs.push(path.into());
+        Ok(scene)
+    }
+
+    /// Reads the text of a scene. Any `file` in it is relative to the current folder.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::parse_with(text, &[])
+    }
+
+    /// [Parses](Self::parse) a scene with overrides such as `"bodies.0.count=500"`.
+    pub fn parse_with(text: &str, overrides: &[&str]) -> Result<Self, Error> {
+        if text.len() > LARGEST_SCENE_FILE {
+            return Err(Error::input(format!("the scene is larger than the limit of {LARGEST_SCENE_FILE} bytes")));
+        }
+        Self::read("scene", &decode_text("scene", text.as_bytes())?, Home::Folder(Path::new("")), overrides)
+    }
+
+    /// The JSON Schema of scene files.
+    pub fn schema() -> String {
+        schema::text()
+    }
+
+    /// The built-in's name, or the file's without its extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its `description`, which may be empty.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// The bodies at step 0, rounded to the scene's precision.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Its laws.
+    pub fn rules(&self) -> Rules<'_> {
+        self.settings.rules()
+    }
+
+    /// How many steps it is meant to run.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// How pictures show it.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The name of the picture that it asks a run to leave.
+    pub fn picture(&self) -> Option<&str> {
+        self.picture.as_deref()
+    }
+
+    /// The files that it was read from.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
+    /// What is allowed but probably not meant, for the user to see.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&self.state, &self.rules())
+    }
+
+    fn read(label: &str, text: &str, home: Home<'_>, overrides: &[&str]) -> Result<Self, Error> {
+        let mut root = Node::parse(&paths::with_slashes(text))
+            .map_err(|(line, cause)| Error::input(format!("{label}, line {line}: {cause}")))?;
+        for assignment in overrides {
+            root.apply(assignment).map_err(|cause| Error::input(format!("--set {assignment}: {cause}")))?;
+        }
+        let conformed = conform::scene(&mut root);
+        let placed = |complaint: Complaint| match root.locate(&complaint.path) {
+            Origin::Line(line) => format!("{label}, line {line}: {complaint}"),
+            Origin::Override => format!("{label}, --set {complaint}"),
+            Origin::Nowhere => format!("{label}: {complaint}"),
+        };
+        let built = conformed.and_then(|()| Self::build(label, &root, home));
+        let (scene, warnings) = built.map_err(|complaint| Error::input(placed(complaint)))?;
+        Ok(Self { warnings: warnings.into_iter().map(placed).collect(), ..scene })
+    }
+
+    fn build(name: &str, root: &Node, home: Home<'_>) -> Result<(Self, Vec<Complaint>), Complaint> {
+        let precision = if root.text("precision") == "f64" { Precision::F64 } else { Precision::F32 };
+        let range = Range::new(precision, root.whole("dimensions") as usize);
+        let view = root.get("view").map(view::read).transpose().map_err(|complaint| complaint.within("view"))?;
+        let (view, picture) = view.unwrap_or_default();
+
+        let mut gathered = Gathered::read(root, home, &range)?;
+        let fineness = root.optional("tuned_for").map_or(1.0, |tuned| gathered.bodies.len().max(1) as f64 / tuned);
+        let steps = (libm::round(root.number("steps") * libm::sqrt(fineness)) as u64).min(MOST_STEPS);
+        let settings = laws::settings(root, fineness)?;
+        range.settings(&settings)?;
+        gathered.set_orbits(root, &settings.forces, &range)?;
+        let bodies = gathered.take_sorted(root)?;
+        range.scales(&settings, &bodies, steps)?;
+
+        let Gathered { inputs, mut warnings, .. } = gathered;
+        warnings.extend(check::advice(&range, &settings, &bodies, steps));
+        let (name, description) = (name.into(), root.text("description").into());
+        let state = bodies::first_state(bodies, &range);
+        let scene = Self { name, description, state, settings, steps, view, picture, inputs, warnings: Vec::new() };
+        Ok((scene, warnings))
+    }
+}

@@ -1,0 +1,57 @@
+//! From a group with a `shape` to a [`Recipe`].
+
+use motes_core::Body;
+
+use super::document::Node;
+use crate::check::Complaint;
+use crate::generate::{Layout, Recipe, Ring};
+
+/// The steepest `slope` whose powers stay well within range.
+const STEEPEST: f64 = 20.0;
+
+pub fn recipe(group: &Node, mut template: Body, dimensions: usize) -> Result<Recipe, Complaint> {
+    template.position += group.vector("center");
+    template.velocity += group.vector("velocity");
+    Ok(Recipe {
+        layout: layout(group, dimensions)?,
+        template,
+        total_mass: group.instead_of("total_mass", "mass")?,
+        cover: group.instead_of("cover", "radius")?,
+        radius_spread: group.number("radius_spread"),
+        dispersion: group.number("dispersion"),
+        spin: group.number("spin"),
+    })
+}
+
+fn layout(group: &Node, dimensions: usize) -> Result<Layout, Complaint> {
+    let (outer, min, max) = (group.number("outer"), group.vector("min"), group.vector("max"));
+    let refuse = |key, message: &str| Err(Complaint::new(key, message));
+    match group.text("shape") {
+        "box" | "lattice" if (0..dimensions).any(|axis| min[axis] >= max[axis]) => {
+            refuse("max", "must be greater than `min` on every axis")
+        }
+        "box" => Ok(Layout::Box { min, max }),
+        "lattice" => Ok(Layout::Lattice { min, max, jitter: group.number("jitter") }),
+        "plummer" if dimensions == 2 => {
+            refuse("shape", "a Plummer sphere needs dimensions = 3; in a plane, use a disc with `orbit = 1`")
+        }
+        "plummer" => {
+            let scale = group.number("scale");
+            Ok(Layout::Plummer { scale, outer: group.optional("outer").unwrap_or(10.0 * scale) })
+        }
+        "ball" if dimensions == 3 => Ok(Layout::Ball { outer }),
+        shape => {
+            let inner = if shape == "ring" { group.optional("inner").unwrap_or(0.5 * outer) } else { 0.0 };
+            let [thickness, slope, taper] = ["thickness", "slope", "taper"].map(|key| group.number(key));
+            if inner >= outer {
+                refuse("inner", &format!("must be less than `outer`, which is {outer}"))
+            } else if thickness > 0.0 && dimensions == 2 {
+                refuse("thickness", "the scene is flat; set dimensions = 3")
+            } else if slope.abs() > STEEPEST || (inner == 0.0 && slope <= -2.0) {
+                refuse("slope", &format!("must be within ±{STEEPEST}, and above -2 where there is no hole"))
+            } else {
+                Ok(Layout::Ring(Ring { inner, outer, thickness, slope, taper }))
+            }
+        }
+    }
+}

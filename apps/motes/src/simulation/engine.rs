@@ -1,0 +1,175 @@
+//! Any backend behind one type.
+
+use std::fmt;
+use std::str::FromStr;
+
+use motes_core::glam::DVec3;
+use motes_core::{Backend, Body, CustomForces, Fault, Precision, Progress, Rules, StateHash};
+use motes_cpu::{Cpu, Instructions};
+use motes_embedded::{HOST_CAPACITY, HeapWorld};
+
+use crate::Error;
+
+/// One of the built-in backends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BackendKind {
+    /// Every core and vector unit of this machine.
+    #[default]
+    Cpu,
+    /// A graphics adapter. It offers only `f32`.
+    Gpu,
+    /// The code that microcontrollers run, here on one core.
+    Embedded,
+}
+
+impl BackendKind {
+    /// All of them.
+    pub const ALL: &[Self] = &[Self::Cpu, Self::Gpu, Self::Embedded];
+
+    /// Its name on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Gpu => "gpu",
+            Self::Embedded => "embedded",
+        }
+    }
+}
+
+impl fmt::Display for BackendKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for BackendKind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::input(format!("{name:?} is not a backend; choose from cpu, gpu, embedded")))
+    }
+}
+
+/// Where a simulation runs. None of it changes the result.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hardware {
+    /// Which backend.
+    pub backend: BackendKind,
+    /// For the CPU. `None` takes every core.
+    pub threads: Option<usize>,
+    /// For the CPU. `None` takes the fastest that the processor has.
+    pub instructions: Option<Instructions>,
+    /// For the GPU: an adapter's number or part of its name. `None` takes the best.
+    pub device: Option<String>,
+}
+
+impl From<BackendKind> for Hardware {
+    fn from(backend: BackendKind) -> Self {
+        Self { backend, ..Self::default() }
+    }
+}
+
+/// What a simulation needs of a [`Backend`], with one error type.
+pub trait Engine<U> {
+    fn device(&self) -> &str;
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error>;
+    fn edit(&mut self, body: &Body) -> Result<bool, Error>;
+    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>>;
+    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error>;
+    fn progress(&self) -> Progress;
+    fn body_count(&self) -> usize;
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error>;
+    fn hash(&mut self) -> Result<StateHash, Error>;
+    fn pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error>;
+}
+
+pub type Boxed<U> = Box<dyn Engine<U> + Send>;
+
+/// Makes an empty backend of some precision and dimension.
+pub type Opener<U> = fn(&Hardware, Precision, usize) -> Result<Boxed<U>, Error>;
+
+fn failed(error: impl fmt::Display) -> Error {
+    Error::run(error.to_string())
+}
+
+fn refused(error: impl fmt::Display) -> Error {
+    Error::input(error.to_string())
+}
+
+impl<U: CustomForces, B: Backend<U>> Engine<U> for B {
+    fn device(&self) -> &str {
+        Backend::device(self)
+    }
+
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
+        Backend::load(self, progress, bodies).map_err(refused)
+    }
+
+    fn edit(&mut self, body: &Body) -> Result<bool, Error> {
+        Backend::edit(self, body).map_err(failed)
+    }
+
+    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
+        Backend::step(self, rules, custom, count).map_err(|fault| match fault {
+            Fault::BlowUp { step, id } => Fault::BlowUp { step, id },
+            other => Fault::Backend(failed(other)),
+        })
+    }
+
+    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {
+        Backend::forces(self, rules, custom, visit).map_err(failed)
+    }
+
+    fn progress(&self) -> Progress {
+        Backend::progress(self)
+    }
+
+    fn body_count(&self) -> usize {
+        Backend::body_count(self)
+    }
+
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
+        Backend::read(self, visit).map_err(failed)
+    }
+
+    fn hash(&mut self) -> Result<StateHash, Error> {
+        Backend::hash(self).map_err(failed)
+    }
+
+    fn pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
+        self.inspect_pairs(visit).map_err(failed)
+    }
+}
+
+/// Not generic and never inlined, so a program with no force of its own compiles no backend itself.
+#[inline(never)]
+pub fn open_plain(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<Boxed<()>, Error> {
+    open(hardware, precision, dimensions)
+}
+
+pub fn open<U: CustomForces>(
+    hardware: &Hardware,
+    precision: Precision,
+    dimensions: usize,
+) -> Result<Boxed<U>, Error> {
+    Ok(match (hardware.backend, precision, dimensions) {
+        (BackendKind::Cpu, ..) => Box::new(cpu(hardware, precision, dimensions)?),
+        (BackendKind::Gpu, Precision::F32, _) => return Err(refused("this build has no gpu backend")),
+        (BackendKind::Gpu, ..) => {
+            return Err(refused("the GPU offers only f32; set precision = \"f32\", or use the cpu backend"));
+        }
+        (_, Precision::F32, 2) => Box::new(HeapWorld::<f32, 2>::with_capacity(HOST_CAPACITY)),
+        (_, Precision::F32, _) => Box::new(HeapWorld::<f32, 3>::with_capacity(HOST_CAPACITY)),
+        (_, _, 2) => Box::new(HeapWorld::<f64, 2>::with_capacity(HOST_CAPACITY)),
+        (_, _, _) => Box::new(HeapWorld::<f64, 3>::with_capacity(HOST_CAPACITY)),
+    })
+}
+
+fn cpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<Cpu, Error> {
+    let mut options = motes_cpu::Options::default();
+    (options.threads, options.instructions) = (hardware.threads, hardware.instructions);
+    Cpu::new(precision, dimensions, &options).map_err(refused)
+}

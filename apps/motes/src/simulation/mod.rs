@@ -1,0 +1,170 @@
+//! A running world.
+
+mod builder;
+mod edit;
+mod engine;
+
+use std::fmt;
+
+use motes_core::glam::DVec3;
+use motes_core::{Body, CustomForces, Fault, Progress, Rules, StateHash};
+
+pub use builder::Builder;
+pub use edit::Snapshot;
+pub use engine::{BackendKind, Hardware};
+
+use crate::check::{self, Range};
+use crate::files::Fingerprint;
+use crate::{Error, Scene, Settings, State};
+
+/// A scene in motion on some backend, with the [forces of your own](crate::ForceLaw) `U`.
+///
+/// Reading takes `&mut self` and may fail, because the bodies may be on another device.
+pub struct Simulation<U = ()> {
+    engine: engine::Boxed<U>,
+    name: &'static str,
+    open: engine::Opener<U>,
+    range: Range,
+    settings: Settings,
+    custom: U,
+    /// The scene that it began with, for checkpoints.
+    scene: Fingerprint,
+    /// The blow-up after which the state means nothing.
+    failure: Option<Error>,
+}
+
+impl Simulation {
+    /// Starts a scene on the CPU.
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        Self::builder(scene).build()
+    }
+
+    /// Starts a scene on another backend, or with forces of your own.
+    pub fn builder(scene: &Scene) -> Builder<'_> {
+        Builder::new(scene)
+    }
+}
+
+impl<U: CustomForces> Simulation<U> {
+    /// Takes `count` steps. How a run is divided between calls never changes its result.
+    ///
+    /// After a blow-up, everything that needs the bodies repeats the error until a [`restore`](Self::restore).
+    pub fn step(&mut self, count: u64) -> Result<(), Error> {
+        self.intact()?;
+        match self.engine.step(&self.settings.rules(), &self.custom, count) {
+            Ok(()) => Ok(()),
+            Err(Fault::BlowUp { step, id }) => {
+                let error = check::blow_up(&self.range, &self.settings, &custom_names::<U>(), step, id);
+                Err(self.failure.insert(error).clone())
+            }
+            Err(other) => Err(Error::run(format!("the {} backend stopped: {other}", self.name))),
+        }
+    }
+
+    /// The step number and the tallies.
+    pub fn progress(&self) -> Progress {
+        self.engine.progress()
+    }
+
+    /// How many bodies there are.
+    pub fn body_count(&self) -> usize {
+        self.engine.body_count()
+    }
+
+    /// The present parameters.
+    pub fn rules(&self) -> Rules<'_> {
+        self.settings.rules()
+    }
+
+    /// The backend's name, such as "cpu".
+    pub fn backend(&self) -> &'static str {
+        self.name
+    }
+
+    /// Names the hardware, for people.
+    pub fn device(&self) -> &str {
+        self.engine.device()
+    }
+
+    /// The hash of the state, which is the same on every backend.
+    pub fn hash(&mut self) -> Result<StateHash, Error> {
+        self.intact()?;
+        self.engine.hash()
+    }
+
+    /// Visits the bodies in id order, without a copy of them all.
+    pub fn for_each_body(&mut self, mut visit: impl FnMut(&Body)) -> Result<(), Error> {
+        self.intact()?;
+        self.engine.read(&mut visit)
+    }
+
+    /// Visits the ids of each pair of bodies that overlap: the lower first, in ascending order.
+    pub fn for_each_touch(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Error> {
+        self.intact()?;
+        self.engine.pairs(&mut visit)
+    }
+
+    /// A copy of the state.
+    pub fn state(&mut self) -> Result<State, Error> {
+        self.state_in(Vec::new())
+    }
+
+    /// The body with this id, if it is still there. It takes a pass over all of them.
+    pub fn body(&mut self, id: u32) -> Result<Option<Body>, Error> {
+        let mut found = None;
+        self.for_each_body(|body| {
+            if body.id == id {
+                found = Some(*body);
+            }
+        })?;
+        Ok(found)
+    }
+
+    /// The net force on each body where it is now, in id order.
+    pub fn net_forces(&mut self) -> Result<Vec<DVec3>, Error> {
+        self.intact()?;
+        let mut forces = Vec::with_capacity(self.body_count());
+        self.engine.forces(&self.settings.rules(), &self.custom, &mut |force| forces.push(force))?;
+        Ok(forces)
+    }
+
+    /// The acceleration of each body where it is now, in id order. That of a fixed body is zero.
+    pub fn accelerations(&mut self) -> Result<Vec<DVec3>, Error> {
+        let mut vectors = self.net_forces()?;
+        let mut each = vectors.iter_mut();
+        self.for_each_body(|body| {
+            if let Some(vector) = each.next() {
+                *vector = if body.fixed { DVec3::ZERO } else { *vector / body.mass };
+            }
+        })?;
+        Ok(vectors)
+    }
+
+    fn state_in(&mut self, mut bodies: Vec<Body>) -> Result<State, Error> {
+        bodies.clear();
+        bodies.reserve_exact(self.body_count());
+        self.for_each_body(|body| bodies.push(*body))?;
+        let Range { dimensions, precision, .. } = self.range;
+        Ok(State { dimensions, precision, progress: self.progress(), bodies })
+    }
+
+    fn intact(&self) -> Result<(), Error> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+}
+
+impl<U> fmt::Debug for Simulation<U> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("backend", &self.name)
+            .field("progress", &self.engine.progress())
+            .field("bodies", &self.engine.body_count())
+            .finish_non_exhaustive()
+    }
+}
+
+fn custom_names<U: CustomForces>() -> Vec<&'static str> {
+    let mut names = Vec::new();
+    U::names(&mut |name| names.push(name));
+    names
+}
