@@ -1,6 +1,7 @@
 //! Tables, results, trajectories and checkpoints.
 
 mod checkpoint;
+mod clumps;
 mod formats;
 mod input;
 mod output;
@@ -9,6 +10,7 @@ mod table;
 mod trajectory;
 
 pub use checkpoint::{Checkpoint, Fingerprint};
+pub use clumps::{Clump, Orbit, clump_labels, clumps, write_clumps};
 pub use formats::{write_accelerations, write_state};
 pub use input::{MAX_BODIES, MAX_FILE_BYTES, decode_text, read_text};
 pub use output::{Output, check_output, write_atomically};

@@ -1,7 +1,8 @@
 //! From the world to pixels.
 
-use motes_core::{Conductor, Force, Rules, Shape};
+use motes_core::{Force, Rules, Shape};
 
+use super::colours::quantile;
 use super::{Frame, Trails, View};
 use crate::State;
 use crate::glam::{DVec2, DVec3};
@@ -17,16 +18,6 @@ pub(super) struct Camera {
     /// The world's directions to the right, upwards and towards the eye.
     pub axes: [DVec3; 3],
     y_down: bool,
-}
-
-/// Where a conductor is at a state's step.
-pub(super) fn placed(conductor: &Conductor, state: &State, rules: &Rules<'_>) -> Shape {
-    let shift = conductor.velocity * ((state.progress.step as f64 - conductor.since as f64) * rules.dt);
-    match conductor.shape {
-        Shape::Box { min, max } => Shape::Box { min: min + shift, max: max + shift },
-        Shape::Ball { center, radius } => Shape::Ball { center: center + shift, radius },
-        other => other,
-    }
 }
 
 impl Camera {
@@ -114,7 +105,10 @@ impl Camera {
             shown.extend(trails.samples.iter().flatten().map(|&(_, at)| (self.project(at), DVec2::ZERO)));
             drop_strays(&mut shown);
             shown.extend(
-                rules.conductors.iter().map(|conductor| self.bounds(placed(conductor, state, rules))),
+                rules
+                    .conductors
+                    .iter()
+                    .map(|conductor| self.bounds(conductor.shape_at(state.progress.step, rules.dt))),
             );
             let stars = rules
                 .forces
@@ -146,14 +140,12 @@ fn drop_strays(points: &mut Vec<(DVec2, DVec2)>) {
     if points.len() < 4 {
         return;
     }
-    let quantile = |share: f64, of: &dyn Fn(DVec2) -> f64| {
-        let mut values: Vec<f64> = points.iter().map(|&(at, _)| of(at)).collect();
-        *values.select_nth_unstable_by(((points.len() - 1) as f64 * share) as usize, f64::total_cmp).1
-    };
+    let quantile =
+        |share, of: &dyn Fn(DVec2) -> f64| quantile(points.iter().map(|&(at, _)| of(at)).collect(), share);
     let middle = DVec2::new(quantile(0.5, &|at| at.x), quantile(0.5, &|at| at.y));
     let distance = |at: DVec2| (at - middle).abs().max_element();
     let limit = match points.len() {
-        ..20 => 50.0 * quantile(0.8, &distance),
+        ..20 => 50.0 * quantile(0.7, &distance),
         20..500 => 3.0 * quantile(0.9, &distance),
         _ => (1.3 * quantile(0.95, &distance)).min(4.0 * quantile(0.7, &distance)),
     };

@@ -1,9 +1,14 @@
 //! Pictures of a world, and line plots.
 
-#[allow(dead_code)]
+mod bodies;
 mod camera;
+mod canvas;
+mod colours;
 mod film;
 mod image;
+mod outline;
+mod plot;
+mod scenery;
 mod trails;
 mod view;
 
@@ -11,10 +16,13 @@ use motes_core::Rules;
 
 pub(crate) use film::{Film, GIF_TAIL};
 pub use image::Image;
+pub use plot::Plot;
 pub use trails::Trails;
 pub use view::{Colouring, Frame, View};
 
 use self::camera::Camera;
+use self::canvas::{Canvas, GROUND};
+use self::colours::Crowding;
 use crate::{Error, State};
 
 /// Draws a state, with the walls, metal and attractors of its rules.
@@ -31,11 +39,23 @@ pub fn draw_with_trails(
 ) -> Result<Image, Error> {
     view.check()?;
     let camera = Camera::new(state, rules, view, trails);
-    let mut pixels = vec![[0; 3]; (camera.width * camera.height) as usize];
-    for at in state.bodies.iter().map(|body| camera.pixel(body.position)) {
-        if at.min_element() >= 0.0 && at.cmplt(camera.size()).all() {
-            pixels[at.y as usize * camera.width as usize + at.x as usize] = [255; 3];
-        }
+    let mut canvas = Canvas::new(camera.size(), GROUND);
+    let crowding = Crowding::new(state, &camera);
+    let colours = colours::of_bodies(state, &camera, view.colour, &crowding);
+    if let Some(arena) = rules.arena {
+        scenery::arena(&mut canvas, &camera, arena.shape);
     }
-    Ok(Image { width: camera.width, height: camera.height, pixels })
+    if view.field {
+        scenery::field(&mut canvas, &camera, state, rules);
+    }
+    let metal: Vec<_> =
+        rules.conductors.iter().map(|piece| piece.shape_at(state.progress.step, rules.dt)).collect();
+    scenery::metal(&mut canvas, &camera, &metal);
+    scenery::trails(&mut canvas, &camera, state, trails, &colours);
+    if view.circles {
+        scenery::circles(&mut canvas, &camera, state, &colours);
+    }
+    scenery::attractors(&mut canvas, &camera, rules);
+    bodies::draw(&mut canvas, &camera, state, view, &colours, &crowding);
+    Ok(canvas.into_image())
 }
