@@ -1,1 +1,23 @@
-//! The Motes backend for graphics cards, through wgpu compute.
+//! The Motes backend for graphics cards, through `wgpu` compute.
+//!
+//! [`Gpu`] keeps the state on the device, and gives the same bits as [`motes_core::scalar::step`] in `f32`.
+//! Its arithmetic is printed from the core's laws, so a force of your own runs here unchanged.
+
+mod adapter;
+mod batch;
+mod device;
+mod error;
+mod gpu;
+mod law;
+mod link;
+mod plan;
+mod program;
+mod self_test;
+mod shader;
+mod stages;
+mod storage;
+
+pub use adapter::{Adapter, Options, adapters};
+pub use error::Error;
+pub use gpu::Gpu;
+pub use program::StageTime;

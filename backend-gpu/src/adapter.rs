@@ -1,0 +1,133 @@
+//! Finds adapters, and opens each once for the whole process.
+
+use std::fmt;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use crate::device::{Device, STORAGE_BUFFERS};
+use crate::{Error, self_test};
+
+/// How to open a [`Gpu`](crate::Gpu).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// An index into [`adapters`], or part of an adapter's name or API in any letter case. `None` takes the
+    /// first that passes the self-test.
+    pub device: Option<String>,
+}
+
+/// A graphics card, or a driver that imitates one, behind one API. It prints as its name and API.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Adapter {
+    /// What its driver calls it.
+    pub name: String,
+    /// "Vulkan", "Metal", "Direct3D 12" or "OpenGL".
+    pub api: &'static str,
+    /// Whether it runs on the CPU.
+    pub software: bool,
+    /// Whether it gives the CPU's bits on edge values, or what it got wrong.
+    pub self_test: Result<(), String>,
+}
+
+impl fmt::Display for Adapter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}{})", self.name, self.api, if self.software { ", software" } else { "" })
+    }
+}
+
+/// Lists the adapters that can run compute shaders, real cards first, and tests each. The environment
+/// variable `WGPU_BACKEND` (`vulkan`, `metal`, `dx12`, `gl`) narrows the list.
+pub fn adapters() -> Vec<Adapter> {
+    let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
+    slots
+        .iter_mut()
+        .map(|slot| Adapter { self_test: slot.shared().map(drop), ..slot.about.clone() })
+        .collect()
+}
+
+/// The device that the options ask for.
+pub(crate) fn open(options: &Options) -> Result<(Adapter, Arc<Device>), Error> {
+    let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let available: Vec<String> = slots.iter().map(|slot| slot.about.to_string()).collect();
+    let mut refusal = None;
+    for index in matching(&available, options.device.as_deref()) {
+        match slots[index].shared() {
+            Ok(device) => return Ok((slots[index].about.clone(), device)),
+            Err(reason) => {
+                refusal.get_or_insert(Error::Refused { adapter: available[index].clone(), reason })
+            }
+        };
+    }
+    Err(refusal.unwrap_or(match &options.device {
+        Some(wanted) if !available.is_empty() => Error::NoSuchAdapter { wanted: wanted.clone(), available },
+        _ => Error::NoAdapter,
+    }))
+}
+
+/// The places in a list of names that an index or a part of a name picks.
+pub(crate) fn matching(names: &[String], wanted: Option<&str>) -> Vec<usize> {
+    let wanted = wanted.unwrap_or_default().trim().to_lowercase();
+    // A longer number is part of a name, such as "4090".
+    match wanted.parse::<usize>() {
+        Ok(index) if wanted.len() <= 2 => (index < names.len()).then_some(index).into_iter().collect(),
+        _ => (0..names.len()).filter(|&index| names[index].to_lowercase().contains(&wanted)).collect(),
+    }
+}
+
+static SLOTS: LazyLock<Mutex<Vec<Slot>>> = LazyLock::new(|| Mutex::new(find()));
+
+struct Slot {
+    about: Adapter,
+    adapter: wgpu::Adapter,
+    device: Option<Arc<Device>>,
+}
+
+impl Slot {
+    fn shared(&mut self) -> Result<Arc<Device>, String> {
+        if let Some(device) = self.device.as_ref().filter(|device| !device.is_lost()) {
+            return Ok(device.clone());
+        }
+        let device = Arc::new(Device::open(&self.adapter)?);
+        self_test::run(&device)?;
+        Ok(self.device.insert(device).clone())
+    }
+}
+
+/// The adapters of a new instance, best first.
+pub(crate) fn enumerate() -> Vec<wgpu::Adapter> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| {
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+            && adapter.limits().max_storage_buffers_per_shader_stage as usize >= STORAGE_BUFFERS
+    });
+    adapters.sort_by_key(|adapter| {
+        let info = adapter.get_info();
+        let kind = match info.device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        };
+        (kind, info.backend == wgpu::Backend::Gl)
+    });
+    adapters
+}
+
+fn find() -> Vec<Slot> {
+    let slot = |adapter: wgpu::Adapter| {
+        let info = adapter.get_info();
+        let api = match info.backend {
+            wgpu::Backend::Vulkan => "Vulkan",
+            wgpu::Backend::Metal => "Metal",
+            wgpu::Backend::Dx12 => "Direct3D 12",
+            wgpu::Backend::Gl => "OpenGL",
+            other => other.to_str(),
+        };
+        let software = info.device_type == wgpu::DeviceType::Cpu;
+        Slot { about: Adapter { name: info.name, api, software, self_test: Ok(()) }, adapter, device: None }
+    };
+    enumerate().into_iter().map(slot).collect()
+}

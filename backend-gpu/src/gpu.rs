@@ -1,0 +1,242 @@
+//! The backend itself.
+
+use std::sync::Arc;
+
+use motes_core::glam::{DVec3, Vec4};
+use motes_core::pyramid::CellReport;
+use motes_core::{Backend, Body, CustomForces, Fault, Mutual, Progress, Rules};
+
+use crate::batch::{Batch, Runner};
+use crate::device::Device;
+use crate::law::Law;
+use crate::plan::Plan;
+use crate::program::Frame;
+use crate::stages::{self, bodies, contact, pyramid, removal, sums};
+use crate::{Adapter, Error, Options, StageTime, adapter};
+
+/// Evaluates an expression with the world's dimension as the constant `D`.
+macro_rules! in_dimension {
+    ($dimensions:expr, $run:expr) => {
+        if $dimensions == 2 {
+            const D: usize = 2;
+            $run
+        } else {
+            const D: usize = 3;
+            $run
+        }
+    };
+}
+
+/// A world in `f32` on a graphics card. Use it through [`Backend`].
+///
+/// All worlds on one adapter share its device and its compiled kernels, so only the first is slow to open.
+#[derive(Debug)]
+pub struct Gpu {
+    pub(crate) device: Arc<Device>,
+    pub(crate) runner: Runner,
+    adapter: Adapter,
+    name: String,
+    dimensions: usize,
+    progress: Progress,
+    count: u32,
+    /// The ids in order, unless a step may have changed them.
+    ids: Option<Vec<u32>>,
+    /// What the runner's step was recorded from: the rules as text, the custom forces and the counts.
+    recorded: Option<(String, Law, [u32; 2])>,
+    /// It starts small, because the first steps are the likeliest to outgrow a budget.
+    batch_steps: u64,
+}
+
+impl Gpu {
+    /// An empty world of 2 or 3 dimensions.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such adapter, or it fails the arithmetic self-test.
+    pub fn new(dimensions: usize, options: &Options) -> Result<Self, Error> {
+        if !matches!(dimensions, 2 | 3) {
+            return Err(Error::Dimensions(dimensions));
+        }
+        let (adapter, device) = adapter::open(options)?;
+        Ok(Self {
+            runner: Runner::new(device.limits),
+            device,
+            name: adapter.to_string(),
+            adapter,
+            dimensions,
+            progress: Progress::default(),
+            count: 0,
+            ids: None,
+            recorded: None,
+            batch_steps: 1,
+        })
+    }
+
+    /// The adapter that it runs on.
+    pub fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    /// The most bodies that it can load. The pyramid may lower that; the error then says by how much.
+    pub fn capacity(&self) -> usize {
+        (self.runner.limits.buffer / bodies::COLUMN_BYTES) as usize
+    }
+
+    /// Starts timing each stage from zero, or stops. Says whether stages are now timed, which needs an
+    /// adapter with timestamps. Timed steps run one at a time, so they take longer in all.
+    pub fn time_stages(&mut self, on: bool) -> bool {
+        let on = on && self.device.raw.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        self.runner.times = on.then(Vec::new);
+        on
+    }
+
+    /// The device's time in each stage since [`time_stages`](Self::time_stages), in the order of the step.
+    pub fn stage_times(&self) -> &[StageTime] {
+        self.runner.times.as_deref().unwrap_or_default()
+    }
+
+    fn record_custom(&self, custom: &impl CustomForces) -> Law {
+        in_dimension!(self.dimensions, sums::custom_law::<D>(custom))
+    }
+
+    fn replace(&mut self, progress: Progress, new: &[Body]) -> Result<(), Error> {
+        if new.len() > self.capacity() {
+            return Err(Error::TooManyBodies { bodies: new.len(), fit: self.capacity() });
+        }
+        let session = &self.device.session();
+        self.runner.forget();
+        self.runner.budgets.clear();
+        in_dimension!(self.dimensions, bodies::write::<D>(session, &mut self.runner.storage, 0, new))?;
+        (self.progress, self.count, self.batch_steps) = (progress, new.len() as u32, 1);
+        self.ids = Some(new.iter().map(|body| body.id).collect());
+        Ok(())
+    }
+
+    fn replace_one(&mut self, body: &Body) -> Result<bool, Error> {
+        let Ok(index) = self.ids()?.binary_search(&body.id) else { return Ok(false) };
+        let (session, storage) = (&self.device.session(), &mut self.runner.storage);
+        in_dimension!(self.dimensions, bodies::write::<D>(session, storage, index, &[*body]))?;
+        Ok(true)
+    }
+
+    fn ids(&mut self) -> Result<&[u32], Error> {
+        if self.ids.is_none() {
+            let mut ids = Vec::new();
+            self.visit(&mut |body| ids.push(body.id))?;
+            self.ids = Some(ids);
+        }
+        Ok(self.ids.as_deref().unwrap_or_default())
+    }
+
+    fn visit(&self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
+        let stored = bodies::read(&self.device.session(), &self.runner.storage, self.count as usize)?;
+        stored.for_each(|body| visit(&body));
+        Ok(())
+    }
+
+    fn advance(&mut self, rules: &Rules<'_>, custom: &Law, steps: u64) -> Result<(), Fault<Error>> {
+        let end = self.progress.step.saturating_add(steps);
+        while self.progress.step < end {
+            let first = self.progress.step;
+            let frame =
+                |(index, step)| Frame { index, time: rules.force_time(step) as f32, number: step + 1 };
+            let frames: Vec<_> = (0..).zip(first..end).take(self.batch_steps as usize).map(frame).collect();
+            let counts = stages::Counts::during(rules, self.count);
+            let recorded = Some((format!("{rules:?}"), custom.clone(), [counts.fewest, counts.most]));
+            if self.recorded != recorded {
+                self.recorded = recorded;
+                self.runner.forget();
+            }
+            let dimensions = self.dimensions;
+            let record =
+                &|plan: &mut Plan| in_dimension!(dimensions, stages::step::<D>(plan, counts, rules, custom));
+            let batch = Batch { count: self.count, most: counts.most, frames: &frames, record };
+            let outcome = self.runner.run(&mut self.device.session(), &batch)?;
+            if outcome.status.tallies.iter().any(|&tally| tally > 0) {
+                self.ids = None;
+            }
+            self.count = outcome.status.count;
+            if let Some((index, id)) = outcome.blow_up {
+                return Err(Fault::BlowUp { step: frames[index].number, id });
+            }
+            removal::add_tallies(&mut self.progress, &outcome.status.tallies);
+            self.progress.step += outcome.steps;
+            self.batch_steps = (4 * self.batch_steps).min(256);
+        }
+        Ok(())
+    }
+
+    fn net_forces(&mut self, rules: &Rules<'_>, custom: &Law) -> Result<Vec<[f32; 4]>, Error> {
+        let (dimensions, session) = (self.dimensions, &mut self.device.session());
+        self.runner.run_once(session, self.count, self.progress.step as f64 * rules.dt, &|plan| {
+            in_dimension!(dimensions, stages::net_forces::<D>(plan, rules, custom));
+        })?;
+        self.runner.storage.read(session, "sums", self.count as usize)
+    }
+
+    fn pyramid(&mut self, force: &Mutual) -> Result<pyramid::Report, Error> {
+        let (session, runner) = (&mut self.device.session(), &mut self.runner);
+        in_dimension!(self.dimensions, pyramid::inspect::<D>(session, runner, self.count, force))
+    }
+
+    fn pairs(&mut self) -> Result<Vec<[u32; 2]>, Error> {
+        let (session, runner) = (&mut self.device.session(), &mut self.runner);
+        in_dimension!(self.dimensions, contact::inspect::<D>(session, runner, self.count))
+    }
+}
+
+impl<U: CustomForces> Backend<U> for Gpu {
+    type Error = Error;
+
+    fn device(&self) -> &str {
+        &self.name
+    }
+
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
+        self.replace(progress, bodies)
+    }
+
+    fn edit(&mut self, body: &Body) -> Result<bool, Error> {
+        self.replace_one(body)
+    }
+
+    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
+        self.advance(rules, &self.record_custom(custom), count)
+    }
+
+    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {
+        let sums = self.net_forces(rules, &self.record_custom(custom))?;
+        sums.into_iter().for_each(|sum| visit(Vec4::from(sum).truncate().as_dvec3()));
+        Ok(())
+    }
+
+    fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    fn body_count(&self) -> usize {
+        self.count as usize
+    }
+
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
+        self.visit(visit)
+    }
+
+    fn inspect_pyramid(
+        &mut self,
+        force: &Mutual,
+        order: &mut dyn FnMut(u32),
+        cell: &mut dyn FnMut(&CellReport),
+    ) -> Result<(), Error> {
+        let report = self.pyramid(force)?;
+        let ids = self.ids()?;
+        report.order.iter().for_each(|&index| order(ids[index as usize]));
+        report.cells.iter().for_each(cell);
+        Ok(())
+    }
+
+    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
+        self.pairs()?.into_iter().for_each(|[lower, higher]| visit(lower, higher));
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! The operations of the law that this thread is recording, and their WGSL.
+//!
+//! Shader compilers fuse, reorder and simplify float arithmetic. So every result and every literal passes
+//! `fenced`, which they cannot see through, and signs are changed with integer operations.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt::Write;
+
+/// The place of an operation on the tape. Its value is called `v{place}`.
+pub type Place = usize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    /// A WGSL expression of the function's arguments.
+    Input(String),
+    Constant(u32),
+    Parameter(usize),
+    Arithmetic(Place, char, Place),
+    Floor(Place),
+    Negate(Place),
+    Abs(Place),
+    Guess {
+        of: Place,
+        magic: u32,
+        shift: u32,
+    },
+    Compare(Place, &'static str, Place),
+    Beyond {
+        of: Place,
+        limit: u32,
+    },
+    Logic(Place, char, Place),
+    Not(Place),
+    Select {
+        mask: Place,
+        then: Place,
+        otherwise: Place,
+    },
+}
+
+#[derive(Default)]
+struct Tape {
+    operations: Vec<Operation>,
+    places: HashMap<Operation, Place>,
+    parameters: Vec<u32>,
+    outputs: Vec<Place>,
+}
+
+thread_local! {
+    static TAPE: RefCell<Tape> = RefCell::default();
+}
+
+pub fn clear() {
+    TAPE.take();
+}
+
+/// Adds an operation, or finds the same one.
+pub fn push(operation: Operation) -> Place {
+    TAPE.with_borrow_mut(|Tape { operations, places, .. }| {
+        *places.entry(operation).or_insert_with_key(|operation| {
+            operations.push(operation.clone());
+            operations.len() - 1
+        })
+    })
+}
+
+/// Adds a parameter. Equal values never share a slot, or the text would depend on them.
+pub fn parameter(value: f32) -> Place {
+    push(Operation::Parameter(TAPE.with_borrow_mut(|tape| {
+        tape.parameters.push(value.to_bits());
+        tape.parameters.len() - 1
+    })))
+}
+
+/// Keeps a value, and returns its name.
+pub fn output(place: Place) -> String {
+    TAPE.with_borrow_mut(|tape| tape.outputs.push(place));
+    format!("v{place}")
+}
+
+/// The statements that the outputs depend on, and the bits of the parameters.
+pub fn print(law: &str) -> (String, Vec<u32>) {
+    let Tape { operations, parameters, mut outputs, .. } = TAPE.take();
+    let mut live = vec![false; operations.len()];
+    while let Some(place) = outputs.pop() {
+        if !std::mem::replace(&mut live[place], true) {
+            outputs.extend(operations[place].operands());
+        }
+    }
+    let mut text = String::new();
+    for (place, operation) in operations.iter().enumerate().filter(|(place, _)| live[*place]) {
+        let _ = writeln!(text, "    let v{place} = {};", operation.wgsl(law, &operations));
+    }
+    (text, parameters)
+}
+
+impl Operation {
+    fn operands(&self) -> Vec<Place> {
+        match *self {
+            Self::Input(_) | Self::Constant(_) | Self::Parameter(_) => vec![],
+            Self::Floor(of) | Self::Negate(of) | Self::Abs(of) | Self::Not(of) => vec![of],
+            Self::Guess { of, .. } | Self::Beyond { of, .. } => vec![of],
+            Self::Arithmetic(a, _, b) | Self::Compare(a, _, b) | Self::Logic(a, _, b) => vec![a, b],
+            Self::Select { mask, then, otherwise } => vec![mask, then, otherwise],
+        }
+    }
+
+    fn wgsl(&self, law: &str, tape: &[Self]) -> String {
+        match *self {
+            Self::Input(ref expression) => expression.clone(),
+            Self::Constant(bits) => format!("literal({bits:#x}u)"),
+            Self::Parameter(slot) => {
+                format!("bitcast<f32>(call.words[{law}_row + {}u][{}])", slot / 4, slot % 4)
+            }
+            Self::Arithmetic(a, sign, b) => format!("fenced(v{a} {sign} v{b})"),
+            Self::Floor(of) => format!("fenced(floor(v{of}))"),
+            Self::Negate(of) => format!("bitcast<f32>(bitcast<u32>(v{of}) ^ 0x80000000u)"),
+            Self::Abs(of) => format!("bitcast<f32>(bitcast<u32>(v{of}) & 0x7fffffffu)"),
+            Self::Guess { of, magic, shift } => {
+                format!("bitcast<f32>({magic:#x}u - (bitcast<u32>(v{of}) >> {shift}u))")
+            }
+            Self::Compare(a, sign, b) => format!("(v{a} {sign} v{b})"),
+            Self::Beyond { of, limit } => format!("(bitcast<u32>(v{of}) & 0x7fffffffu) > {limit:#x}u"),
+            Self::Logic(a, sign, b) => format!("v{a} {sign} v{b}"),
+            Self::Not(of) => format!("!v{of}"),
+            // A choice between the two sides of a comparison would become `min` or `max`, which may take
+            // either zero.
+            Self::Select { mask, then, otherwise } if tape[mask].operands().contains(&then) => {
+                format!("select(v{otherwise}, disguised(v{then}), v{mask})")
+            }
+            Self::Select { mask, then, otherwise } => format!("select(v{otherwise}, v{then}, v{mask})"),
+        }
+    }
+}

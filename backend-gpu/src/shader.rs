@@ -1,0 +1,118 @@
+//! A stage's WGSL, with the laws and numbers that it calls.
+
+use std::collections::BTreeMap;
+
+use crate::batch::{BUDGETS, TALLIES};
+use crate::law::{Function, Law};
+use crate::link::{Declarations, Kernel};
+
+/// The threads of a workgroup.
+pub const LANES: u32 = 64;
+
+/// Some kernels, and the values that their next dispatch will see.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    declarations: Declarations,
+    words: Vec<u32>,
+    slots: BTreeMap<String, usize>,
+    renamed: BTreeMap<&'static str, &'static str>,
+}
+
+impl Shader {
+    /// Kernels that do not depend on the dimension.
+    pub fn plain(source: &str) -> Self {
+        let mut shader = Self {
+            declarations: Declarations::default(),
+            words: Vec::new(),
+            slots: BTreeMap::new(),
+            renamed: BTreeMap::new(),
+        };
+        shader.include(include_str!("prelude.wgsl")).include(include_str!("stages/bodies.wgsl"));
+        shader
+            .constant("LANES", LANES)
+            .constant("TALLIES", TALLIES as u32)
+            .constant("BUDGETS", BUDGETS as u32);
+        shader.include(source).resize(4);
+        shader
+    }
+
+    /// Kernels for a world of `D` dimensions. A `Vector` has `D` components; storage always has three.
+    pub fn new<const D: usize>(source: &str) -> Self {
+        let (axes, padding) = if D == 2 { ("xy", ", 0.0") } else { ("xyz", "") };
+        let mut shader = Self::plain(source);
+        shader.constant("DIMENSIONS", D as u32).include(&format!(
+            "alias Vector = vec{D}<f32>;\n\
+             fn narrow(stored: vec3<f32>) -> Vector {{ return stored.{axes}; }}\n\
+             fn widen(vector: Vector) -> vec3<f32> {{ return vec3<f32>(vector{padding}); }}"
+        ));
+        shader
+    }
+
+    /// Adds more WGSL.
+    pub fn include(&mut self, source: &str) -> &mut Self {
+        self.declarations.add(source);
+        self
+    }
+
+    /// Defines a `u32` that is compiled in.
+    pub fn constant(&mut self, name: &str, value: u32) -> &mut Self {
+        self.include(&format!("const {name} = {value}u;"))
+    }
+
+    /// Defines `fn name() -> u32`, or changes what it returns. A new value needs no new shader.
+    pub fn word(&mut self, name: &str, value: u32) -> &mut Self {
+        if !self.slots.contains_key(name) {
+            let slot = self.words.len();
+            self.resize(slot + 1);
+            self.slots.insert(name.into(), slot);
+            self.include(&format!("fn {name}() -> u32 {{ return call.words[{}][{}]; }}", slot / 4, slot % 4));
+        }
+        self.words[self.slots[name]] = value;
+        self
+    }
+
+    /// Defines a function by [recording](Law::record) a closure.
+    pub fn law<Arguments>(&mut self, name: &'static str, law: impl Function<Arguments>) -> &mut Self {
+        self.recorded(&Law::record(name, law))
+    }
+
+    /// Defines a function that has been recorded already.
+    pub fn recorded(&mut self, law: &Law) -> &mut Self {
+        if !law.parameters.is_empty() {
+            let start = self.words.len().next_multiple_of(4);
+            self.resize(start + law.parameters.len());
+            self.words[start..].copy_from_slice(&law.parameters);
+            self.constant(&format!("{}_row", law.name), start as u32 / 4);
+        }
+        self.include(&law.text)
+    }
+
+    /// Binds a storage variable to a buffer of another name.
+    pub fn bind(&mut self, variable: &'static str, buffer: &'static str) -> &mut Self {
+        self.renamed.insert(variable, buffer);
+        self
+    }
+
+    /// One kernel, and the contents of `call.words` for it.
+    pub fn link(&self, entry: &'static str) -> (Kernel, Vec<u32>) {
+        let mut kernel = self.declarations.link(entry);
+        for name in &mut kernel.buffers {
+            if let Some(&buffer) = self.renamed.get(name.as_str()) {
+                *name = buffer.into();
+            }
+        }
+        let mut words = self.words.clone();
+        words.resize(4 * rows(words.len()), 0);
+        (kernel, words)
+    }
+
+    fn resize(&mut self, words: usize) {
+        self.words.resize(words, 0);
+        self.constant("WORD_ROWS", rows(words) as u32);
+    }
+}
+
+/// Rounded up generously, so that one law's parameters seldom change the text of a kernel without it.
+fn rows(words: usize) -> usize {
+    words.div_ceil(4).next_multiple_of(14)
+}

@@ -1,0 +1,90 @@
+//! How bodies lie in the device's memory. The twins of these structures are in `bodies.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use motes_core::glam::{DVec3, Vec3};
+use motes_core::{Body, Record, Vector};
+
+use crate::Error;
+use crate::device::Session;
+use crate::storage::Storage;
+
+/// The buffers of the state, each with the one that keeps it as it was at the start of a batch.
+pub const COLUMNS: [[&str; 2]; 2] = [["bodies", "saved_bodies"], ["traits", "saved_traits"]];
+
+/// What a body takes of each.
+pub const COLUMN_BYTES: u64 = size_of::<Moving>() as u64;
+const _: () = assert!(size_of::<Moving>() == size_of::<Traits>());
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Moving {
+    position: [f32; 3],
+    radius: f32,
+    velocity: [f32; 3],
+    mass: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Traits {
+    half: [f32; 3],
+    turn: f32,
+    charge: f32,
+    id: u32,
+    fixed: u32,
+    parent: u32,
+}
+
+fn pack<const D: usize>(body: &Body) -> (Moving, Traits) {
+    let Record { id, position, velocity, mass, radius, charge, turn, half, fixed, parent, .. } = body.into();
+    let wide = |vector: Vector<f32, D>| [vector.x(), vector.y(), vector.z()];
+    let parent = parent.map_or(0, |index| u32::from(index) + 1);
+    (
+        Moving { position: wide(position), radius, velocity: wide(velocity), mass },
+        Traits { half: wide(half), turn, charge, id, fixed: fixed.into(), parent },
+    )
+}
+
+fn unpack((moving, traits): (Moving, Traits)) -> Body {
+    let wide = |vector: [f32; 3]| DVec3::from(Vec3::from(vector));
+    let mut body = Body::at(wide(moving.position));
+    body.id = traits.id;
+    body.velocity = wide(moving.velocity);
+    body.mass = moving.mass.into();
+    body.radius = moving.radius.into();
+    body.charge = traits.charge.into();
+    body.turn = traits.turn.into();
+    body.half = wide(traits.half);
+    body.fixed = traits.fixed != 0;
+    body.parent = traits.parent.checked_sub(1).map(|index| index as u16);
+    body
+}
+
+/// Overwrites the bodies from index `first` on.
+pub fn write<const D: usize>(
+    session: &Session,
+    storage: &mut Storage,
+    first: usize,
+    bodies: &[Body],
+) -> Result<(), Error> {
+    for [column, _] in COLUMNS {
+        storage.reserve(session, column, (first + bodies.len()) as u64 * COLUMN_BYTES)?;
+    }
+    let (moving, traits): (Vec<_>, Vec<_>) = bodies.iter().map(pack::<D>).unzip();
+    storage.write(session, "bodies", first, &moving);
+    storage.write(session, "traits", first, &traits);
+    session.check()
+}
+
+/// The first `count` bodies.
+pub fn read(
+    session: &Session,
+    storage: &Storage,
+    count: usize,
+) -> Result<impl Iterator<Item = Body> + use<>, Error> {
+    let (moving, traits) = match count {
+        0 => (Vec::new(), Vec::new()),
+        _ => (storage.read(session, "bodies", count)?, storage.read(session, "traits", count)?),
+    };
+    Ok(moving.into_iter().zip(traits).map(unpack))
+}

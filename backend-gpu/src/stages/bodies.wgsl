@@ -1,0 +1,22 @@
+// The state, in id order. The twins of these structures are in `bodies.rs`.
+
+struct Body { position: vec3<f32>, radius: f32, velocity: vec3<f32>, mass: f32 }
+
+// `parent` is one more than the index of a conductor, or zero.
+struct Traits { half: vec3<f32>, turn: f32, charge: f32, id: u32, fixed: u32, parent: u32 }
+
+var<storage, read_write> bodies: array<Body>;
+var<storage, read_write> traits: array<Traits>;
+
+fn position_of(index: u32) -> Vector {
+    return narrow(bodies[index].position);
+}
+
+fn particle_of(index: u32) -> Particle {
+    let body = bodies[index];
+    return Particle(narrow(body.position), narrow(body.velocity), body.mass, body.radius, traits[index].charge);
+}
+
+fn is_fixed(index: u32) -> bool {
+    return traits[index].fixed != 0u;
+}

@@ -1,0 +1,59 @@
+// Every body's pull on every other. A workgroup loads sources a tile at a time, and all its threads read them.
+
+// The sums so far, between the dispatches of a long sum.
+var<storage, read_write> fields: array<vec4<f32>>;
+
+var<workgroup> tile: array<vec4<f32>, LANES>;
+
+fn field_so_far(index: u32) -> Vector {
+    return select(Vector(), narrow(fields[min(index, status.count - 1u)].xyz), first_source() > 0u);
+}
+
+fn clamped_position(index: u32) -> Vector {
+    return position_of(min(index, status.count - 1u));
+}
+
+fn put_field(index: u32, field: Vector) {
+    if index >= status.count {
+        return;
+    }
+    if end_source() >= status.count {
+        add_field_to_sum(index, field);
+    } else {
+        fields[index] = vec4<f32>(widen(field), 0.0);
+    }
+}
+
+// A thread has TARGETS bodies, either one or four.
+fn direct_sum(thread: Thread) {
+    let end = min(end_source(), status.count);
+    if first_source() >= end || thread.group * LANES * TARGETS >= status.count {
+        return;
+    }
+    let index = thread.group * LANES * TARGETS + thread.lane + vec4<u32>(0u, 1u, 2u, 3u) * LANES;
+    let at = array(
+        clamped_position(index.x), clamped_position(index.y), clamped_position(index.z), clamped_position(index.w)
+    );
+    var field = array(field_so_far(index.x), field_so_far(index.y), field_so_far(index.z), field_so_far(index.w));
+    for (var first = first_source(); first < end; first += LANES) {
+        tile[thread.lane] = source_of(min(first + thread.lane, end - 1u));
+        workgroupBarrier();
+        let loaded = min(LANES, end - first);
+        for (var place = 0u; place < loaded; place++) {
+            let source = tile[place];
+            field[0] = add_pull(field[0], at[0], narrow(source.xyz), source.w);
+            if TARGETS == 4u {
+                field[1] = add_pull(field[1], at[1], narrow(source.xyz), source.w);
+                field[2] = add_pull(field[2], at[2], narrow(source.xyz), source.w);
+                field[3] = add_pull(field[3], at[3], narrow(source.xyz), source.w);
+            }
+        }
+        workgroupBarrier();
+    }
+    put_field(index.x, field[0]);
+    if TARGETS == 4u {
+        put_field(index.y, field[1]);
+        put_field(index.z, field[2]);
+        put_field(index.w, field[3]);
+    }
+}

@@ -1,0 +1,218 @@
+// The spatial hash that fills the partner lists.
+//
+// Bodies are sorted into levels by reach, each with cells to fit. A body searches its own level and the
+// coarser ones, which takes a few cells each, and tells a coarser partner about itself.
+
+const LEVELS = 128u;
+const NO_LEVEL = 0xffffffffu;
+
+struct Grid {
+    // The places of `partner_lists` that have been asked for.
+    listed: atomic<u32>,
+    // Set when a search was too long for one dispatch, so that no list can be trusted.
+    abandoned: atomic<u32>,
+    // A bit for each level in use, and the bits of its greatest reach.
+    used: array<atomic<u32>, LEVELS / 32u>,
+    reach: array<atomic<u32>, LEVELS>,
+}
+
+struct Entry { position: vec3<f32>, reach: f32, cell: vec3<i32>, index: u32 }
+
+var<storage, read_write> grid: Grid;
+// The count of each bucket and then, once scanned, its start.
+var<storage, read_write> buckets: array<atomic<u32>>;
+var<storage, read_write> bucket_starts: array<u32>;
+// Each body's place within its bucket.
+var<storage, read_write> ranks: array<u32>;
+var<storage, read_write> entries: array<Entry>;
+
+// Reaches rise by a factor of four from each level to the next. Points have level 0, and are not stored.
+fn level_of(reach: f32) -> u32 {
+    return (bitcast<u32>(reach) >> 24u) % LEVELS;
+}
+
+fn level_reach(level: u32) -> f32 {
+    return bitcast<f32>(atomicLoad(&grid.reach[level]));
+}
+
+fn level_from(lowest: u32) -> u32 {
+    for (var word = lowest / 32u; word < LEVELS / 32u; word++) {
+        let bits = atomicLoad(&grid.used[word]) & (0xffffffffu << (max(lowest, word * 32u) % 32u));
+        if bits != 0u {
+            return word * 32u + firstTrailingBit(bits);
+        }
+    }
+    return NO_LEVEL;
+}
+
+fn cell_of(index: u32) -> vec3<i32> {
+    return vec3<i32>(widen(grid_cell(position_of(index), level_reach(level_of(reach_of(index))))));
+}
+
+fn bucket_of(cell: vec3<i32>, level: u32) -> u32 {
+    let bits = bitcast<vec3<u32>>(cell);
+    let row = level * 0x6a09e667u + bits.y * 0x9e3779b9u + bits.z * 0xc13fa9a9u;
+    return ((row >> (32u - bucket_bits())) + bits.x) & ((1u << bucket_bits()) - 1u);
+}
+
+fn is_stored(index: u32) -> bool {
+    return index < status.count && level_of(reach_of(index)) > 0u;
+}
+
+fn clear_grid(thread: Thread) {
+    if thread.index <= 1u << bucket_bits() {
+        atomicStore(&buckets[thread.index], 0u);
+    }
+    if thread.index < LEVELS {
+        atomicStore(&grid.reach[thread.index], 0u);
+        atomicStore(&grid.used[thread.index / 32u], 0u);
+        atomicStore(&grid.listed, 0u);
+        atomicStore(&grid.abandoned, 0u);
+    }
+    if thread.index < status.count {
+        atomicStore(&lists[thread.index].count, 0u);
+        atomicStore(&lists[thread.index].filled, 0u);
+    }
+}
+
+fn survey_levels(thread: Thread) {
+    if !is_stored(thread.index) {
+        return;
+    }
+    let reach = reach_of(thread.index);
+    let level = level_of(reach);
+    // Looking first spares most threads from contending for one word.
+    if reach > level_reach(level) {
+        atomicMax(&grid.reach[level], bitcast<u32>(reach));
+        atomicOr(&grid.used[level / 32u], 1u << (level % 32u));
+    }
+}
+
+fn count_buckets(thread: Thread) {
+    if is_stored(thread.index) {
+        let bucket = bucket_of(cell_of(thread.index), level_of(reach_of(thread.index)));
+        ranks[thread.index] = atomicAdd(&buckets[bucket], 1u);
+    }
+}
+
+fn scatter_entries(thread: Thread) {
+    if is_stored(thread.index) {
+        let reach = reach_of(thread.index);
+        let cell = cell_of(thread.index);
+        let place = bucket_starts[bucket_of(cell, level_of(reach))] + ranks[thread.index];
+        entries[place] = Entry(bodies[thread.index].position, reach, cell, thread.index);
+    }
+}
+
+// The first search counts partners, and the second lists them.
+fn note_partner(index: u32, partner: u32) {
+    if filling() == 0u {
+        atomicAdd(&lists[index].count, 1u);
+    } else if lists[index].start != UNLISTED {
+        partner_lists[lists[index].start + atomicAdd(&lists[index].filled, 1u)] = partner;
+    }
+}
+
+// One flat loop, because Mesa counts the turns of nested ones over all the threads of a vector.
+fn search(thread: Thread) {
+    if thread.index >= status.count || atomicLoad(&grid.abandoned) != 0u {
+        return;
+    }
+    let position = position_of(thread.index);
+    let reach = reach_of(thread.index);
+    var level = max(level_of(reach), 1u) - 1u;
+    var low = vec3<i32>();
+    var high = vec3<i32>();
+    var cell = vec3<i32>();
+    var place = 0u;
+    var end = 0u;
+    for (var turn = 0u; turn < search_turns(); turn++) {
+        if place == end {
+            // The next row of cells along x, whose buckets are neighbours.
+            if cell.y < high.y {
+                cell.y++;
+            } else if cell.z < high.z {
+                cell = vec3<i32>(low.xy, cell.z + 1);
+            } else {
+                level = level_from(level + 1u);
+                if level == NO_LEVEL {
+                    return;
+                }
+                let span = grid_span(position, reach, level_reach(level));
+                low = vec3<i32>(widen(span[0]));
+                high = vec3<i32>(widen(span[1]));
+                cell = low;
+            }
+            let bucket = bucket_of(cell, level);
+            let after = bucket + min(u32(high.x - low.x) + 1u, 1u << bucket_bits());
+            place = bucket_starts[bucket];
+            end = bucket_starts[min(after, 1u << bucket_bits())];
+            if after > 1u << bucket_bits() {
+                end += bucket_starts[after - (1u << bucket_bits())];
+            }
+        }
+        if place < end {
+            let stored = bucket_starts[1u << bucket_bits()];
+            let entry = entries[select(place, place - stored, place >= stored)];
+            place++;
+            // Other rows and levels share these buckets, and are met in their own turn.
+            let belongs = all(entry.cell.yz == cell.yz) && level_of(entry.reach) == level;
+            if belongs && entry.index != thread.index && touches(position, reach, narrow(entry.position), entry.reach) {
+                note_partner(thread.index, entry.index);
+                if level != level_of(reach) {
+                    note_partner(entry.index, thread.index);
+                }
+            }
+        }
+    }
+    atomicStore(&grid.abandoned, 1u);
+}
+
+// The order of the lists depends on the order of atomics, but nothing depends on the order of the lists.
+fn allot_lists(thread: Thread) {
+    if thread.index >= status.count {
+        return;
+    }
+    let count = atomicLoad(&lists[thread.index].count);
+    var start = UNLISTED;
+    if count <= longest_list() && atomicLoad(&grid.abandoned) == 0u && atomicLoad(&grid.listed) < most_listed() {
+        start = atomicAdd(&grid.listed, count);
+        if start + count > most_listed() || !afford_listed_partners(start + count) {
+            start = UNLISTED;
+        }
+    }
+    lists[thread.index].start = start;
+}
+
+fn sift_down(start: u32, top: u32, count: u32, value: u32) {
+    var hole = top;
+    while 2u * hole + 1u < count {
+        var child = 2u * hole + 1u;
+        if child + 1u < count && partner_lists[start + child] < partner_lists[start + child + 1u] {
+            child++;
+        }
+        if partner_lists[start + child] < value {
+            break;
+        }
+        partner_lists[start + hole] = partner_lists[start + child];
+        hole = child;
+    }
+    partner_lists[start + hole] = value;
+}
+
+// Heapsort, whose worst case fits in one dispatch.
+fn sort_lists(thread: Thread) {
+    if thread.index >= status.count || lists[thread.index].start == UNLISTED {
+        return;
+    }
+    let start = lists[thread.index].start;
+    let count = atomicLoad(&lists[thread.index].count);
+    for (var top = count / 2u; top > 0u; top--) {
+        sift_down(start, top - 1u, count, partner_lists[start + top - 1u]);
+    }
+    for (var left = count; left > 1u; left--) {
+        let value = partner_lists[start + left - 1u];
+        partner_lists[start + left - 1u] = partner_lists[start];
+        sift_down(start, 0u, left - 1u, value);
+    }
+}

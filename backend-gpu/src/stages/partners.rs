@@ -1,0 +1,139 @@
+//! The broadphase: each body's partners in ascending order, for any stage that needs them.
+//!
+//! A spatial hash gives each body a sorted list. A body with too many partners for one looks through all
+//! bodies instead, as does every body of a small world. So no crowd can overflow a buffer.
+
+use std::convert::Infallible;
+
+use motes_core::backend::Broadphase;
+use motes_core::scalar::Reach;
+use motes_core::{Contact, Number};
+
+use super::{Counts, scan};
+use crate::law::{Float, Vector};
+use crate::plan::Plan;
+use crate::shader::Shader;
+
+/// Up to this many bodies, trying all pairs costs less than the hash's dispatches.
+const ALL_PAIRS_UP_TO: u32 = 320;
+/// The longest list that one thread sorts.
+const LONGEST_LIST: u32 = 1024;
+/// Widens a search to cover the rounding of [`Contact::touches`].
+const MARGIN: f64 = 1.0 + 1.0 / 1024.0;
+/// Farther cells merge into the outermost, which keeps differences of coordinates inside `i32`.
+const OUTERMOST: f64 = (1 << 29) as f64;
+
+/// Records the search for partners, and the kernels that visit them.
+pub struct Partners<'a, const D: usize> {
+    plan: &'a mut Plan,
+    reach: Reach<f32>,
+}
+
+impl<'a, const D: usize> Partners<'a, D> {
+    /// Finds the bodies that touch, and adds `partners.wgsl` to a shader that is to visit them.
+    pub fn find(plan: &'a mut Plan, reach: Reach<f32>, shader: &mut Shader) -> Self {
+        let counts = Counts { fewest: 0, most: plan.most };
+        let mut partners = Self { plan, reach };
+        let Ok(()) = partners.rebuild(&counts);
+        let Ok(()) = partners.propose(&counts, shader);
+        partners
+    }
+
+    /// Runs a kernel with a thread for each body, as often as it takes to visit all `candidates`.
+    pub fn visit(&mut self, shader: &mut Shader, stage: &'static str, entry: &'static str) {
+        let (most, turns) = (self.plan.most, self.plan.turns());
+        self.plan.stage = stage;
+        shader.word("partner_turns", turns);
+        let passes = self.plan.budget(shader, "partner_passes", 1).min(most.div_ceil(turns));
+        for pass in 0..passes {
+            let likely = if passes > 1 { turns } else { most.min(ALL_PAIRS_UP_TO) };
+            self.plan.run_long(shader.word("partner_pass", pass), entry, most, likely);
+        }
+    }
+
+    fn has_lists(&self) -> bool {
+        self.plan.most > ALL_PAIRS_UP_TO
+    }
+
+    fn bucket_bits(&self) -> u32 {
+        (2 * self.plan.most).next_power_of_two().ilog2()
+    }
+
+    fn declare(&self, shader: &mut Shader) {
+        shader.include(include_str!("partners.wgsl")).word("has_lists", self.has_lists().into());
+        shader.law("body_reach", |radius: Float| match self.reach {
+            Reach::Radius => radius,
+            Reach::Same(reach) => Float::parameter(reach.into()),
+        });
+        shader.law("touches", |at: Vector<D>, reach: Float, other: Vector<D>, other_reach: Float| {
+            Contact::touches(other - at, reach + other_reach)
+        });
+    }
+
+    fn hash_shader(&self) -> Shader {
+        let mut shader = Shader::new::<D>(include_str!("hash.wgsl"));
+        self.declare(&mut shader);
+        shader.word("bucket_bits", self.bucket_bits()).bind("bucket_starts", "buckets");
+        shader.law("grid_cell", cell::<D>);
+        shader.law("grid_span", |position: Vector<D>, reach: Float, largest: Float| {
+            let reach = motes_core::Vector([(reach + largest) * Float::constant(MARGIN); D]);
+            [cell(position - reach, largest), cell(position + reach, largest)]
+        });
+        shader
+    }
+}
+
+/// The cell on a level with this greatest reach. It never falls as a coordinate rises, so rounding cannot
+/// hide a pair.
+fn cell<const D: usize>(position: Vector<D>, largest: Float) -> Vector<D> {
+    let scaled = position * (largest * Float::constant(2.0 * MARGIN * MARGIN)).inverse();
+    Vector::from_fn(|axis| {
+        scaled[axis].smaller(Float::constant(OUTERMOST)).larger(Float::constant(-OUTERMOST)).floor()
+    })
+}
+
+impl<const D: usize> Broadphase for Partners<'_, D> {
+    type Bodies = Counts;
+    /// The shader of the stage that uses the pairs. They stay on the device.
+    type Pairs<'p> = Shader;
+    type Error = Infallible;
+
+    fn rebuild(&mut self, &Counts { most, .. }: &Counts) -> Result<(), Infallible> {
+        self.plan.reserve("lists", most, 12);
+        self.plan.reserve("partner_lists", 1, 4);
+        if self.has_lists() {
+            let (shader, buckets) = (self.hash_shader(), (1 << self.bucket_bits()) + 1);
+            let plan = &mut *self.plan;
+            plan.stage = "hash";
+            plan.reserve("grid", 256, 4);
+            plan.reserve("ranks", most, 4);
+            plan.reserve("entries", most, 32);
+            plan.run(&shader, "clear_grid", buckets);
+            plan.run(&shader, "survey_levels", most);
+            plan.run(&shader, "count_buckets", most);
+            scan::exclusive(plan, "buckets", buckets);
+            plan.run(&shader, "scatter_entries", most);
+        }
+        Ok(())
+    }
+
+    fn propose(&mut self, &Counts { most, .. }: &Counts, pairs: &mut Shader) -> Result<(), Infallible> {
+        self.declare(pairs);
+        if self.has_lists() {
+            let mut shader = self.hash_shader();
+            let plan = &mut *self.plan;
+            plan.stage = "pairs";
+            let most_listed = (plan.limits.buffer / 4) as u32;
+            let listed = plan.budget(&mut shader, "listed_partners", 4 * most);
+            plan.reserve("partner_lists", listed.min(most_listed), 4);
+            // Past this length, sorting a list is more work than looking through all bodies.
+            shader.word("longest_list", LONGEST_LIST.min(most / 16)).word("most_listed", most_listed);
+            shader.word("search_turns", 2 * plan.limits.turns);
+            plan.run_long(shader.word("filling", 0), "search", most, 128);
+            plan.run(&shader, "allot_lists", most);
+            plan.run_long(shader.word("filling", 1), "search", most, 128);
+            plan.run(&shader, "sort_lists", most);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+// Each body's possible partners in ascending order, for the stages that use them:
+//
+//     let some = candidates(index);
+//     for (var place = some.first; place < some.end; place++) {
+//         let other = candidate(some, place);
+//         if are_partners(index, other) { ... }
+//     }
+
+// A body's part of `partner_lists`. One with no list takes all bodies as candidates, which are in order too.
+struct List { count: atomic<u32>, filled: atomic<u32>, start: u32 }
+const UNLISTED = 0xffffffffu;
+
+var<storage, read_write> lists: array<List>;
+var<storage, read_write> partner_lists: array<u32>;
+
+// The candidates that one pass looks at. `opens` marks a body's first pass, and `closes` its last.
+struct Candidates { start: u32, first: u32, end: u32, opens: bool, closes: bool }
+
+fn candidates(index: u32) -> Candidates {
+    var start = UNLISTED;
+    var count = status.count;
+    if has_lists() != 0u && lists[index].start != UNLISTED {
+        start = lists[index].start;
+        count = atomicLoad(&lists[index].count);
+    }
+    let passes = max(1u, (count + partner_turns() - 1u) / partner_turns());
+    afford_partner_passes(passes);
+    let first = partner_pass() * partner_turns();
+    return Candidates(start, first, min(first + partner_turns(), count), first == 0u, partner_pass() + 1u == passes);
+}
+
+fn candidate(some: Candidates, place: u32) -> u32 {
+    if some.start == UNLISTED {
+        return place;
+    }
+    return partner_lists[some.start + place];
+}
+
+fn reach_of(index: u32) -> f32 {
+    return body_reach(bodies[index].radius);
+}
+
+fn are_partners(index: u32, other: u32) -> bool {
+    return index != other && touches(position_of(index), reach_of(index), position_of(other), reach_of(other));
+}

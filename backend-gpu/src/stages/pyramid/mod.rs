@@ -1,0 +1,137 @@
+//! The [pyramid](motes_core::pyramid): its shape, its moments and the walks that sum its field.
+
+mod shape;
+
+use bytemuck::{Pod, Zeroable};
+use motes_core::Mutual;
+use motes_core::pyramid::{Bounds, Cell, CellReport, GROUP, LEAF, Summing};
+
+use super::sums::mutual_laws;
+use crate::Error;
+use crate::batch::Runner;
+use crate::device::Session;
+use crate::law::{Float, Value, Vector};
+use crate::plan::Plan;
+use crate::shader::{LANES, Shader};
+use shape::Room;
+
+const NODES: &str = include_str!("nodes.wgsl");
+
+/// How many times more bodies the cells of each dispatch hold than those of the one before.
+const TIER: u32 = 8;
+
+/// Records the force. The shader has the sums and the [mutual laws](mutual_laws).
+pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) {
+    let room = build::<D>(plan, &mut shader, force);
+    let group_threads = (GROUP as u32).next_multiple_of(LANES);
+    let turns = plan.turns();
+    shader.include(include_str!("walk.wgsl")).constant("GROUP_THREADS", group_threads);
+    shader.law("is_far", |center: Vector<D>, far_squared: Float, group: Bounds<Float, D>| {
+        Cell::is_far(center, far_squared, &group)
+    });
+    shader.law("add_cell_pull", |field: Vector<D>, cell: Cell<Float, D>, target: Vector<D>| {
+        field + cell.pull(&force.softening, force.is_coulomb(), target)
+    });
+    shader.law("add_vectors", |a: Vector<D>, b: Vector<D>| a + b).word("walk_turns", turns);
+    plan.stage = "walk";
+    plan.reserve("walks", plan.most, 32);
+    for pass in 0..plan.budget(&mut shader, "walk_passes", 1) {
+        plan.run_long(
+            shader.word("walk_pass", pass),
+            "walk_groups",
+            room.groups * group_threads,
+            turns.min(plan.most),
+        );
+    }
+    plan.run(&shader, "add_walks", plan.most);
+}
+
+/// Records the shape and the moments.
+fn build<const D: usize>(plan: &mut Plan, shader: &mut Shader, force: &Mutual) -> Room {
+    let room = shape::build::<D>(plan);
+    let (signed, theta) = (force.is_coulomb(), force.opening_angle(D));
+    shader.include(NODES).include(include_str!("moments.wgsl"));
+    shader.law("join_bounds", |a: Bounds<Float, D>, b: Bounds<Float, D>| a.join(&b));
+    shader.law("add_size", |sum: Float, weight: Float| sum + Summing::<Float, D>::size_of(weight, signed));
+    shader.law("start_cell", Summing::<Float, D>::new);
+    shader.law("add_body", |mut sum: Summing<Float, D>, position: Vector<D>, weight: Float| {
+        sum.add_body(position, weight, signed);
+        sum
+    });
+    shader.law("finish_cell", |sum: Summing<Float, D>| sum.finish(theta, signed));
+    shader.law("join_cells", |bounds: Bounds<Float, D>, lower: Cell<Float, D>, upper: Cell<Float, D>| {
+        let mut sum = Summing::new(bounds, lower.weight + upper.weight);
+        sum.add_cell(&lower, signed);
+        sum.add_cell(&upper, signed);
+        sum.finish(theta, signed)
+    });
+    plan.stage = "moments";
+    plan.reserve("sources", plan.most, 16);
+    plan.reserve("boxes", room.cells, Bounds::<Float, D>::LAYOUT.stride());
+    plan.reserve("cells", room.cells, Cell::<Float, D>::LAYOUT.stride());
+    plan.run(shader, "gather_sources", plan.most);
+    plan.run(shader, "sum_leaves", room.cells);
+    let mut summed = LEAF as u32;
+    while summed < plan.most {
+        plan.run(
+            shader.word("summed_count", summed).word("tier_count", summed * TIER),
+            "sum_tier",
+            room.cells,
+        );
+        summed *= TIER;
+    }
+    room
+}
+
+/// The indices of the bodies in sorted order, and the cells depth first.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub order: Vec<u32>,
+    pub cells: Vec<CellReport>,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Reported {
+    min: [f32; 3],
+    weight: f32,
+    max: [f32; 3],
+    half_trace: f32,
+    center: [f32; 3],
+    padding: f32,
+}
+
+/// Builds a pyramid and reads it back.
+pub fn inspect<const D: usize>(
+    session: &mut Session,
+    runner: &mut Runner,
+    count: u32,
+    force: &Mutual,
+) -> Result<Report, Error> {
+    if count == 0 {
+        return Ok(Report::default());
+    }
+    runner.run_once(session, count, 0.0, &|plan| {
+        let mut shader = Shader::new::<D>(include_str!("../sums.wgsl"));
+        mutual_laws::<D>(&mut shader, force);
+        let room = build::<D>(plan, &mut shader, force);
+        plan.reserve("reported", room.cells, size_of::<Reported>() as u64);
+        plan.run(&shader, "report_cells", room.cells);
+    })?;
+    let storage = &runner.storage;
+    let used = storage.read::<u32>(session, "pyramid", 1)?[0] as usize;
+    let nodes = storage.read::<[u32; 5]>(session, "nodes", used)?;
+    let reported = storage.read::<Reported>(session, "reported", used)?;
+    let keyed = storage.read::<[u32; 2]>(session, "keyed", count as usize)?;
+    let mut report = Report { order: keyed.iter().map(|&[_, index]| index).collect(), cells: Vec::new() };
+    let mut at = 1;
+    for _ in 1..used {
+        let [first, count, lower, next, _] = nodes[at];
+        let Reported { min, weight, max, half_trace, center, .. } = reported[at];
+        let [min, max, center] = [min, max, center].map(motes_core::Vector);
+        let cell = Cell { center, weight, half_trace, ..Cell::EMPTY };
+        report.cells.push(CellReport::new(first, count, &Bounds { min, max }, &cell));
+        at = if lower == 0 { next } else { lower } as usize;
+    }
+    Ok(report)
+}

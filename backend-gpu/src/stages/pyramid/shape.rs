@@ -1,0 +1,71 @@
+//! Sorts the bodies and links the cells.
+
+use motes_core::pyramid::{Bounds, GROUP, KEY_BITS, Keying, LEAF};
+
+use crate::law::{Float, Vector};
+use crate::plan::Plan;
+use crate::shader::Shader;
+
+/// How many pieces the sort's first pass joins, and each later one. More ways save dispatches and cost reads.
+const WAYS: [u32; 2] = [16, 4];
+
+/// How many cells and groups there is room for.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    pub cells: u32,
+    pub groups: u32,
+}
+
+/// Records work that fills `keyed`, `nodes` and `pyramid`.
+pub fn build<const D: usize>(plan: &mut Plan) -> Room {
+    let most = plan.most;
+    let mut shader = Shader::new::<D>(include_str!("shape.wgsl"));
+    shader.include(super::NODES).constant("KEY_BITS", KEY_BITS);
+    shader.constant("LEAF", LEAF as u32).constant("GROUP", GROUP as u32);
+    shader.law("is_point", |bounds: Bounds<Float, D>| bounds.is_point());
+    shader.law("key_place", |bounds: Bounds<Float, D>, at: Vector<D>| Keying::new(&bounds).place(at));
+    let cells = plan.budget(&mut shader, "cells", 7 * most / (2 * LEAF as u32) + 16);
+    let groups = plan.budget(&mut shader, "groups", 2 * most / GROUP as u32 + 4);
+    let rounds = plan.budget(&mut shader, "key_rounds", 1);
+    let run_length = plan.budget(&mut shader, "run_length", WAYS[0] * WAYS[1]);
+    for word in ["sort_from", "sort_to", "piece_length", "merged_length", "key_round"] {
+        shader.word(word, 0);
+    }
+    plan.reserve("keyed", most, 16);
+    plan.reserve("runs", most, 12);
+    plan.reserve("splits", most, 24);
+    plan.reserve("extremes", most / LEAF as u32 + 1, 24);
+    plan.reserve("handles", cells, 4);
+    plan.reserve("nodes", cells, 20);
+    plan.reserve("pyramid", 2 + groups, 4);
+
+    plan.stage = "bounds";
+    plan.run(&shader, "plant_root", most);
+    for round in 0..rounds {
+        plan.stage = "bounds";
+        plan.run(&shader, "measure_runs", most);
+        key_and_sort(plan, &mut shader, if round == 0 { most } else { run_length.min(most) });
+        plan.stage = "cells";
+        plan.run(shader.word("key_round", round), "divide_runs", most);
+    }
+    plan.run(&shader, "link_cells", cells);
+    Room { cells, groups }
+}
+
+/// Sorts runs of up to `longest` bodies, to and fro between the halves of `keyed`, ending in the first.
+fn key_and_sort(plan: &mut Plan, shader: &mut Shader, longest: u32) {
+    let mut lengths = vec![1, WAYS[0]];
+    while let Some(&last) = lengths.last().filter(|&&last| last < longest) {
+        lengths.push(last * WAYS[1]);
+    }
+    let most = plan.most;
+    let mut half = if lengths.len() % 2 == 0 { most } else { 0 };
+    plan.stage = "sort";
+    plan.run(shader.word("sort_to", half), "key_runs", most);
+    for pass in lengths.windows(2) {
+        shader.word("sort_from", half).word("sort_to", most - half);
+        shader.word("piece_length", pass[0]).word("merged_length", pass[1]);
+        plan.run_long(shader, "merge_pieces", most, 64);
+        half = most - half;
+    }
+}

@@ -1,0 +1,42 @@
+// A stable compaction of the bodies for which `leaves(index)` is false.
+
+// Whether each body stays and then, once scanned, how many before it do.
+var<storage, read_write> staying: array<u32>;
+var<storage, read_write> spare_bodies: array<Body>;
+var<storage, read_write> spare_traits: array<Traits>;
+
+fn mark_staying(thread: Thread) {
+    if thread.index <= most_bodies() {
+        staying[thread.index] = u32(thread.index < status.count && !leaves(thread.index));
+    }
+}
+
+fn gather_staying(thread: Thread) {
+    let removed = status.count - staying[most_bodies()];
+    if thread.index == 0u {
+        status.removed = removed;
+        status.tallies[removal_tally()] += removed;
+    }
+    if removed == 0u || thread.index >= status.count {
+        return;
+    }
+    let place = staying[thread.index];
+    if staying[thread.index + 1u] > place {
+        spare_bodies[place] = bodies[thread.index];
+        spare_traits[place] = traits[thread.index];
+    }
+}
+
+fn restore_staying(thread: Thread) {
+    let count = staying[most_bodies()];
+    if status.removed == 0u {
+        return;
+    }
+    if thread.index == 0u {
+        status.count = count;
+    }
+    if thread.index < count {
+        bodies[thread.index] = spare_bodies[thread.index];
+        traits[thread.index] = spare_traits[thread.index];
+    }
+}

@@ -1,0 +1,129 @@
+//! The force accumulator. Forces on one body wait, so that a run of them shares one dispatch.
+
+use std::convert::Infallible;
+
+use motes_core::backend::Accumulator;
+use motes_core::{CustomForces, Force, Mutual, Particle, Rules, Solver, motion};
+
+use super::{Counts, contact, direct, pyramid};
+use crate::law::{Flag, Float, Law, Vector};
+use crate::plan::Plan;
+use crate::shader::Shader;
+
+/// Records a program's own forces. It is all that depends on their type.
+pub fn custom_law<const D: usize>(custom: &impl CustomForces) -> Law {
+    Law::record("add_custom", |mut sum: Vector<D>, body: Particle<Float, D>, time: Float| {
+        custom.add_to(&mut sum, &body, time);
+        sum
+    })
+}
+
+/// Records the summing of forces.
+pub struct Sums<'a, const D: usize> {
+    plan: &'a mut Plan,
+    custom: &'a Law,
+    waiting: Vec<Force>,
+    /// Whether the buffer holds anything yet.
+    begun: bool,
+}
+
+impl<'a, const D: usize> Sums<'a, D> {
+    /// Adds the rules' forces in order. The program's own join when the sums are spent or kept.
+    pub fn of_all(plan: &'a mut Plan, counts: &Counts, rules: &Rules<'_>, custom: &'a Law) -> Self {
+        plan.reserve("sums", plan.most, 16);
+        let mut sums = Self { plan, custom, waiting: Vec::new(), begun: false };
+        let Ok(()) = rules.forces.iter().try_for_each(|force| sums.add(counts, force, rules));
+        sums
+    }
+
+    /// Leaves the net forces in the buffer.
+    pub fn keep(mut self) {
+        let mut shader = self.take_waiting();
+        self.plan.run(shader.recorded(self.custom), "keep_sums", self.plan.most);
+    }
+
+    /// A shader that can add to the sums.
+    fn shader(&mut self) -> Shader {
+        let mut shader = Shader::new::<D>(include_str!("sums.wgsl"));
+        shader.word("sums_begun", std::mem::replace(&mut self.begun, true).into());
+        shader
+    }
+
+    fn take_waiting(&mut self) -> Shader {
+        self.plan.stage = "local forces";
+        let forces = std::mem::take(&mut self.waiting);
+        let mut shader = self.shader();
+        shader.law("add_local", |sum: Vector<D>, body: Particle<Float, D>, time: Float| {
+            forces
+                .iter()
+                .filter_map(|force| force.on_one_body(&body, time))
+                .fold(sum, |sum, force| sum + force)
+        });
+        shader
+    }
+
+    /// A shader for a force that comes after those that wait.
+    fn next_shader(&mut self) -> Shader {
+        if !self.waiting.is_empty() {
+            let shader = self.take_waiting();
+            self.plan.run(&shader, "local_forces", self.plan.most);
+        }
+        self.shader()
+    }
+
+    fn add_mutual(&mut self, counts: &Counts, force: &Mutual) {
+        let mut shader = self.next_shader();
+        mutual_laws::<D>(&mut shader, force);
+        let by_pyramid = |count: u32| force.solver.uses_pyramid(count as usize);
+        match (by_pyramid(counts.fewest), by_pyramid(counts.most)) {
+            (_, false) => direct::add(self.plan, shader),
+            (true, true) => pyramid::add::<D>(self.plan, shader, force),
+            (false, true) => {
+                let last = Solver::DIRECT_UP_TO as u32;
+                self.plan.when_count(0..=last, |plan| direct::add(plan, shader.clone()));
+                self.plan.when_count(last + 1..=u32::MAX, |plan| pyramid::add::<D>(plan, shader, force));
+            }
+        }
+    }
+}
+
+/// The laws that both solvers use.
+pub(super) fn mutual_laws<const D: usize>(shader: &mut Shader, force: &Mutual) {
+    shader.law("source_weight", |mass: Float, charge: Float| force.weight(force.amount(mass, charge)));
+    shader.law("add_pull", |field: Vector<D>, target: Vector<D>, source: Vector<D>, weight: Float| {
+        field + Mutual::pull(&force.softening, target, source, weight)
+    });
+    shader.law("add_field", |sum: Vector<D>, field: Vector<D>, mass: Float, charge: Float| {
+        sum + Mutual::force(field, force.amount(mass, charge))
+    });
+}
+
+impl<const D: usize> Accumulator for Sums<'_, D> {
+    type Bodies = Counts;
+    type Error = Infallible;
+
+    fn add(&mut self, counts: &Counts, force: &Force, rules: &Rules<'_>) -> Result<(), Infallible> {
+        match force {
+            Force::Mutual(mutual) => self.add_mutual(counts, mutual),
+            Force::Contact(law) => {
+                let shader = self.next_shader();
+                contact::add::<D>(self.plan, shader, law, rules);
+            }
+            _ => self.waiting.push(*force),
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, counts: &mut Counts, dt: f64) {
+        let mut shader = self.take_waiting();
+        shader.recorded(self.custom).law(
+            "kick",
+            |body: Particle<Float, D>, force: Vector<D>, fixed: Flag| {
+                motion::kick(body.velocity, force, motion::mobility(body.mass, fixed), dt)
+            },
+        );
+        self.plan.stage = "kick";
+        self.plan.run(&shader, "spend_sums", counts.most);
+        self.begun = false;
+    }
+}

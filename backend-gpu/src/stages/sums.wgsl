@@ -1,0 +1,43 @@
+// Each body's sum of forces. The first force of a step starts from zero, so nothing has to clear it.
+
+var<storage, read_write> sums: array<vec4<f32>>;
+
+fn sum_of(index: u32) -> Vector {
+    return select(Vector(), narrow(sums[index].xyz), sums_begun() != 0u);
+}
+
+fn set_sum(index: u32, sum: Vector) {
+    sums[index] = vec4<f32>(widen(sum), 0.0);
+}
+
+// For mutual forces: a body's position, and its weight as a source.
+fn source_of(index: u32) -> vec4<f32> {
+    return vec4<f32>(bodies[index].position, source_weight(bodies[index].mass, traits[index].charge));
+}
+
+fn add_field_to_sum(index: u32, field: Vector) {
+    set_sum(index, add_field(sum_of(index), field, bodies[index].mass, traits[index].charge));
+}
+
+fn local_forces(thread: Thread) {
+    if thread.index < status.count {
+        set_sum(thread.index, add_local(sum_of(thread.index), particle_of(thread.index), frame.time));
+    }
+}
+
+fn net_force(index: u32, body: Particle) -> Vector {
+    return add_custom(add_local(sum_of(index), body, frame.time), body, frame.time);
+}
+
+fn keep_sums(thread: Thread) {
+    if thread.index < status.count {
+        set_sum(thread.index, net_force(thread.index, particle_of(thread.index)));
+    }
+}
+
+fn spend_sums(thread: Thread) {
+    if thread.index < status.count {
+        let body = particle_of(thread.index);
+        bodies[thread.index].velocity = widen(kick(body, net_force(thread.index, body), is_fixed(thread.index)));
+    }
+}
