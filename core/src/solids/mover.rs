@@ -1,0 +1,156 @@
+//! What a sweep keeps for each solid and each pair, and how they form groups.
+
+use super::law::{Block, Launch, Pool, Range, Room, Setting};
+use crate::{Real, Record, Vector, motion};
+
+/// In place of an index: there is none.
+pub(super) const NONE: u32 = u32::MAX;
+
+/// One solid during a sweep.
+#[derive(Clone, Copy, Debug)]
+pub struct Mover<T, const D: usize> {
+    /// The index of its body.
+    pub body: u32,
+    /// The index of its group's first mover.
+    pub group: u32,
+    /// Where it is expected to stay.
+    pub room: Room<T, D>,
+    pub(super) id: u32,
+    pub(super) fixed: bool,
+    pub(super) mass: T,
+    pub(super) origin: Vector<T, D>,
+    pub(super) launch: Launch<T, D>,
+
+    pub(super) now: Block<T, D>,
+    pub(super) aim: Vector<T, D>,
+    /// The kick, or zero on an axis where something has taken it up.
+    pub(super) kick: Vector<T, D>,
+
+    pub(super) range: Range<T>,
+    /// Another mover in its pool, or [`NONE`] if this one holds the pool.
+    pub(super) pooled_with: u32,
+    pub(super) pool: Pool<T>,
+
+    /// For a group's first mover, how many pairs it was last resolved with, and whether it stopped short.
+    pub(super) resolved_with: u32,
+    pub(super) stalled: bool,
+}
+
+impl<T: Real, const D: usize> Mover<T, D> {
+    /// For filling storage.
+    pub const EMPTY: Self = {
+        let (zero, range) = (Vector::ZERO, Range { least: T::ZERO, most: T::ZERO });
+        Self {
+            body: 0,
+            group: 0,
+            room: Room { min: zero, max: zero },
+            id: 0,
+            fixed: false,
+            mass: T::ZERO,
+            origin: zero,
+            launch: Launch { velocity: zero, kick: zero },
+            now: Block { position: zero, velocity: zero, half: zero },
+            aim: zero,
+            kick: zero,
+            range,
+            pooled_with: NONE,
+            pool: Pool { mass: T::ZERO, mean: T::ZERO, range },
+            resolved_with: NONE,
+            stalled: false,
+        }
+    };
+
+    /// A solid that has been kicked, with its index among the bodies and its velocity before the kick.
+    pub fn new(index: usize, body: &Record<T, D>, before: Vector<T, D>, setting: &Setting<T, D>) -> Self {
+        let launch = Launch::new(body.position, before, body.velocity);
+        let now = Block { position: body.position, velocity: launch.velocity, half: body.half };
+        Self {
+            body: index as u32,
+            room: Room::first(&now, setting.dt),
+            id: body.id,
+            fixed: body.fixed,
+            mass: body.mass,
+            origin: body.position,
+            launch,
+            now,
+            aim: body.position,
+            ..Self::EMPTY
+        }
+    }
+
+    /// Whether it is fixed and at rest. A wall is in no group.
+    pub fn is_wall(&self) -> bool {
+        self.fixed && self.launch.velocity == Vector::ZERO
+    }
+
+    /// For a group's first mover, whether the group has been resolved with this many pairs. Pairs are only
+    /// ever gained, so they are then the same pairs.
+    pub fn is_resolved_with(&self, pairs: usize) -> bool {
+        self.resolved_with as usize == pairs
+    }
+
+    /// Whether it is the first mover of a group that stopped short.
+    pub fn stalled(&self) -> bool {
+        self.stalled
+    }
+
+    /// Hands the result of the sweep to its body. A fixed solid keeps its velocity.
+    pub fn finish(&self, body: &mut Record<T, D>) {
+        if !self.fixed && !motion::blown_up(body.position, body.velocity) {
+            body.velocity = self.now.velocity;
+        }
+        body.position = self.now.position;
+    }
+}
+
+/// Two solids that may meet within the step.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair<T> {
+    /// The indices of both movers. While a group is resolved, the one behind comes first.
+    pub movers: [u32; 2],
+    /// The index of its group's first mover.
+    pub group: u32,
+    pub(super) axis: u8,
+    pub(super) linked: bool,
+    pub(super) time: T,
+}
+
+impl<T: Real> Pair<T> {
+    /// For filling storage.
+    pub const EMPTY: Self = Self { movers: [0; 2], group: 0, axis: 0, linked: false, time: T::ZERO };
+
+    /// Two movers, by index, in either order.
+    pub fn new(one: u32, other: u32) -> Self {
+        Self { movers: [one.min(other), one.max(other)], ..Self::EMPTY }
+    }
+
+    pub(super) fn ends(&self) -> (usize, usize) {
+        (self.movers[0] as usize, self.movers[1] as usize)
+    }
+}
+
+/// Sets the `group` of every mover and pair. Sorting the pairs by `(group, movers)` then lists each group's.
+pub fn form_groups<T: Real, const D: usize>(movers: &mut [Mover<T, D>], pairs: &mut [Pair<T>]) {
+    fn first<T, const D: usize>(movers: &mut [Mover<T, D>], mut index: usize) -> usize {
+        while movers[index].group as usize != index {
+            movers[index].group = movers[movers[index].group as usize].group;
+            index = movers[index].group as usize;
+        }
+        index
+    }
+    (0..).zip(&mut *movers).for_each(|(index, mover)| mover.group = index);
+    for (one, other) in pairs.iter().map(Pair::ends) {
+        if !movers[one].is_wall() && !movers[other].is_wall() {
+            let (one, other) = (first(movers, one), first(movers, other));
+            movers[one.max(other)].group = one.min(other) as u32;
+        }
+    }
+    // Every mover points at an earlier one, which is already done.
+    for index in 0..movers.len() {
+        movers[index].group = movers[movers[index].group as usize].group;
+    }
+    for pair in pairs {
+        let (one, other) = pair.ends();
+        pair.group = movers[if movers[one].is_wall() { other } else { one }].group;
+    }
+}
