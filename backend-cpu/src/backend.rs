@@ -39,6 +39,8 @@ pub enum Error {
     Threads(String),
     /// So many bodies overlap that listing the pairs would take gigabytes. The step is left half done.
     TooManyPairs,
+    /// Emitters have used up the ids.
+    OutOfIds,
 }
 
 impl fmt::Display for Error {
@@ -51,6 +53,7 @@ impl fmt::Display for Error {
                 write!(f, "this processor lacks {set}; it has {}", available.join(", "))
             }
             Self::Threads(reason) => write!(f, "cannot start the threads: {reason}"),
+            Self::OutOfIds => write!(f, "the emitters have used up all {} ids", u32::MAX),
             Self::TooManyPairs => {
                 write!(
                     f,

@@ -1,11 +1,18 @@
 //! The bodies, in id order, as blocks of columns.
 
+use std::ops::Range;
+
 use motes_core::{Particle, Record, Vector};
+use rayon::prelude::*;
 
 use crate::lanes::{self, Lanes, Scalar};
+use crate::motion::First;
+use crate::workers::Workers;
 
 /// Bodies in a block. One block's columns and sums fit the first-level cache.
 pub(crate) const BLOCK: usize = 256;
+/// With fewer bodies, a pass over them is over before another thread could join in.
+const WORTH_SHARING: usize = 4096;
 
 /// One column of a block, aligned for the widest vector.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +53,9 @@ pub(crate) struct Block<T, const D: usize> {
     pub radius: Column<T>,
     pub charge: Column<T>,
     pub turn: Column<T>,
+    pub parent: [Option<u16>; BLOCK],
+    /// Where the step began, in worlds that need to know.
+    pub origin: [Column<T>; D],
     /// The index of its first body.
     pub first: usize,
     pub count: usize,
@@ -62,9 +72,18 @@ impl<T: Scalar, const D: usize> Block<T, D> {
             radius: zero,
             charge: zero,
             turn: zero,
+            parent: [None; BLOCK],
+            origin: [zero; D],
             first,
             count: 0,
         }
+    }
+
+    fn columns(&mut self) -> impl Iterator<Item = &mut [T; BLOCK]> {
+        let vectors = self.position.iter_mut().chain(&mut self.velocity).chain(&mut self.origin);
+        let numbers =
+            [&mut self.mass, &mut self.mobility, &mut self.radius, &mut self.charge, &mut self.turn];
+        vectors.chain(numbers).map(|column| &mut column.0)
     }
 
     /// Where each vector of bodies starts.
@@ -90,7 +109,6 @@ impl<T: Scalar, const D: usize> Block<T, D> {
 struct Tag<T, const D: usize> {
     id: u32,
     half: Vector<T, D>,
-    parent: Option<u16>,
 }
 
 #[derive(Debug, Default)]
@@ -99,6 +117,7 @@ pub(crate) struct Bodies<T, const D: usize> {
     tags: Vec<Tag<T, D>>,
     /// Rises whenever a body is added, removed or replaced, so that caches know.
     pub revision: u64,
+    pub may_have_parents: bool,
 }
 
 impl<T: Scalar, const D: usize> Bodies<T, D> {
@@ -120,7 +139,7 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         let Particle { position, velocity, mass, radius, charge, .. } = block.particle::<T>(at);
         let mut body = Record::new(tag.id, position, mass);
         (body.velocity, body.radius, body.charge, body.turn) = (velocity, radius, charge, block.turn.0[at]);
-        (body.half, body.parent, body.fixed) = (tag.half, tag.parent, block.fixed::<T>(at));
+        (body.half, body.parent, body.fixed) = (tag.half, block.parent[at], block.fixed::<T>(at));
         body
     }
 
@@ -133,7 +152,9 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         block.radius.0[at] = body.radius;
         block.charge.0[at] = body.charge;
         block.turn.0[at] = body.turn;
-        self.tags[index] = Tag { id: body.id, half: body.half, parent: body.parent };
+        block.parent[at] = body.parent;
+        self.may_have_parents |= body.parent.is_some();
+        self.tags[index] = Tag { id: body.id, half: body.half };
         self.revision += 1;
     }
 
@@ -143,7 +164,7 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
             self.blocks.push(Block::empty(index));
         }
         self.blocks[index / BLOCK].count += 1;
-        self.tags.push(Tag { id: body.id, half: body.half, parent: body.parent });
+        self.tags.push(Tag { id: body.id, half: body.half });
         self.set(index, body);
     }
 
@@ -156,17 +177,53 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         self.revision += 1;
     }
 
-    /// Removes bodies from index `from` on, and keeps the rest in order. Returns how many went.
-    pub fn remove(&mut self, from: usize, mut goes: impl FnMut(usize, &Record<T, D>) -> bool) -> u64 {
-        let (before, mut kept) = (self.len(), from);
-        for index in from..before {
-            let body = self.get(index);
-            if !goes(index, &body) {
-                self.set(kept, &body);
-                kept += 1;
-            }
+    /// Removes the bodies at some ascending indices, and keeps the rest in order. Returns how many went.
+    pub fn remove(&mut self, gone: &[u32]) -> u64 {
+        for (earlier, &index) in gone.iter().enumerate() {
+            let end = gone.get(earlier + 1).map_or(self.len(), |&next| next as usize);
+            self.move_down(index as usize + 1..end, index as usize - earlier);
         }
-        self.truncate(kept);
-        (before - kept) as u64
+        if !gone.is_empty() {
+            self.truncate(self.len() - gone.len());
+        }
+        gone.len() as u64
+    }
+
+    fn move_down(&mut self, mut from: Range<usize>, mut to: usize) {
+        self.tags.copy_within(from.clone(), to);
+        while !from.is_empty() {
+            let (source, target) = (from.start % BLOCK, to % BLOCK);
+            let count = from.len().min(BLOCK - source.max(target));
+            let run = source..source + count;
+            if let Ok([from, to]) = self.blocks.get_disjoint_mut([from.start / BLOCK, to / BLOCK]) {
+                to.parent[target..][..count].copy_from_slice(&from.parent[run.clone()]);
+                for (from, to) in from.columns().zip(to.columns()) {
+                    to[target..][..count].copy_from_slice(&from[run.clone()]);
+                }
+            } else {
+                let block = &mut self.blocks[to / BLOCK];
+                block.parent.copy_within(run.clone(), target);
+                block.columns().for_each(|column| column.copy_within(run.clone(), target));
+            }
+            from.start += count;
+            to += count;
+        }
+    }
+
+    /// Runs a pass over all blocks, and returns the lowest index that it noted.
+    pub fn each_block(
+        &mut self,
+        workers: Workers,
+        pass: impl Fn(&mut Block<T, D>) -> First + Sync + Send,
+    ) -> Option<usize> {
+        workers
+            .shared_if(self.len() >= WORTH_SHARING)
+            .fold(self.blocks.par_iter_mut(), First::NONE, pass, First::min)
+            .index()
+    }
+
+    #[inline(always)]
+    pub fn position(&self, index: usize) -> Vector<T, D> {
+        lanes::load(&self.blocks[index / BLOCK].position, index % BLOCK)
     }
 }

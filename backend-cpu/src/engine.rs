@@ -1,23 +1,23 @@
 //! A world of one precision and dimension, and the order of its step.
 
 use motes_core::backend::{Accumulator, Broadphase};
+use motes_core::charges::{Metal, emitted_bodies, ends_turn, recombination_reach, room_to_emit};
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Body, Fault, Force, Integrator, Mutual, Progress, Record, Rules};
-use rayon::prelude::*;
+use motes_core::{
+    Body, Collisions, Event, EventKind, Fault, Force, Integrator, Mutual, Progress, Record, Rules,
+};
 
-use crate::Error;
-use crate::bodies::{Block, Bodies};
+use crate::bodies::Bodies;
 use crate::far::FarField;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Scalar};
-use crate::motion::{First, drift, settle};
+use crate::motion::{First, drift, flush, reflect};
 use crate::near::Neighbours;
+use crate::removal::Removal;
 use crate::sums::{Custom, Sums, Totals};
 use crate::workers::Workers;
-
-/// With fewer bodies, a pass over them is over before another thread could join in.
-const WORTH_SHARING: usize = 4096;
+use crate::{Error, conductors, curvy};
 
 #[derive(Debug)]
 pub(crate) struct Engine<T, const D: usize> {
@@ -28,6 +28,13 @@ pub(crate) struct Engine<T, const D: usize> {
     near: Neighbours<T, D>,
     /// One for each force between bodies, in order.
     totals: Vec<Totals<T, D>>,
+    /// The neighbours within the distance of recombination.
+    close_charges: Neighbours<T, D>,
+    pairs: Vec<[u32; 2]>,
+    metals: Vec<Metal<T, D>>,
+    removal: Removal,
+    /// Collects events while someone wants them.
+    pub events: Option<Vec<Event>>,
 }
 
 impl<T: Scalar, const D: usize> Engine<T, D> {
@@ -39,11 +46,16 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
             far: FarField::default(),
             near: Neighbours::new(workers),
             totals: Vec::new(),
+            close_charges: Neighbours::new(workers),
+            pairs: Vec::new(),
+            metals: Vec::new(),
+            removal: Removal::default(),
+            events: None,
         }
     }
 
     pub fn use_workers(&mut self, workers: Workers) {
-        (self.workers, self.near.workers) = (workers, workers);
+        (self.workers, self.near.workers, self.close_charges.workers) = (workers, workers, workers);
     }
 
     pub fn load(&mut self, progress: Progress, bodies: &[Body]) {
@@ -61,30 +73,104 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     }
 
     pub fn step(&mut self, rules: &Rules<'_>, custom: &dyn Custom<T, D>) -> Result<(), Fault<Error>> {
-        let (workers, number) = (self.workers, self.progress.step + 1);
-        if rules.integrator == Integrator::Leapfrog {
-            each_block(workers, &mut self.bodies, |block| {
-                on_lanes!(workers.unit, drift::<T, D>(block, rules.drift_before()))
+        let number = self.progress.step + 1;
+        room_to_emit(rules.emitters, &self.progress, self.bodies.len(), usize::MAX)
+            .map_err(|_| Error::OutOfIds)?;
+        (self.near.dt, self.close_charges.dt) = (rules.dt, rules.dt);
+        self.advance(rules, custom, number)?;
+        self.collide(rules, number)?;
+        self.settle(rules, number)?;
+        for body in emitted_bodies(rules.emitters, number, self.progress.next_id) {
+            self.bodies.push(&body);
+            self.progress.next_id += 1;
+            self.progress.emitted += 1;
+        }
+        self.progress.step = number;
+        Ok(())
+    }
+
+    /// Forces and motion.
+    fn advance(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &dyn Custom<T, D>,
+        number: u64,
+    ) -> Result<(), Fault<Error>> {
+        let unit = self.workers.unit;
+        let leapfrog = rules.integrator == Integrator::Leapfrog;
+        let pucks = if let Some(Collisions::Curvy(pucks)) = rules.collisions { Some(pucks) } else { None };
+        let needs_origins = !rules.conductors.is_empty() || pucks.is_some_and(|pucks| pucks.needs_origins());
+        if leapfrog || needs_origins {
+            self.bodies.each_block(self.workers, |block| {
+                if needs_origins {
+                    block.origin = block.position;
+                }
+                if leapfrog {
+                    on_lanes!(unit, drift::<T, D>(block, rules.drift_before()))
+                } else {
+                    First::NONE
+                }
             });
         }
         self.sum_between_bodies(rules)?;
-        let blown = each_block(workers, &mut self.bodies, |block| {
-            let mut sums = Sums::new(workers.unit, rules.force_time(number - 1), &self.totals);
+        let blown = self.bodies.each_block(self.workers, |block| {
+            let mut sums = Sums::new(unit, rules.force_time(number - 1), &self.totals);
             sums.add_all(block, rules, custom);
             sums.spend(block, rules.dt);
-            on_lanes!(workers.unit, drift::<T, D>(block, rules.drift_after()))
+            match pucks {
+                Some(_) => curvy::advance(unit, block, rules.dt),
+                None => on_lanes!(unit, drift::<T, D>(block, rules.drift_after())),
+            }
         });
-        if let Some(index) = blown {
-            return Err(Fault::BlowUp { step: number, id: self.bodies.id(index) });
+        blown.map_or(Ok(()), |index| Err(Fault::BlowUp { step: number, id: self.bodies.id(index) }))
+    }
+
+    fn collide(&mut self, rules: &Rules<'_>, number: u64) -> Result<(), Error> {
+        let Self { bodies, near, pairs, removal, events, progress, .. } = self;
+        let mut log = |kind, ids, speed| {
+            events.iter_mut().for_each(|events| events.push(Event::new(number, kind, ids, speed)))
+        };
+        match &rules.collisions {
+            Some(Collisions::Curvy(pucks)) => {
+                near.touching(bodies, pairs)?;
+                curvy::collide(pucks, bodies, pairs, |ids, speed| log(EventKind::Impact, ids, speed));
+            }
+            Some(Collisions::Merge) => {
+                near.touching(bodies, pairs)?;
+                progress.merged +=
+                    removal.merge(bodies, pairs, |ids, speed| log(EventKind::Merge, ids, speed));
+            }
+            _ => {}
         }
-        let escaped = each_block(workers, &mut self.bodies, |block| {
-            on_lanes!(workers.unit, settle::<T, D>(block, rules))
+        Ok(())
+    }
+
+    /// Walls, metal, the flush and removals.
+    fn settle(&mut self, rules: &Rules<'_>, number: u64) -> Result<(), Error> {
+        let Self { workers, bodies, metals, close_charges, pairs, removal, progress, .. } = self;
+        metals.clear();
+        metals.extend(rules.conductors.iter().map(|conductor| Metal::place(conductor, number, rules.dt)));
+        let holds = std::mem::replace(&mut bodies.may_have_parents, !metals.is_empty()) || !metals.is_empty();
+        let escaped = bodies.each_block(*workers, |block| {
+            if let Some(Collisions::Curvy(_)) = rules.collisions {
+                curvy::settle(workers.unit, block, rules.arena.as_ref());
+            } else if let Some(arena) = rules.reflecting_arena() {
+                on_lanes!(workers.unit, reflect::<T, D>(block, arena, rules.dt));
+            }
+            if holds {
+                conductors::hold(block, metals, ends_turn(&rules.charges, number));
+            }
+            on_lanes!(workers.unit, flush::<T, D>(block, rules.escape))
         });
         if let (Some(first), Some(radius)) = (escaped, rules.escape) {
-            self.progress.escaped +=
-                self.bodies.remove(first, |_, body| motes_core::motion::escaped(body.position, radius));
+            progress.escaped += removal.escape(bodies, first, radius);
         }
-        self.progress.step = number;
+        let reach: T = recombination_reach(&rules.charges);
+        if reach > T::ZERO {
+            close_charges.reach_for_all(reach);
+            close_charges.touching(bodies, pairs)?;
+            progress.recombined += removal.recombine(bodies, pairs, reach);
+        }
         Ok(())
     }
 
@@ -97,7 +183,6 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         if bodies.len() == 0 {
             return Ok(());
         }
-        near.dt = rules.dt;
         let has_contacts = forces().any(|force| matches!(force, Force::Contact(_)));
         // Side by side, each stage's threads fill the gaps in the other's.
         let mut sum_fields = || {
@@ -141,22 +226,8 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     }
 
     pub fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        let mut pairs = Vec::new();
-        self.near.rebuild(&self.bodies)?;
-        self.near.propose(&self.bodies, &mut pairs)?;
-        pairs.iter().for_each(|&[a, b]| visit(self.bodies.id(a as usize), self.bodies.id(b as usize)));
+        self.near.touching(&self.bodies, &mut self.pairs)?;
+        self.pairs.iter().for_each(|&[a, b]| visit(self.bodies.id(a as usize), self.bodies.id(b as usize)));
         Ok(())
     }
-}
-
-/// Runs a pass over all blocks, and returns the lowest index that it noted.
-fn each_block<T: Scalar, const D: usize>(
-    workers: Workers,
-    bodies: &mut Bodies<T, D>,
-    pass: impl Fn(&mut Block<T, D>) -> First + Sync + Send,
-) -> Option<usize> {
-    workers
-        .shared_if(bodies.len() >= WORTH_SHARING)
-        .fold(bodies.blocks.par_iter_mut(), First::NONE, pass, First::min)
-        .index()
 }

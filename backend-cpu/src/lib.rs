@@ -6,12 +6,15 @@
 
 mod backend;
 mod bodies;
+mod conductors;
+mod curvy;
 mod engine;
 mod far;
 mod instructions;
 mod lanes;
 mod motion;
 mod near;
+mod removal;
 pub mod solids;
 mod sort;
 mod sums;

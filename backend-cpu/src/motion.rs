@@ -1,6 +1,6 @@
 //! The passes that move a block of bodies and end its step.
 
-use motes_core::{Rules, motion};
+use motes_core::{Arena, motion};
 
 use crate::bodies::Block;
 use crate::lanes::{self, Lanes, Scalar, first_lanes};
@@ -41,31 +41,33 @@ pub(crate) fn drift<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     blown
 }
 
-/// Reflects bodies off the arena and flushes them. Returns the first that has escaped.
 #[inline(always)]
-pub(crate) fn settle<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+pub(crate) fn reflect<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     block: &mut Block<T, D>,
-    rules: &Rules<'_>,
-) -> First {
-    let mut escaped = First::NONE;
-    let arena = rules.reflecting_arena();
+    arena: &Arena,
+    dt: f64,
+) {
     for at in block.vectors::<L>() {
         let body = block.particle::<L>(at);
-        let (position, velocity) = match arena {
-            Some(arena) => motion::reflect(
-                arena,
-                body.position,
-                body.velocity,
-                body.radius,
-                block.fixed::<L>(at),
-                rules.dt,
-            ),
-            None => (body.position, body.velocity),
-        };
-        let position = motion::flush_vector(position);
+        let (position, velocity) =
+            motion::reflect(arena, body.position, body.velocity, body.radius, block.fixed::<L>(at), dt);
         lanes::store(position, &mut block.position, at);
-        lanes::store(motion::flush_vector(velocity), &mut block.velocity, at);
-        if let Some(radius) = rules.escape {
+        lanes::store(velocity, &mut block.velocity, at);
+    }
+}
+
+/// Flushes positions and velocities. Returns the first body that is beyond the escape radius.
+#[inline(always)]
+pub(crate) fn flush<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+    block: &mut Block<T, D>,
+    escape: Option<f64>,
+) -> First {
+    let mut escaped = First::NONE;
+    for at in block.vectors::<L>() {
+        let position = motion::flush_vector(lanes::load::<L, D>(&block.position, at));
+        lanes::store(position, &mut block.position, at);
+        lanes::store(motion::flush_vector(lanes::load::<L, D>(&block.velocity, at)), &mut block.velocity, at);
+        if let Some(radius) = escape {
             escaped.note::<L, T, D>(block, at, motion::escaped(position, radius));
         }
     }

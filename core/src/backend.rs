@@ -44,6 +44,37 @@ impl<E: fmt::Display> fmt::Display for Fault<E> {
 
 impl<E: Error> Error for Fault<E> {}
 
+/// A merge or an impact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The step in which it happened, counted from 1.
+    pub step: u64,
+    /// What happened.
+    pub kind: EventKind,
+    /// For a merge the survivor, then the body that it absorbed. For an impact the lower id first.
+    pub ids: [u32; 2],
+    /// The speed of one relative to the other just before. For solids, along the normal of the face.
+    pub speed: f64,
+}
+
+impl Event {
+    /// An event of this kind.
+    pub const fn new(step: u64, kind: EventKind, ids: [u32; 2], speed: f64) -> Self {
+        Self { step, kind, ids, speed }
+    }
+}
+
+/// What an [`Event`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// One body absorbed another.
+    Merge,
+    /// Two solids or two curvy pucks struck each other.
+    Impact,
+}
+
 /// Something that holds a state and steps it. Its precision and dimension are chosen when it is made.
 ///
 /// The result of any run is the same to the last bit as that of [`scalar::step`](crate::scalar::step),

@@ -28,7 +28,7 @@ pub mod pyramid;
 pub mod scalar;
 pub mod solids;
 
-pub use backend::{Backend, Fault};
+pub use backend::{Backend, Event, EventKind, Fault};
 pub use body::{Body, Particle, Record};
 pub use force::{
     Attractor, Contact, CustomForces, Drag, Electric, Force, ForceLaw, Gas, Leash, Mutual, Solver, Weight,

@@ -95,6 +95,19 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         }
     }
 
+    /// Gives every body this radius in place of its own.
+    pub fn reach_for_all(&mut self, reach: T) {
+        if !matches!(self.reach, Reach::Same(old) if old == reach) {
+            (self.reach, self.skin_for) = (Reach::Same(reach), None);
+        }
+    }
+
+    /// Lists the bodies that touch where they are now.
+    pub fn touching(&mut self, bodies: &Bodies<T, D>, pairs: &mut Vec<[u32; 2]>) -> Result<(), Error> {
+        self.rebuild(bodies)?;
+        self.propose(bodies, pairs)
+    }
+
     fn workers_for(&self, bodies: usize) -> Workers {
         self.workers.shared_if(bodies >= WORTH_SHARING)
     }

@@ -23,6 +23,14 @@ pub struct Puck<N: Number> {
     pub fixed: N::Mask,
 }
 
+impl<N: Number> Puck<N> {
+    /// The speed that an [`Event`](crate::Event) reports for their collision.
+    #[inline(always)]
+    pub fn speed_relative_to(&self, other: &Self) -> N {
+        (other.motion.velocity - self.motion.velocity).length()
+    }
+}
+
 impl<T: Real> Puck<T> {
     /// A body that this step has moved from `origin`.
     #[inline(always)]

@@ -65,10 +65,13 @@ impl Mutual {
 
     /// `theta`, or its default.
     pub const fn opening_angle(&self, dimensions: usize) -> f64 {
-        match self.theta {
-            Some(theta) => theta,
-            None if dimensions == 2 => 0.45,
-            None => 0.7,
+        // Pulls largely cancel in a flat ring and in a plasma, so their errors weigh more there.
+        match (self.theta, dimensions, self.coulomb) {
+            (Some(theta), ..) => theta,
+            (None, 2, false) => 0.325,
+            (None, 2, true) => 0.3,
+            (None, _, false) => 0.59,
+            (None, _, true) => 0.5,
         }
     }
 
