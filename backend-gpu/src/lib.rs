@@ -16,6 +16,8 @@ mod self_test;
 mod shader;
 mod stages;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 pub use adapter::{Adapter, Options, adapters};
 pub use error::Error;

@@ -113,6 +113,8 @@ impl Operation {
             Self::Parameter(slot) => {
                 format!("bitcast<f32>(call.words[{law}_row + {}u][{}])", slot / 4, slot % 4)
             }
+            // Compilers take x - x for zero, which hides a blow-up.
+            Self::Arithmetic(a, '-', b) if a == b => format!("fenced(v{a} - disguised(v{b}))"),
             Self::Arithmetic(a, sign, b) => format!("fenced(v{a} {sign} v{b})"),
             Self::Floor(of) => format!("fenced(floor(v{of}))"),
             Self::Negate(of) => format!("bitcast<f32>(bitcast<u32>(v{of}) ^ 0x80000000u)"),
