@@ -57,8 +57,8 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
     }
 }
 
-/// A rectangle of the xy plane. A picture shows all of it, with y upwards, and more along one axis if the
-/// screen has another shape.
+/// A rectangle of the xy plane. A picture shows all of it, and more along one axis if the screen has another
+/// shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
@@ -66,11 +66,13 @@ pub struct View {
     pub min: DVec2,
     /// The opposite corner.
     pub max: DVec2,
+    /// Whether y grows downwards.
+    pub y_down: bool,
 }
 
 impl View {
-    /// The rectangle between two corners.
+    /// The rectangle between two corners, with y upwards.
     pub const fn new(min: DVec2, max: DVec2) -> Self {
-        Self { min, max }
+        Self { min, max, y_down: false }
     }
 }

@@ -18,6 +18,7 @@ mod check;
 mod column;
 mod error;
 pub mod files;
+pub mod firmware;
 mod generate;
 pub mod limits;
 pub mod measure;

@@ -14,6 +14,7 @@ pub(super) struct Camera<T> {
     half: Vector<T, 2>,
     /// Pixels per unit of length.
     scale: T,
+    y_down: bool,
 }
 
 impl<T: Real> Camera<T> {
@@ -27,6 +28,7 @@ impl<T: Real> Camera<T> {
             field,
             center: (min + max) * T::constant(0.5),
             half,
+            y_down: view.y_down,
             scale: fit(0).smaller(fit(1)).larger(T::ZERO),
         }
     }
@@ -96,7 +98,7 @@ impl<T: Real> Camera<T> {
     /// In pixels from the middle of the field, with y downwards.
     fn project(&self, position: Vector<T, 2>) -> Vector<T, 2> {
         let offset = (position - self.center) * self.scale;
-        Vector([offset[0], -offset[1]])
+        Vector([offset[0], if self.y_down { offset[1] } else { -offset[1] }])
     }
 
     /// The pixel that holds a projected point, or a nearer one if that is over `reach` from the field's corner.
@@ -105,9 +107,9 @@ impl<T: Real> Camera<T> {
     }
 
     fn rectangle(&self, min: Vector<T, 2>, max: Vector<T, 2>) -> Area {
-        let [left, bottom] = self.pixel(self.project(min), REACH);
-        let [right, top] = self.pixel(self.project(max), REACH);
-        Area::new(left, top, right + 1, bottom + 1)
+        let [left, first] = self.pixel(self.project(min), REACH);
+        let [right, second] = self.pixel(self.project(max), REACH);
+        Area::new(left, first.min(second), right + 1, first.max(second) + 1)
     }
 
     /// The square round a projected disc. Its width is at least `least`, and stays the same as it moves.

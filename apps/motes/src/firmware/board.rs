@@ -1,0 +1,139 @@
+//! A scene, with the choices that firmware has to make ahead of time.
+
+use std::path::PathBuf;
+
+use motes_core::glam::DVec2;
+use motes_core::{Fault, Force, Real, Record, Shape};
+use motes_embedded::{HOST_CAPACITY, HeapWorld, Lack, View};
+
+use crate::{Error, Scene, Settings, State};
+
+/// Unless told otherwise, a scene plays in this many pictures: ten seconds, at 30 a second.
+const FRAMES: u64 = 300;
+/// How far a scene with emitters is run, to see how many bodies it comes to.
+const TRIAL_STEPS: u64 = 100_000;
+
+/// A scene on its way to a board. [`source`](super::source) turns it into code.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BoardScene {
+    /// For the status line.
+    pub name: String,
+    /// The most bodies at one time. With emitters, it starts as the most that a trial run had.
+    pub capacity: usize,
+    /// The step at which it ends.
+    pub steps: u64,
+    /// How many steps lie between pictures. It starts as what plays the scene in 300.
+    pub steps_per_frame: u64,
+    view: View,
+    settings: Settings,
+    pub(super) state: State,
+    pub(super) inputs: Vec<PathBuf>,
+}
+
+impl BoardScene {
+    /// Takes a scene of up to 8,192 bodies.
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        let mut board = Self {
+            name: scene.name().to_owned(),
+            capacity: scene.state().bodies.len(),
+            steps: scene.steps(),
+            steps_per_frame: scene.steps().div_ceil(FRAMES).max(1),
+            view: view(scene),
+            settings: scene.rules().into(),
+            state: scene.state().clone(),
+            inputs: scene.inputs().to_vec(),
+        };
+        board.check()?;
+        if !board.settings.emitters.is_empty() {
+            board.capacity =
+                typed!(board, scene => most_bodies(scene)).map_err(|fault| board.failed(fault))?;
+        }
+        Ok(board)
+    }
+
+    /// The bytes of RAM that its world and its painter take. The stack needs about 2 KB more.
+    pub fn ram(&self) -> usize {
+        super::source::ram(std::slice::from_ref(self))
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let (name, bodies, capacity) = (&self.name, self.state.bodies.len(), self.capacity);
+        Err(Error::input(if bodies > capacity {
+            format!(
+                "{name} starts with {bodies} bodies, {} more than its capacity of {capacity}",
+                bodies - capacity
+            )
+        } else if capacity > HOST_CAPACITY {
+            let over = capacity - HOST_CAPACITY;
+            format!(
+                "{name} needs room for {capacity} bodies, {over} more than the {HOST_CAPACITY} that a board can have"
+            )
+        } else if self.steps_per_frame == 0 {
+            format!("{name} needs at least one step per frame")
+        } else {
+            return Ok(());
+        }))
+    }
+
+    pub(super) fn failed(&self, fault: Fault<Lack>) -> Error {
+        Error::run(format!("{}: {fault}", self.name))
+    }
+
+    pub(super) fn with_type<T: Real, const D: usize, R>(
+        &self,
+        run: impl FnOnce(&motes_embedded::Scene<'_, T, D>) -> R,
+    ) -> R {
+        let bodies: Vec<Record<T, D>> = self.state.bodies.iter().map(Record::from).collect();
+        let mut scene = motes_embedded::Scene::new(&self.name, self.settings.rules(), &bodies, self.view);
+        scene.progress = self.state.progress;
+        (scene.capacity, scene.steps, scene.steps_per_frame) =
+            (self.capacity, self.steps, self.steps_per_frame);
+        run(&scene)
+    }
+}
+
+fn most_bodies<T: Real, const D: usize>(
+    scene: &motes_embedded::Scene<'_, T, D>,
+) -> Result<usize, Fault<Lack>> {
+    let mut world = HeapWorld::with_capacity(HOST_CAPACITY);
+    world.start(scene)?;
+    (0..scene.steps.min(TRIAL_STEPS)).try_fold(scene.bodies.len(), |most, _| {
+        world.advance(&scene.rules, &(), 1)?;
+        Ok(most.max(world.bodies().len()))
+    })
+}
+
+/// The scene's own frame, or else its arena, or else all that it starts with and a margin.
+fn view(scene: &Scene) -> View {
+    let rules = scene.rules();
+    let corners = |shape: &Shape| match *shape {
+        Shape::Box { min, max } => [min, max],
+        Shape::Ball { center, radius } => [center - radius, center + radius],
+        _ => Default::default(),
+    };
+    let [min, max] = match (scene.view().frame, rules.arena) {
+        (Some(frame), _) => [frame.min, frame.max],
+        (None, Some(arena)) => corners(&arena.shape).map(|corner| corner.truncate()),
+        (None, None) => {
+            let bodies =
+                scene.state().bodies.iter().chain(rules.emitters.iter().map(|emitter| &emitter.body));
+            let points = bodies
+                .flat_map(|body| [-1.0, 1.0].map(|side| body.position + side * (body.half + body.radius)))
+                .chain(rules.conductors.iter().flat_map(|conductor| corners(&conductor.shape)))
+                .chain(rules.forces.iter().filter_map(|force| match force {
+                    Force::Attractor(attractor) => Some(attractor.at),
+                    _ => None,
+                }))
+                .map(|point| [point.truncate(); 2]);
+            let [min, max] =
+                points.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([DVec2::ZERO; 2]);
+            let side = (max - min).max_element();
+            let margin = if side > 0.0 { 0.1 * side } else { 1.0 };
+            [min - margin, max + margin]
+        }
+    };
+    let mut view = View::new(min, max);
+    view.y_down = scene.view().y_down;
+    view
+}

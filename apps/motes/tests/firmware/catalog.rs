@@ -1,0 +1,78 @@
+//! Which scenes go into which image. Each list is a folder, so adding a scene takes no code.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use motes::firmware::BoardScene;
+use motes::{Precision, Scene};
+
+/// The most RAM that a conformance scene may need on the Cortex-M4F: that of the largest such chips.
+const M4F_RAM: usize = 640 << 10;
+/// The micro:bit has 16 KB, and the stack needs some.
+const M0_RAM: usize = 10 << 10;
+/// The Cortex-M0 runs the smallest scenes, up to this many.
+const M0_SCENES: usize = 6;
+
+pub fn firmware_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../firmware")
+}
+
+fn scene_files(folder: &str) -> Vec<PathBuf> {
+    let entries =
+        fs::read_dir(firmware_folder().join(folder)).unwrap_or_else(|error| panic!("{folder}: {error}"));
+    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
+    files.sort();
+    files
+}
+
+fn load(file: impl AsRef<Path>) -> Scene {
+    Scene::load(file).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The scenes of the display images.
+pub fn displayed() -> Vec<Scene> {
+    scene_files("scenes").into_iter().map(load).collect()
+}
+
+/// The scenes that the `measure` image can be built with.
+pub fn measured() -> Vec<Scene> {
+    displayed().into_iter().chain(scene_files("measured").into_iter().map(load)).collect()
+}
+
+/// A conformance scene and its snapshot.
+#[derive(Clone)]
+pub struct Case {
+    pub board: BoardScene,
+    /// Whether it is in `f64`, and its dimension.
+    pub kind: (bool, usize),
+    /// Steps, with their hashes.
+    pub snapshot: Vec<(u64, String)>,
+}
+
+/// Every conformance scene that fits, smallest first.
+pub fn m4f_cases() -> Vec<Case> {
+    let mut cases = Vec::new();
+    for scene in scene_files("../conformance/scenes").into_iter().map(load) {
+        if scene.state().bodies.len() > motes_embedded::HOST_CAPACITY {
+            continue;
+        }
+        let path = firmware_folder().join(format!("../conformance/snapshots/{}.snap", scene.name()));
+        let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let snapshot: Vec<_> = text
+            .lines()
+            .filter_map(|line| line.strip_prefix("step ")?.split_once(" hash "))
+            .map(|(step, hash)| (step.parse().unwrap(), hash.to_owned()))
+            .collect();
+        assert!(!snapshot.is_empty(), "{} has no hashes", path.display());
+        let kind = (scene.state().precision == Precision::F64, scene.state().dimensions);
+        cases.push(Case { board: BoardScene::new(&scene).unwrap(), kind, snapshot });
+    }
+    cases.retain(|case| case.board.ram() <= M4F_RAM);
+    cases.sort_by_key(|case| (case.board.ram(), case.kind));
+    cases
+}
+
+pub fn m0_cases() -> Vec<Case> {
+    m4f_cases().into_iter().filter(|case| case.board.ram() <= M0_RAM).take(M0_SCENES).collect()
+}

@@ -1,0 +1,26 @@
+//! A microcontroller's hashes are those of the snapshots that the other backends are held to.
+
+use crate::catalog::{Case, m0_cases, m4f_cases};
+use crate::emulator::{M0, M4F, Qemu, build};
+
+fn check(machine: &str, target: &str, cases: &[Case]) {
+    assert!(cases.len() >= 3, "only {} scenes fit", cases.len());
+    let printed = Qemu::start(machine, &build("conformance", target, "all"), &["-semihosting"]).finish();
+    for Case { board, snapshot, .. } in cases {
+        let prefix = format!("{} ", board.name);
+        let got: Vec<_> = printed.iter().filter_map(|line| line.strip_prefix(&prefix)).collect();
+        let expected: Vec<_> =
+            snapshot.iter().map(|(step, hash)| format!("step {step} hash {hash}")).collect();
+        assert_eq!(got, expected, "{} on {machine}", board.name);
+    }
+}
+
+#[test]
+fn a_cortex_m4f_matches_every_snapshot_that_fits() {
+    check("mps2-an386", M4F, &m4f_cases());
+}
+
+#[test]
+fn a_cortex_m0_matches_those_of_the_smallest_scenes() {
+    check("microbit", M0, &m0_cases());
+}

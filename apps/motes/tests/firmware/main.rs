@@ -1,0 +1,8 @@
+//! The firmware, in QEMU, and the host's side of it. `scripts/test-firmware` runs these.
+
+mod budgets;
+mod catalog;
+mod conformance;
+mod display;
+mod emulator;
+mod source;
