@@ -1,0 +1,172 @@
+//! The move of solids on all cores, with the bits of [`motes_core::solids::sweep`].
+
+use std::ops::Range;
+
+use motes_core::solids::law::Setting;
+use motes_core::solids::{Group, Impact, Mover, Pair, form_groups, is_solid};
+use motes_core::{Collisions, Real, Record, Rules, Vector};
+use rayon::prelude::*;
+
+use super::SweptBins;
+use super::grains::Grains;
+
+/// A thread takes groups until it has this many solids and pairs.
+const BATCH_SIZE: usize = 512;
+
+/// Shorter lists are sorted on one thread.
+const PARALLEL_SORT: usize = 8192;
+
+/// Storage for the solids of one world. It is only a cache, so the bodies may change in any way between calls.
+#[derive(Debug, Default)]
+pub struct SolidStage<T: Real, const D: usize> {
+    bins: SweptBins<T, D>,
+    movers: Vec<Mover<T, D>>,
+    /// The group and index of each mover that is no wall, sorted.
+    order: Vec<(u32, u32)>,
+    pairs: Vec<Pair<T>>,
+    batches: Vec<Batch<T, D>>,
+    pub(super) grains: Grains<T, D>,
+}
+
+/// Whole groups, as ranges of the order and of the pairs, and one thread's copy of them.
+#[derive(Debug, Default)]
+struct Batch<T, const D: usize> {
+    groups: Vec<(Range<usize>, Range<usize>)>,
+    movers: Vec<Mover<T, D>>,
+    members: Vec<u32>,
+    pairs: Vec<Pair<T>>,
+    impacts: Vec<Impact>,
+    strayed: bool,
+}
+
+/// Gives bins the side that the rules ask for.
+pub(super) fn fit<T: Real, const D: usize>(bins: &mut SweptBins<T, D>, rules: &Rules<'_>) {
+    if let Some(Collisions::Solid(solids)) = rules.collisions
+        && 1.0 / solids.bin != bins.per_bin
+    {
+        *bins = SweptBins::new(solids.bin).unwrap_or_default();
+    }
+}
+
+fn sort<E: Send, K: Ord>(list: &mut [E], key: impl Fn(&E) -> K + Sync) {
+    if list.len() < PARALLEL_SORT {
+        list.sort_unstable_by_key(key)
+    } else {
+        list.par_sort_unstable_by_key(key)
+    }
+}
+
+impl<T: Real, const D: usize> SolidStage<T, D> {
+    /// [`motes_core::solids::sweep`], which here cannot run out of room.
+    pub fn sweep(
+        &mut self,
+        bodies: &mut [Record<T, D>],
+        before: &[Vector<T, D>],
+        rules: &Rules<'_>,
+        observe: Option<&mut dyn FnMut(Impact)>,
+    ) -> u64 {
+        let setting = Setting::new(rules);
+        let solids = bodies.iter().enumerate().filter(|(_, body)| is_solid(body));
+        self.movers.clear();
+        self.movers.extend(solids.map(|(index, body)| Mover::new(index, body, before[index], &setting)));
+        fit(&mut self.bins, rules);
+        loop {
+            self.find_groups();
+            if !self.resolve(&setting, false).iter().any(|batch| batch.strayed) {
+                break;
+            }
+        }
+        if let Some(observe) = observe {
+            self.resolve(&setting, true).iter().flat_map(|batch| &batch.impacts).copied().for_each(observe);
+        }
+        self.movers.iter().for_each(|mover| mover.finish(&mut bodies[mover.body as usize]));
+        self.movers.iter().filter(|mover| mover.stalled()).count() as u64
+    }
+
+    fn find_groups(&mut self) {
+        let Self { bins, movers, order, pairs, .. } = self;
+        bins.hold(movers.iter().map(|mover| mover.room));
+        bins.find_pairs();
+        let moving = bins.found().filter(|pair| !pair.iter().all(|&index| movers[index as usize].is_wall()));
+        pairs.clear();
+        pairs.extend(moving.map(|[one, other]| Pair::new(one, other)));
+        form_groups(movers, pairs);
+        sort(pairs, |pair| (pair.group, pair.movers));
+        order.clear();
+        order.extend(
+            (0..).zip(&*movers).filter(|(_, mover)| !mover.is_wall()).map(|(i, mover)| (mover.group, i)),
+        );
+        sort(order, |&key| key);
+    }
+
+    /// Resolves the groups that have gained pairs, or all of them if their impacts are wanted.
+    fn resolve(&mut self, setting: &Setting<T, D>, observe: bool) -> &[Batch<T, D>] {
+        let Self { movers, order, pairs, batches, .. } = self;
+        batches.iter_mut().for_each(|batch| batch.groups.clear());
+        let (mut members, mut own, mut used, mut size) = (0..0, 0..0, 0, BATCH_SIZE);
+        for group in order.chunk_by(|one, other| one.0 == other.0) {
+            let first = group[0].0;
+            members = members.end..members.end + group.len();
+            own = own.end..own.end + pairs[own.end..].iter().take_while(|pair| pair.group == first).count();
+            if observe || !movers[first as usize].is_resolved_with(own.len()) {
+                if size >= BATCH_SIZE {
+                    (used, size) = (used + 1, 0);
+                    batches.resize_with(used.max(batches.len()), Batch::default);
+                }
+                batches[used - 1].groups.push((members.clone(), own.clone()));
+                size += members.len() + own.len();
+            }
+        }
+        let batches = &mut batches[..used];
+        let resolve = |batch: &mut Batch<T, D>| batch.resolve(movers, order, pairs, setting, observe);
+        match batches {
+            [only] => resolve(only),
+            _ => batches.par_iter_mut().for_each(resolve),
+        }
+        for batch in &*batches {
+            let indices = batch.groups.iter().flat_map(|(members, _)| &order[members.clone()]);
+            indices.zip(&batch.movers).for_each(|(&(_, index), mover)| movers[index as usize] = *mover);
+        }
+        batches
+    }
+}
+
+impl<T: Real, const D: usize> Batch<T, D> {
+    /// Leaves the members of all its groups in `self.movers`, in order.
+    fn resolve(
+        &mut self,
+        all: &[Mover<T, D>],
+        order: &[(u32, u32)],
+        all_pairs: &[Pair<T>],
+        setting: &Setting<T, D>,
+        observe: bool,
+    ) {
+        let Self { groups, movers, members, pairs, impacts, strayed } = self;
+        movers.clear();
+        impacts.clear();
+        *strayed = false;
+        for (group, own) in groups.iter().map(|(group, own)| (&order[group.clone()], &all_pairs[own.clone()]))
+        {
+            let start = movers.len();
+            movers.extend(group.iter().map(|&(_, index)| all[index as usize]));
+            members.clear();
+            members.extend(start as u32..movers.len() as u32);
+            pairs.clear();
+            for pair in own {
+                let [one, other] = pair.movers.map(|index| {
+                    // Whatever is no member is a wall, which is only read, so each pair may have a copy.
+                    group.binary_search(&(pair.group, index)).map(|place| start + place).unwrap_or_else(
+                        |_| {
+                            movers.push(all[index as usize]);
+                            movers.len() - 1
+                        },
+                    )
+                });
+                pairs.push(Pair::new(one as u32, other as u32));
+            }
+            let log: &mut dyn FnMut(Impact) = &mut |impact| impacts.push(impact);
+            *strayed |= Group { movers, members, pairs, setting }.resolve(observe.then_some(log));
+            movers.truncate(start + group.len());
+        }
+    }
+}
