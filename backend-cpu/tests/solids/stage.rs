@@ -1,0 +1,110 @@
+//! The CPU's stage gives the scalar form's bits, whatever the side of its bins.
+
+use motes_core::glam::DVec3;
+use motes_core::solids::{self, Mover, Pair, Workspace};
+use motes_core::{Arena, Body, Collisions, Contact, Real, Record, Rules, Shape, Solids, Vector};
+use motes_cpu::solids::SolidStage;
+
+use crate::dice::Dice;
+
+/// Solids that do not overlap, with walls, pushers and bullets among them, and grains anywhere.
+fn scatter<T: Real, const D: usize>(count: u32, grains: f64, reach: f64) -> Vec<Record<T, D>> {
+    let dice = &mut Dice(count.into());
+    let mut bodies: Vec<Record<T, D>> = Vec::new();
+    for id in 0..count {
+        let mut body = Body::at([(); 3].map(|()| dice.between(-reach, reach)).into());
+        (body.id, body.mass, body.fixed) = (3 * id, dice.power(0.1, 10.0), dice.below(10) == 0);
+        let fastest = if dice.below(100) == 0 { 10.0 } else { 0.5 };
+        body.velocity = [(); 3].map(|()| dice.signed(0.05, fastest)).into();
+        if body.fixed && dice.below(4) > 0 {
+            body.velocity = DVec3::ZERO;
+        }
+        if dice.between(0.0, 1.0) < grains {
+            body.radius = dice.power(0.05, 2.0);
+        } else {
+            body.half = [(); 3].map(|()| dice.power(0.1, 1.5)).into();
+        }
+        bodies.push(Record::from(&body));
+    }
+    let mut overlapping = vec![];
+    solids::overlaps(&bodies, &mut vec![0; bodies.len()], |_, id| overlapping.push(id)).unwrap();
+    bodies.retain(|body| !overlapping.contains(&body.id));
+    bodies
+}
+
+fn rules(bin: f64, restitution: f64, reach: f64) -> Rules<'static> {
+    let (mut rules, mut solids) = (Rules::new(0.5, &[]), Solids::DEFAULT);
+    (solids.bin, solids.restitution) = (bin, restitution);
+    rules.collisions = Some(Collisions::Solid(solids));
+    rules.arena = Some(Arena::new(Shape::Box { min: DVec3::splat(-reach), max: DVec3::splat(reach) }));
+    rules
+}
+
+/// Unlike `==`, printing tells the two zeros apart.
+#[track_caller]
+fn assert_same_bits<E: std::fmt::Debug>(ours: &[E], scalar: &[E]) {
+    assert_eq!(ours.len(), scalar.len());
+    ours.iter().zip(scalar).for_each(|(ours, scalar)| assert_eq!(format!("{ours:?}"), format!("{scalar:?}")));
+}
+
+/// Returns how many groups stalled.
+fn sweeps_agree<T: Real, const D: usize>(count: u32, reach: f64, restitution: f64, dt: f64) -> u64 {
+    let (mut bodies, mut stage) = (scatter::<T, D>(count, 0.1, reach), SolidStage::default());
+    let (movers, order) = (&mut vec![Mover::EMPTY; bodies.len()], &mut vec![0; bodies.len()]);
+    let workspace = &mut Workspace { movers, order, pairs: &mut vec![Pair::EMPTY; 100_000] };
+    let (mut stalled, mut impacts) = (0, 0);
+    for (step, bin) in [16.0, 16.0, 0.01, 3.0, 3.0, 1e6].into_iter().enumerate() {
+        let mut rules = rules(bin, restitution, reach);
+        rules.dt = dt;
+        bodies.remove(step);
+        let before: Vec<_> = bodies.iter().map(|body| body.velocity).collect();
+        for body in bodies.iter_mut().filter(|body| !body.fixed) {
+            body.velocity[1] = body.velocity[1] - T::constant(0.02);
+        }
+        let (mut ours, mut our_log, mut log) = (bodies.clone(), vec![], vec![]);
+        let ours_stalled = match step % 2 {
+            0 => stage.sweep(&mut ours, &before, &rules, Some(&mut |impact| our_log.push(impact))),
+            _ => stage.sweep(&mut ours, &before, &rules, None),
+        };
+        let scalar = solids::sweep(&mut bodies, &before, &rules, workspace, Some(&mut |hit| log.push(hit)));
+        assert_eq!(Ok(ours_stalled), scalar);
+        assert_same_bits(&ours, &bodies);
+        assert_same_bits(&our_log, if step % 2 == 0 { &log } else { &[] });
+        (stalled, impacts) = (stalled + ours_stalled, impacts + log.len());
+    }
+    assert!(impacts > count as usize / 20, "only {impacts} impacts");
+    stalled
+}
+
+#[test]
+fn solids_move_as_in_the_scalar_form() {
+    sweeps_agree::<f32, 2>(200, 10.0, 0.0, 0.5);
+    sweeps_agree::<f32, 3>(4096, 25.0, 0.5, 0.5);
+    sweeps_agree::<f64, 2>(1000, 60.0, 0.9, 0.5);
+    sweeps_agree::<f64, 3>(60, 3.0, 0.3, 0.5);
+}
+
+#[test]
+fn groups_stall_as_in_the_scalar_form() {
+    assert!(sweeps_agree::<f32, 2>(60, 6.0, 1.0, 2000.0) > 0);
+}
+
+fn grain_forces_agree<T: Real, const D: usize>(count: u32, grains: f64, reach: f64) {
+    let (bodies, contact) = (scatter::<T, D>(count, grains, reach), Contact::new(100.0, 3.0));
+    let start: Vec<Vector<T, D>> = bodies.iter().map(|body| body.position).collect();
+    let (mut sums, mut stage) = (start.clone(), SolidStage::default());
+    solids::add_grain_forces(&contact, &bodies, &mut sums, &mut vec![0; bodies.len()]).unwrap();
+    assert_ne!(sums, start);
+    for bin in [16.0, 0.1, 2.0] {
+        let mut ours = start.clone();
+        stage.add_grain_forces(&contact, &bodies, &mut ours, &rules(bin, 0.0, reach));
+        assert_same_bits(&ours, &sums);
+    }
+}
+
+#[test]
+fn grains_push_as_in_the_scalar_form() {
+    grain_forces_agree::<f32, 2>(5000, 0.998, 10.0);
+    grain_forces_agree::<f32, 3>(5000, 0.8, 12.0);
+    grain_forces_agree::<f64, 2>(300, 0.5, 12.0);
+}
