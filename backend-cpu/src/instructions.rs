@@ -11,8 +11,6 @@ use fearless_simd::{Level, Simd};
 pub enum Instructions {
     /// One body at a time, on any processor.
     Scalar,
-    /// 128-bit vectors on x86-64.
-    Sse2,
     /// 256-bit vectors on x86-64.
     Avx2,
     /// 512-bit vectors on x86-64, from Ice Lake and Zen 4 on.
@@ -22,7 +20,7 @@ pub enum Instructions {
 }
 
 impl Instructions {
-    const ALL: [Self; 5] = [Self::Avx512, Self::Avx2, Self::Sse2, Self::Neon, Self::Scalar];
+    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
 
     /// Those that this processor has, fastest first.
     pub fn available() -> Vec<Self> {
@@ -33,7 +31,6 @@ impl Instructions {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
-            Self::Sse2 => "sse2",
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
@@ -61,8 +58,6 @@ impl FromStr for Instructions {
 pub(crate) enum Unit {
     Scalar,
     #[cfg(target_arch = "x86_64")]
-    Sse2(fearless_simd::Sse2),
-    #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(fearless_simd::Avx512),
@@ -74,8 +69,6 @@ impl Unit {
     pub fn new(set: Instructions) -> Option<Self> {
         match set {
             Instructions::Scalar => Some(Self::Scalar),
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Sse2 => Level::new().as_sse2().map(Self::Sse2),
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => Level::new().as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -110,7 +103,6 @@ macro_rules! token {
     };
 }
 
-token!("x86_64", Sse2);
 token!("x86_64", Avx2);
 token!("x86_64", Avx512);
 token!("aarch64", Neon);
@@ -123,8 +115,6 @@ macro_rules! on_lanes {
     ($unit:expr, $kernel:ident::<$real:ident $(, $generic:tt)*>($($argument:expr),* $(,)?)) => {
         match $unit {
             $crate::instructions::Unit::Scalar => $crate::instructions::apart(|| $kernel::<$real, $real $(, $generic)*>($($argument),*)),
-            #[cfg(target_arch = "x86_64")]
-            $crate::instructions::Unit::Sse2(proof) => on_lanes!(@proof, Sse2, $kernel, $real, [$($generic)*], $($argument),*),
             #[cfg(target_arch = "x86_64")]
             $crate::instructions::Unit::Avx2(proof) => on_lanes!(@proof, Avx2, $kernel, $real, [$($generic)*], $($argument),*),
             #[cfg(target_arch = "x86_64")]

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 
 use crate::instructions::Unit;
@@ -24,7 +25,12 @@ impl Workers {
         a: impl FnOnce() -> A + Send,
         b: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        if self.threads > 1 { rayon::join(a, b) } else { (a(), b()) }
+        if self.threads == 1 {
+            return (a(), b());
+        }
+        let (mut a, mut b, mut from_a, mut from_b) = (Some(a), Some(b), None, None);
+        join_erased(&mut || from_a = a.take().map(|a| a()), &mut || from_b = b.take().map(|b| b()));
+        from_a.zip(from_b).expect("both halves have run")
     }
 
     pub fn each<I: IndexedParallelIterator>(self, items: I, work: impl Fn(I::Item) + Sync + Send) {
@@ -41,8 +47,47 @@ impl Workers {
     ) -> R {
         // Pieces small enough that the last one to finish keeps nobody waiting for long.
         let piece = items.len().div_ceil(32 * self.threads).max(1);
-        let least = if self.threads > 1 { 1 } else { usize::MAX };
-        items.with_min_len(least).with_max_len(piece).map(work).reduce(|| neutral, join)
+        let (count, piece) = (items.len(), if self.threads > 1 { piece } else { usize::MAX });
+        items.with_producer(&Fold { workers: self, count, piece, neutral, work, join })
+    }
+}
+
+/// Rayon's own `join` and `reduce` are compiled afresh for each closure, which would double the build's time.
+fn join_erased(a: &mut (dyn FnMut() + Send), b: &mut (dyn FnMut() + Send)) {
+    rayon::join(a, b);
+}
+
+struct Fold<R, W, J> {
+    workers: Workers,
+    count: usize,
+    piece: usize,
+    neutral: R,
+    work: W,
+    join: J,
+}
+
+impl<R: Copy + Send + Sync, W: Sync, J: Fn(R, R) -> R + Sync> Fold<R, W, J> {
+    fn run<P: Producer>(&self, items: P, count: usize) -> R
+    where
+        W: Fn(P::Item) -> R,
+    {
+        if count <= self.piece {
+            return items.into_iter().map(&self.work).fold(self.neutral, &self.join);
+        }
+        let (first, second) = items.split_at(count / 2);
+        let (first, second) =
+            self.workers.join(|| self.run(first, count / 2), || self.run(second, count - count / 2));
+        (self.join)(first, second)
+    }
+}
+
+impl<I, R: Copy + Send + Sync, W: Fn(I) -> R + Sync, J: Fn(R, R) -> R + Sync> ProducerCallback<I>
+    for &Fold<R, W, J>
+{
+    type Output = R;
+
+    fn callback<P: Producer<Item = I>>(self, items: P) -> R {
+        self.run(items, self.count)
     }
 }
 
