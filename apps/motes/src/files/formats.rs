@@ -184,8 +184,10 @@ const ARRAYS: [(&str, &str, &[Column]); 9] = [
 
 pub(super) fn xyz(out: &mut dyn Write, state: &State, time: Option<f64>) -> io::Result<()> {
     write!(out, "{}\nProperties=species:S:1", state.bodies.len())?;
+    // Readers hold integers in 32 signed bits, so larger ids go as reals, which hold them exactly.
+    let small_ids = state.bodies.iter().all(|body| i32::try_from(body.id).is_ok());
     for (name, _, columns) in ARRAYS {
-        let kind = if matches!(columns, [Column::Id | Column::Fixed]) { 'I' } else { 'R' };
+        let kind = if columns == [Column::Fixed] || columns == [Column::Id] && small_ids { 'I' } else { 'R' };
         write!(out, ":{name}:{kind}:{}", columns.len())?;
     }
     let time = time.map(|time| format!(" Time={time:?}")).unwrap_or_default();

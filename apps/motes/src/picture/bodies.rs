@@ -59,7 +59,7 @@ pub(super) fn draw(
     let mut glow = Raster::new(canvas.size() / cell, Vec3::ZERO);
     if !dust.is_empty() {
         // A thin part of the cloud gets the same light however finely its mass is divided.
-        let gain = ((0.16 / crowding.usual).min(1.6 * pen * pen) * view.exposure) as f32;
+        let gain = ((0.16 / crowding.usual).min(2.6 * pen * pen) * view.exposure) as f32;
         let usual_mass = quantile(dust.iter().map(|&index| state.bodies[index].mass).collect(), 0.5);
         let mut light = Raster::new(canvas.size(), Vec3::ZERO);
         for (body, colour) in dust.iter().map(|&index| (&state.bodies[index], colours[index])) {
@@ -96,7 +96,7 @@ pub(super) fn draw(
 
 fn add_glow(canvas: &mut Canvas, mut glow: Raster<Vec3>, wide: &Raster<Vec3>, cell: f64) {
     for (tight, &wide) in glow.cells.iter_mut().zip(&wide.cells) {
-        let light = 0.6 * *tight + 0.7 * wide;
+        let light = 0.6 * *tight + 0.9 * wide;
         *tight = light / (1.0 + 1.2 * light.max_element());
     }
     canvas.each(|pixel, at| shine(pixel, glow.sample(at / cell)));

@@ -11,7 +11,7 @@ pub(super) fn comment(line: &str) -> Option<&str> {
     // A spreadsheet's `#N/A` or `#DIV/0!` is a bad cell, and must not hide its row.
     let failed_formula =
         || ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"].iter().any(|e| line.starts_with(e));
-    let marked = line.starts_with(['#', '%', '!']) || line.starts_with("//");
+    let marked = line.starts_with(['#', '%', '!']) || line.starts_with("//") || line.starts_with("```");
     (marked && !failed_formula()).then(|| line.trim_start_matches(['#', '%', '!', '/']))
 }
 

@@ -58,6 +58,9 @@ pub fn parse_table(name: &str, bytes: &[u8], options: &TableOptions) -> Result<T
     } else {
         text::read(&decode_text(name, bytes)?, &mut builder)?;
     }
+    if builder.table.bodies.is_empty() {
+        builder.warn("it has no rows");
+    }
     Ok(builder.table)
 }
 

@@ -47,6 +47,7 @@ fn respelt(cell: &str) -> Option<String> {
     let plain = |c| match c {
         // U+0096 is the en dash of Windows-1252, read as Latin-1.
         '\u{2212}' | '\u{2013}' | '\u{2010}' | '\u{2011}' | '\u{96}' => '-',
+        '\u{FF01}'..='\u{FF5E}' => char::from((u32::from(c) - 0xFEE0) as u8),
         'D' | 'd' | 'E' => 'e',
         '\u{A0}' | '\u{202F}' | '\u{2009}' | '\'' | '\u{2019}' => ' ',
         other => other,

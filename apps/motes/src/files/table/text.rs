@@ -31,7 +31,7 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<(), Error> {
     };
     let mut marks = DecimalMarks::default();
     let mut warned = vec![false; bound.len()];
-    let mut row = Vec::new();
+    let (mut row, mut first_row) = (Vec::new(), true);
     while !rest.is_empty() {
         let line = rest;
         if !line.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
@@ -51,6 +51,10 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<(), Error> {
             let commas = header.delimiter == b',' && row.len() > bound.len();
             let hint = if commas { "; with decimal commas, put semicolons between the columns" } else { "" };
             return Err(builder.error(place(line, None), why + hint));
+        }
+        if std::mem::take(&mut first_row) && is_units(&row) {
+            builder.warn(format_args!("{} is taken for units, which are ignored", &place(line, None)[2..]));
+            continue;
         }
         let mut body = builder.options.defaults;
         for (index, (&cell, column)) in row.iter().zip(&bound).enumerate() {
@@ -84,6 +88,11 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<(), Error> {
         )),
         None => Ok(()),
     }
+}
+
+fn is_units(row: &[&str]) -> bool {
+    row.iter().filter(|cell| !cell.is_empty()).count() > 1
+        && row.iter().all(|cell| number::parse(cell).is_none())
 }
 
 fn flag(cell: &str) -> Option<f64> {

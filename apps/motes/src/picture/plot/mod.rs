@@ -72,17 +72,18 @@ impl Plot {
     fn sheet(&self) -> Sheet {
         let height = if self.below.is_empty() { 540.0 } else { 280.0 };
         let mut sheet = Sheet::new(DVec2::new(WIDTH, height * (self.below.len() + 1) as f64));
-        for (index, panel) in [self].into_iter().chain(&self.below).enumerate() {
-            panel.lay_out(&mut sheet, index as f64 * height, height);
+        let panels = || [self].into_iter().chain(&self.below);
+        let names = panels().flat_map(|panel| &panel.curves).map(|(name, _)| 50.0 + Sheet::width_of(name));
+        let legend = names.fold(30.0, f64::max).min(300.0);
+        for (index, panel) in panels().enumerate() {
+            panel.lay_out(&mut sheet, index as f64 * height, height, legend);
         }
         sheet
     }
 
-    fn lay_out(&self, sheet: &mut Sheet, top: f64, height: f64) {
+    fn lay_out(&self, sheet: &mut Sheet, top: f64, height: f64, legend: f64) {
         let named =
             || self.curves.iter().zip(DISTINCT.into_iter().cycle()).filter(|((name, _), _)| !name.is_empty());
-        let legend =
-            named().map(|((name, _), _)| 50.0 + Sheet::width_of(name)).fold(30.0, f64::max).min(300.0);
         let (left, right, upper, lower) = (130.0, WIDTH - legend - 10.0, top + 42.0, top + height - 52.0);
         let points = || self.curves.iter().flat_map(|(_, points)| points).filter(|point| point.is_finite());
         let x = Axis::new(points().map(|point| point.x), left, right, 0.0, 130.0);

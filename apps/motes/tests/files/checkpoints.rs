@@ -1,0 +1,134 @@
+use motes::files::{Checkpoint, Fingerprint};
+use motes::glam::DVec3;
+use motes_core::*;
+
+use crate::{FORMAT_1, assert_refused, sample};
+
+fn first() -> Checkpoint {
+    Checkpoint::from_bytes("format-1", FORMAT_1).unwrap()
+}
+
+/// Mends the length and the checksum after an edit.
+fn resealed(edit: impl FnOnce(&mut Vec<u8>)) -> Result<Checkpoint, motes::Error> {
+    let mut bytes = FORMAT_1[..FORMAT_1.len() - 4].to_vec();
+    edit(&mut bytes);
+    let length = bytes.len() as u64 + 4;
+    bytes[12..20].copy_from_slice(&length.to_le_bytes());
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    Checkpoint::from_bytes("edited", &bytes)
+}
+
+#[test]
+fn format_1_opens_whole_and_is_written_the_same() {
+    let read = first();
+    let (state, rules) = (&read.state, read.rules());
+    assert_eq!((state.dimensions, state.precision), (3, Precision::F32));
+    assert_eq!((state.progress.step, state.progress.escaped), (7, 2));
+    assert_eq!(state.bodies[0].position, DVec3::new(0.1f32.into(), 1.0, 4.0));
+    assert_eq!(
+        (state.bodies[0].parent, state.bodies[1].fixed, state.bodies[2].id),
+        (Some(0), true, 4_000_000_000)
+    );
+    let mut coulomb = Mutual::coulomb(2.0);
+    coulomb.softening = Softening::Plummer(Plummer::new(0.5));
+    assert_eq!(
+        (rules.dt, rules.integrator, rules.forces),
+        (0.25, Integrator::Leapfrog, &[Force::Mutual(coulomb)][..])
+    );
+    assert_eq!(rules.conductors[0].since, 5);
+    assert_eq!((&*read.custom_forces[0], read.marks[0].label()), ("vortex", "series"));
+    assert_eq!(read.to_bytes(), FORMAT_1);
+}
+
+#[test]
+fn a_scene_keeps_its_fingerprint_across_releases() {
+    let print = format!("{:?}", Fingerprint::of(&sample(), &first().rules()));
+    assert!(print.contains("rules: 16070246245637441027,"), "{print}");
+}
+
+#[test]
+fn every_cut_and_every_flipped_bit_is_refused() {
+    for length in 0..FORMAT_1.len() {
+        assert_refused(Checkpoint::from_bytes("cut", &FORMAT_1[..length]), &["cut short"]);
+    }
+    for bit in 0..8 * FORMAT_1.len() {
+        let mut bytes = FORMAT_1.to_vec();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert_refused(
+            Checkpoint::from_bytes("flip", &bytes),
+            &[if bit < 64 { "not a Motes" } else { "damaged" }],
+        );
+    }
+}
+
+#[test]
+fn what_a_newer_version_adds_is_refused_unless_it_is_optional() {
+    let section = |tag: u16| resealed(|bytes| bytes.extend(tag.to_le_bytes().into_iter().chain([0; 8])));
+    assert_refused(resealed(|bytes| bytes[8] = 2), &["format 2", "newer"]);
+    assert_refused(section(7), &["newer"]);
+    assert_eq!(section(0x8000).unwrap(), first());
+    assert_refused(resealed(|bytes| bytes[22..30].fill(0x7F)), &["runs past its end"]);
+}
+
+#[test]
+fn another_scene_or_a_missing_force_is_refused_and_other_physics_warns() {
+    let (start, base) = (sample(), first());
+    let scene = Fingerprint::of(&start, &base.rules());
+    let mut saved = base.clone();
+    saved.scene = scene;
+    saved.physics_version = backend::PHYSICS_VERSION;
+    assert_eq!(saved.check(scene, &["vortex"]), Ok(None));
+    assert_refused(saved.check(scene, &[]), &["vortex"]);
+    let (mut moved, mut hasty) = (start.clone(), base.rules());
+    (moved.bodies[1].position.x, hasty.dt) = (8.0, 0.5);
+    assert_refused(saved.check(Fingerprint::of(&moved, &base.rules()), &["vortex"]), &["different scene"]);
+    assert_refused(saved.check(Fingerprint::of(&start, &hasty), &["vortex"]), &["different scene"]);
+    saved.physics_version += 1;
+    assert!(saved.check(scene, &["vortex"]).unwrap().unwrap().contains("rounding"));
+}
+
+#[test]
+fn every_rule_and_every_bit_of_f64_comes_back() {
+    let at = DVec3::new(0.1, -0.0, 3.0);
+    let (mut star, mut leash, mut gas) =
+        (Attractor::new(at, 2.0), Leash::new(1.0, 2.0), Gas::new(1.0, 2.0, 0.1));
+    (star.g, star.softening, leash.at, gas.at) = (3.0, Softening::Floor(Floor::new(1.0, Some(0.0))), at, at);
+    let (mut gravity, mut contact) = (Mutual::gravity(4.0), Contact::new(5.0, 6.0));
+    (gravity.solver, gravity.theta, contact.sticky) = (Solver::Pyramid, Some(0.4), false);
+    gravity.softening = Softening::Spline(Spline::new(0.2));
+    let forces = [
+        Force::Wind(Wind::new(at)),
+        Force::Weight(Weight::new(at)),
+        Force::Attractor(star),
+        Force::Electric(Electric::new(at)),
+        Force::Leash(leash),
+        Force::Drag(Drag::new(0.5)),
+        Force::Gas(gas),
+        Force::Mutual(gravity),
+        Force::Contact(contact),
+    ];
+    let mut state = sample();
+    (state.precision, state.bodies[1].velocity) = (Precision::F64, at);
+    let mut arena = Arena::new(Shape::Box { min: -at, max: at });
+    let (mut metal, mut solids) = ([Conductor::new(arena.shape)], Solids::DEFAULT);
+    (arena.restitution, metal[0].velocity, solids.bin, solids.restitution) = (0.5, at, 3.0, 0.5);
+    let emitters: Vec<_> = state.bodies.iter().map(|&body| Emitter::new(3, body)).collect();
+    let mut rules = Rules::new(0.1, &forces);
+    (rules.arena, rules.escape, rules.conductors, rules.emitters) =
+        (Some(arena), Some(9.0), &metal, &emitters);
+    (rules.charges.timeshare, rules.charges.recombine) = (9, 0.5);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.checkpoint");
+    for collisions in
+        [Collisions::Merge, Collisions::Solid(solids), Collisions::Curvy(Curvy::new(CurvyRules::Curls))]
+    {
+        rules.collisions = Some(collisions);
+        Checkpoint::new(state.clone(), &rules, first().scene).write(&path).unwrap();
+        let read = Checkpoint::read(&path).unwrap();
+        assert_eq!(
+            (read.rules(), read.state.hash(), read.state.precision),
+            (rules, state.hash(), Precision::F64)
+        );
+    }
+}
