@@ -2,13 +2,13 @@
 //!
 //! `cargo run -p motes --example fuzz -- table|checkpoint|scene SECONDS [SEED]`
 //!
-//! Before each case it runs, the input is kept in a file that it names, so a crash leaves its cause behind.
+//! The input that failed is saved in a file, which the message names.
 
-use std::fs::File;
-use std::io::{Seek, Write};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use motes::files::{Checkpoint, TableOptions, parse_table};
+use motes::files::{Checkpoint, MAX_BODIES, TableOptions, parse_table};
+use motes::{Builtin, Scene};
 
 const SLOW: Duration = Duration::from_secs(5);
 const MOST_MEMORY_KB: u64 = 1 << 20;
@@ -111,6 +111,28 @@ fn read_checkpoint(bytes: &[u8]) -> bool {
     true
 }
 
+/// The built-in scenes that need no table, with few bodies.
+fn scenes() -> Vec<Vec<u8>> {
+    let shrunk = |line| if str::starts_with(line, "count =") { "count = 12" } else { line };
+    let whole = Builtin::ALL.iter().filter(|scene| scene.tables.is_empty());
+    let texts = whole.map(|scene| {
+        let lines: Vec<_> = scene.text.lines().filter(|line| !line.starts_with('#')).map(shrunk).collect();
+        lines.join("\n").into_bytes()
+    });
+    texts.filter(|text| read_scene(text)).collect()
+}
+
+/// A scene that rightly asks for many bodies takes time and memory for them, so it is passed over.
+fn read_scene(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let count = |line: &str| {
+        let words = line.split(['=', ',', '[', ']', '#', ' ', '\t']);
+        words.filter_map(|word| word.parse::<f64>().ok()).product::<f64>()
+    };
+    let large = |line: &str| line.contains("count") && (2e4..=MAX_BODIES as f64).contains(&count(line));
+    !text.split(['\n', '\r']).any(large) && Scene::parse(&text).is_ok()
+}
+
 /// Linux tells the most memory that the process has ever mapped.
 fn peak_memory_kb() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -124,32 +146,44 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (samples, read): (_, fn(&[u8]) -> bool) = match target.as_str() {
         "table" => (tables(), read_table),
         "checkpoint" => (vec![include_bytes!("../tests/files/format-1.checkpoint").into()], read_checkpoint),
+        "scene" => (scenes(), read_scene),
         _ => return Err(USAGE.into()),
     };
     assert!(samples.iter().all(|sample| read(sample)), "each sample must be sound before it is mutated");
     let mut random = Random(seed.first().map_or(Ok(1), |seed| seed.parse())?);
-    let path = std::env::temp_dir().join(format!("motes-fuzz-{}", std::process::id()));
-    let mut kept = File::create_new(&path)?;
-    eprintln!("If a case fails or hangs, its input is in {}", path.display());
-
-    let (end, memory) =
-        (Instant::now() + Duration::from_secs(seconds.parse()?), peak_memory_kb().unwrap_or(0));
-    let (mut cases, mut accepted) = (0u64, 0u64);
-    while Instant::now() < end {
-        let mut bytes = samples[random.below(samples.len())].clone();
-        (0..=random.below(4)).for_each(|_| random.mutate(&mut bytes));
-        if target == "checkpoint" {
-            seal(&mut bytes);
+    let (end, sealed) = (Instant::now() + Duration::from_secs(seconds.parse()?), target == "checkpoint");
+    static CURRENT: Mutex<Option<(Instant, Vec<u8>)>> = Mutex::new(None);
+    let memory = peak_memory_kb().unwrap_or(0);
+    let worker = std::thread::spawn(move || {
+        let (mut cases, mut accepted) = (0u64, 0u64);
+        while Instant::now() < end {
+            let mut bytes = samples[random.below(samples.len())].clone();
+            (0..=random.below(4)).for_each(|_| random.mutate(&mut bytes));
+            if sealed {
+                seal(&mut bytes);
+            }
+            *CURRENT.lock().unwrap() = Some((Instant::now(), bytes.clone()));
+            accepted += u64::from(read(&bytes));
+            cases += 1;
+            let checked = cases % 64 != 0 || peak_memory_kb().unwrap_or(0) < memory + MOST_MEMORY_KB;
+            assert!(checked, "one of the last 64 cases, up to number {cases}, took over a gigabyte");
         }
-        kept.rewind()?;
-        kept.write_all(&bytes)?;
-        kept.set_len(bytes.len() as u64)?;
-        let start = Instant::now();
-        accepted += u64::from(read(&bytes));
-        cases += 1;
-        assert!(start.elapsed() < SLOW, "case {cases} took {:?}", start.elapsed());
-        assert!(peak_memory_kb().unwrap_or(0) < memory + MOST_MEMORY_KB, "case {cases} took over a gigabyte");
+        format!("{cases} cases, {accepted} accepted; no panic, hang or runaway allocation")
+    });
+
+    let hung = || CURRENT.lock().unwrap().as_ref().is_some_and(|(start, _)| start.elapsed() > SLOW);
+    while !worker.is_finished() && !hung() {
+        std::thread::sleep(Duration::from_millis(100));
     }
-    println!("{cases} cases, {accepted} accepted; no panic, slow case or runaway allocation");
-    Ok(std::fs::remove_file(path)?)
+    let failure = match worker.is_finished().then(|| worker.join()) {
+        Some(Ok(summary)) => {
+            println!("{summary}");
+            return Ok(());
+        }
+        Some(Err(_)) => "a panic",
+        None => "a hang",
+    };
+    let path = std::env::temp_dir().join(format!("motes-fuzz-{}", std::process::id()));
+    std::fs::write(&path, CURRENT.lock().unwrap().take().map(|(_, bytes)| bytes).unwrap_or_default())?;
+    Err(format!("{failure}; the last input is in {}", path.display()).into())
 }
