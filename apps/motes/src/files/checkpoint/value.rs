@@ -71,6 +71,7 @@ macro_rules! record {
                 $(self.$field.put_unless(&$default, $tag, out);)+
             }
 
+            #[allow(clippy::field_reassign_with_default, reason = "other crates' structs have no literal")]
             fn take(bytes: &[u8]) -> Result<Self, String> {
                 let mut value = $blank;
                 $(value.$field = $default;)+
