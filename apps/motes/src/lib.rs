@@ -45,3 +45,7 @@ pub use settings::Settings;
 pub use simulation::{BackendKind, Builder, Hardware, Simulation, Snapshot};
 pub use state::State;
 pub use verify::{Difference, verify};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -45,7 +45,12 @@ pub struct Plan {
 impl Plan {
     /// The scene's steps and view, with nothing to write.
     pub fn new(scene: &Scene) -> Self {
-        Self { until: scene.steps(), view: scene.view().clone(), inputs: scene.inputs().into(), ..Self::default() }
+        Self {
+            until: scene.steps(),
+            view: scene.view().clone(),
+            inputs: scene.inputs().into(),
+            ..Self::default()
+        }
     }
 
     /// Refuses a path that cannot be written, or that would overwrite an input or another output.
@@ -102,7 +107,8 @@ impl<U: CustomForces> Run<U> {
         if mark.is_some() && plan.trajectory.is_none() {
             warnings.push("the checkpoint's run wrote a trajectory, which this run does not continue".into());
         }
-        let trajectory = plan.trajectory.as_ref().map(|path| open_trajectory(path, &plan, mark)).transpose()?;
+        let trajectory =
+            plan.trajectory.as_ref().map(|path| open_trajectory(path, &plan, mark)).transpose()?;
         let mut run = Self { simulation, plan, trajectory, batch: 1, stepping: Duration::ZERO, warnings };
         run.record()?;
         Ok(run)
@@ -124,7 +130,9 @@ impl<U: CustomForces> Run<U> {
 
         self.record()?;
         match self.plan.checkpoint.clone() {
-            Some(path) if self.is_due(self.checkpoint_period()) && !self.is_done() => self.write_checkpoint(&path),
+            Some(path) if self.is_due(self.checkpoint_period()) && !self.is_done() => {
+                self.write_checkpoint(&path)
+            }
             _ => Ok(()),
         }
     }

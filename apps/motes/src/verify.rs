@@ -32,18 +32,24 @@ impl fmt::Display for Difference {
 
 /// Compares each simulation with the first, now and after each of `steps` steps. Stops at the first
 /// difference. A failure that all of them share is an error, not a difference.
-pub fn verify<U: CustomForces>(simulations: &mut [Simulation<U>], steps: u64) -> Result<Option<Difference>, Error> {
+pub fn verify<U: CustomForces>(
+    simulations: &mut [Simulation<U>],
+    steps: u64,
+) -> Result<Option<Difference>, Error> {
     let Some((first, others)) = simulations.split_first_mut() else { return Ok(None) };
     let start = first.progress().step;
     for taken in 0..=steps {
-        let advance = |simulation: &mut Simulation<U>| simulation.step(taken.min(1)).and_then(|()| simulation.hash());
+        let advance =
+            |simulation: &mut Simulation<U>| simulation.step(taken.min(1)).and_then(|()| simulation.hash());
         let ours = advance(first);
         let outcomes: Vec<_> = others.iter_mut().map(advance).collect();
         if let Some((other, theirs)) = others.iter_mut().zip(outcomes).find(|(_, theirs)| *theirs != ours) {
             let (body, field, values) = match (ours, theirs) {
                 (Ok(_), Ok(_)) => locate(&first.state()?, &other.state()?),
                 (ours, theirs) => {
-                    let shown = [ours, theirs].map(|outcome| outcome.map_or_else(|error| format!("\"{error}\""), |_| "none".into()));
+                    let shown = [ours, theirs].map(|outcome| {
+                        outcome.map_or_else(|error| format!("\"{error}\""), |_| "none".into())
+                    });
                     (None, "failure", shown)
                 }
             };

@@ -22,7 +22,10 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
     }
     if let Some(index) = contact {
         if scales.radius == 0.0 && settings.arena.is_none() && !bodies.is_empty() {
-            advice.push(Complaint::new(format!("forces.{index}"), "no body has a radius, so none will ever touch"));
+            advice.push(Complaint::new(
+                format!("forces.{index}"),
+                "no body has a radius, so none will ever touch",
+            ));
         }
         if settings.arena.is_some_and(|arena| arena.restitution != 1.0) {
             let message = "has no effect: with a contact force, the walls bounce as the contact does";
@@ -32,7 +35,9 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
     if range.precision == Precision::F32 {
         let grain = scales.distance * f64::from(f32::EPSILON);
         let radius = if contact.is_some() || settings.collisions.is_some() { scales.radius } else { 0.0 };
-        for (what, size, least) in [("a radius", radius, 100.0), ("a step's move", scales.speed * settings.dt, 16.0)] {
+        for (what, size, least) in
+            [("a radius", radius, 100.0), ("a step's move", scales.speed * settings.dt, 16.0)]
+        {
             if size > 0.0 && size < least * grain {
                 let message = format!(
                     "at {:.1e} from the origin f32 resolves only {grain:.1e}, too coarse for {what} of {size:.1e}; \
@@ -52,7 +57,9 @@ fn long_step(force: &Force, dt: f64, dimensions: usize) -> Option<String> {
         Force::Contact(contact) => {
             (contact.longest_step(dimensions), PI / (2.0 * contact.stiffness).sqrt() / STEPS_IN_A_BOUNCE)
         }
-        Force::Leash(leash) => (2.0 / leash.stiffness.sqrt(), PI / leash.stiffness.sqrt() / STEPS_IN_A_BOUNCE),
+        Force::Leash(leash) => {
+            (2.0 / leash.stiffness.sqrt(), PI / leash.stiffness.sqrt() / STEPS_IN_A_BOUNCE)
+        }
         Force::Drag(drag) => (2.0 / drag.rate, 1.0 / drag.rate),
         Force::Gas(gas) => (2.0 / gas.rate, 1.0 / gas.rate),
         _ => return None,
@@ -62,7 +69,10 @@ fn long_step(force: &Force, dt: f64, dimensions: usize) -> Option<String> {
     (dt > enough).then(|| {
         let unit = 10f64.powf(enough.log10().floor() - 1.0);
         let rounded = (enough / unit).floor() * unit;
-        format!("dt = {dt} is too long for this {}, and the run {harm}; dt = {rounded:.1e} would do", force.name())
+        format!(
+            "dt = {dt} is too long for this {}, and the run {harm}; dt = {rounded:.1e} would do",
+            force.name()
+        )
     })
 }
 
@@ -74,15 +84,16 @@ pub fn blow_up(range: &Range, settings: &Settings, custom: &[&str], step: u64, i
         _ => false,
     };
     let forces = || settings.forces.iter();
-    let cause = if let Some(cause) = forces().find_map(|force| long_step(force, settings.dt, range.dimensions)) {
-        cause
-    } else if let Some(force) = forces().find(unsoftened) {
-        format!("a close pass under the unsoftened {}; give it a softening, or shorten dt", force.name())
-    } else if !custom.is_empty() {
-        format!("the force {} is too strong for dt, or is not finite", custom.join(" or "))
-    } else {
-        let wider = if range.precision == Precision::F32 { ", or set precision = \"f64\"" } else { "" };
-        format!("it ran away; shorten dt, add an [escape] radius{wider}")
-    };
+    let cause =
+        if let Some(cause) = forces().find_map(|force| long_step(force, settings.dt, range.dimensions)) {
+            cause
+        } else if let Some(force) = forces().find(unsoftened) {
+            format!("a close pass under the unsoftened {}; give it a softening, or shorten dt", force.name())
+        } else if !custom.is_empty() {
+            format!("the force {} is too strong for dt, or is not finite", custom.join(" or "))
+        } else {
+            let wider = if range.precision == Precision::F32 { ", or set precision = \"f64\"" } else { "" };
+            format!("it ran away; shorten dt, add an [escape] radius{wider}")
+        };
     Error::run(format!("body {id} blew up in step {step}. Likely cause: {cause}"))
 }

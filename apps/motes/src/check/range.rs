@@ -38,14 +38,17 @@ impl Range {
         if value == 0.0 || (least..=most).contains(&value.abs()) {
             return Ok(());
         }
-        let subject = if what.is_empty() { format!("{value:e} is") } else { format!("{what}, {value:.1e}, is") };
+        let subject =
+            if what.is_empty() { format!("{value:e} is") } else { format!("{what}, {value:.1e}, is") };
         let bound = match value.abs() < least {
             _ if value.is_nan() => return Err(Complaint::new(path, "must be a number, not NaN")),
             true => format!("below {least:e}, the least"),
             false => format!("above {most:e}, the most"),
         };
         let cure = match self.precision {
-            Precision::F32 => "f32 handles; set precision = \"f64\", or choose units nearer the scene's own size",
+            Precision::F32 => {
+                "f32 handles; set precision = \"f64\", or choose units nearer the scene's own size"
+            }
             _ => "f64 handles; choose units nearer the scene's own size",
         };
         Err(Complaint::new(path, format!("{subject} {bound} that {cure}")))
@@ -78,7 +81,9 @@ impl Range {
         self.axes(["x", "y", "z"], body.position, most)?;
         self.axes(["vx", "vy", "vz"], body.velocity, most)?;
         self.axes(["hx", "hy", "hz"], body.half, most)?;
-        for (name, size) in ["radius", "hx", "hy", "hz"].into_iter().zip([body.radius, body.half.x, body.half.y, body.half.z]) {
+        for (name, size) in
+            ["radius", "hx", "hy", "hz"].into_iter().zip([body.radius, body.half.x, body.half.y, body.half.z])
+        {
             require(size >= 0.0, name, "must be zero or more")?;
         }
         self.within("radius", "", body.radius, (0.0, most))?;

@@ -68,7 +68,8 @@ impl Scales {
         let pull = |weight: f64, sources: usize, distance: f64, softening: &Softening| {
             let softening = softening_length(softening).unwrap_or(0.0);
             let distance = distance.max(softening);
-            let field = if distance > 0.0 { weight.abs() * sources as f64 / (distance * distance) } else { 0.0 };
+            let field =
+                if distance > 0.0 { weight.abs() * sources as f64 / (distance * distance) } else { 0.0 };
             Some(Pull { weight: weight.abs(), distance, softening, field })
         };
         match force {
@@ -90,7 +91,9 @@ impl Scales {
             Force::Wind(wind) => size(wind.force) / self.mass,
             Force::Weight(weight) => size(weight.acceleration),
             Force::Electric(electric) => size(electric.field) * self.charge / self.mass,
-            Force::Leash(leash) => leash.stiffness * (self.distance.max(size(leash.at)) - leash.radius).max(0.0),
+            Force::Leash(leash) => {
+                leash.stiffness * (self.distance.max(size(leash.at)) - leash.radius).max(0.0)
+            }
             Force::Mutual(mutual) => field * mutual.amount(self.mass, self.charge) / self.mass,
             _ => field,
         }
@@ -113,10 +116,13 @@ impl Range {
         self.within("bodies", "the typical radius", scales.radius, small)?;
         self.within("bodies", "the typical charge", scales.charge, self.amount)?;
         for (index, force) in settings.forces.iter().enumerate() {
-            self.strength(force, &scales, bodies).map_err(|complaint| complaint.within(index).within("forces"))?;
+            self.strength(force, &scales, bodies)
+                .map_err(|complaint| complaint.within(index).within("forces"))?;
         }
         // Slow bodies are harmless where a contact is about to throw them apart.
-        if !settings.forces.iter().any(|force| matches!(force, Force::Contact(_))) || scales.acceleration > 0.0 {
+        if !settings.forces.iter().any(|force| matches!(force, Force::Contact(_)))
+            || scales.acceleration > 0.0
+        {
             self.within("bodies", "the typical speed", scales.speed, small)?;
             self.within("dt", "the move in one step", scales.speed * settings.dt, faint)?;
         }
@@ -134,7 +140,8 @@ impl Range {
         let Some(pull) = scales.pull(force) else { return Ok(()) };
         let mut heaviest = pull.weight;
         if let Force::Mutual(mutual) = force {
-            let weights = bodies.iter().map(|body| (mutual.constant * mutual.amount(body.mass, body.charge)).abs());
+            let weights =
+                bodies.iter().map(|body| (mutual.constant * mutual.amount(body.mass, body.charge)).abs());
             heaviest = weights.fold(heaviest, f64::max);
             let what = mutual.amount("g times the greatest mass", "k times the greatest charge");
             self.within("", what, heaviest, if matters { self.amount } else { (0.0, self.amount.1) })?;
@@ -145,7 +152,12 @@ impl Range {
         }
         match if pull.softening > 0.0 { pull.softening } else { pull.distance } {
             0.0 => Ok(()),
-            near => self.within("", "its strength over the cube of its shortest length", heaviest / near.powi(3), large),
+            near => self.within(
+                "",
+                "its strength over the cube of its shortest length",
+                heaviest / near.powi(3),
+                large,
+            ),
         }
     }
 }

@@ -37,7 +37,10 @@ impl Range {
         match settings.collisions {
             Some(Collisions::Curvy(_)) => [
                 (self.dimensions == 2, "curvy pucks turn in a plane, so they need dimensions = 2"),
-                (!contact, "curvy collisions and a contact force would both answer the same touch; remove one"),
+                (
+                    !contact,
+                    "curvy collisions and a contact force would both answer the same touch; remove one",
+                ),
                 (euler, "curvy pucks move along one arc a step, which leapfrog would split; use \"euler\""),
             ]
             .into_iter()
@@ -78,7 +81,11 @@ impl Range {
             Force::Mutual(mutual) => {
                 self.within(if mutual.is_coulomb() { "k" } else { "g" }, "", mutual.constant, self.product)?;
                 let open = mutual.theta.is_none_or(|theta| theta > 0.0 && theta <= 1.0);
-                require(open, "theta", "must be above 0 and at most 1; for exact sums set solver = \"direct\"")?;
+                require(
+                    open,
+                    "theta",
+                    "must be above 0 and at most 1; for exact sums set solver = \"direct\"",
+                )?;
                 self.softening(&mutual.softening)
             }
             Force::Contact(contact) => {

@@ -15,10 +15,22 @@ const INTERVALS: usize = 2048;
 pub enum Layout {
     Ring(Ring),
     /// In three dimensions.
-    Ball { outer: f64 },
-    Plummer { scale: f64, outer: f64 },
-    Box { min: DVec3, max: DVec3 },
-    Lattice { min: DVec3, max: DVec3, jitter: f64 },
+    Ball {
+        outer: f64,
+    },
+    Plummer {
+        scale: f64,
+        outer: f64,
+    },
+    Box {
+        min: DVec3,
+        max: DVec3,
+    },
+    Lattice {
+        min: DVec3,
+        max: DVec3,
+        jitter: f64,
+    },
 }
 
 /// A ring, or with `inner` of zero a disc.
@@ -39,7 +51,9 @@ impl Layout {
                 area if thickness > 0.0 => (area * thickness, 3),
                 area => (area, 2),
             },
-            Self::Ball { outer: size } | Self::Plummer { scale: size, .. } => (4.0 / 3.0 * PI * size * size * size, 3),
+            Self::Ball { outer: size } | Self::Plummer { scale: size, .. } => {
+                (4.0 / 3.0 * PI * size * size * size, 3)
+            }
             Self::Box { min, max } | Self::Lattice { min, max, .. } => {
                 ((max - min).to_array()[..dimensions].iter().product(), dimensions)
             }
@@ -62,7 +76,9 @@ impl Layout {
                     flat + DVec3::Z * (0.5 * ring.thickness * random.signed())
                 });
             }
-            Self::Ball { outer } => each(&|_, share, random| random.direction(3) * (outer * libm::cbrt(share))),
+            Self::Ball { outer } => {
+                each(&|_, share, random| random.direction(3) * (outer * libm::cbrt(share)))
+            }
             Self::Plummer { scale, outer } => {
                 let kept = plummer_enclosed(outer / scale);
                 each(&|_, share, random| {
@@ -109,7 +125,9 @@ impl Ring {
             let from_edge = if self.inner > 0.0 { 2.0 * across.min(1.0 - across) } else { 1.0 - across };
             let rise = if from_edge < self.taper { from_edge / self.taper } else { 1.0 };
             let radius = (self.inner + across * (self.outer - self.inner)) / self.outer;
-            table.push(table[interval] + libm::pow(radius, 1.0 + self.slope) * rise * rise * (3.0 - 2.0 * rise));
+            table.push(
+                table[interval] + libm::pow(radius, 1.0 + self.slope) * rise * rise * (3.0 - 2.0 * rise),
+            );
         }
         table
     }

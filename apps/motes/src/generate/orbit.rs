@@ -27,7 +27,8 @@ pub fn set_orbiting(
     factor: f64,
     forces: &[Force],
 ) -> usize {
-    let fields: Vec<_> = mutual_forces(forces).map(|force| MeanField::new(force, bodies, ring, center)).collect();
+    let fields: Vec<_> =
+        mutual_forces(forces).map(|force| MeanField::new(force, bodies, ring, center)).collect();
     let mut adrift = 0;
     for body in &mut bodies[group] {
         let offset = (body.position - center).with_z(0.0);
@@ -37,8 +38,12 @@ pub fn set_orbiting(
         }
         let particle = Record::<f64, 3>::from(&*body).particle();
         let central = forces.iter().filter(|force| matches!(force, Force::Attractor(_) | Force::Leash(_)));
-        let external: DVec3 = central.filter_map(|force| force.on_one_body(&particle, 0.0)).map(DVec3::from).sum();
-        let mutual: f64 = fields.iter().map(|field| field.inwards(radius) * field.force.amount(body.mass, body.charge)).sum();
+        let external: DVec3 =
+            central.filter_map(|force| force.on_one_body(&particle, 0.0)).map(DVec3::from).sum();
+        let mutual: f64 = fields
+            .iter()
+            .map(|field| field.inwards(radius) * field.force.amount(body.mass, body.charge))
+            .sum();
         let speed_squared = (mutual * radius - external.dot(offset)) / body.mass;
         if speed_squared > 0.0 {
             body.velocity += DVec3::Z.cross(offset) * (factor * libm::sqrt(speed_squared) / radius);
@@ -108,7 +113,13 @@ impl<'a> MeanField<'a> {
 }
 
 /// Gathers the bodies into one hoop for each band, and into ever wider ones away from the ring.
-fn hoops(force: &Mutual, bodies: &[Body], inner: f64, band: f64, center: DVec3) -> impl Iterator<Item = Hoop> {
+fn hoops(
+    force: &Mutual,
+    bodies: &[Body],
+    inner: f64,
+    band: f64,
+    center: DVec3,
+) -> impl Iterator<Item = Hoop> {
     let widening = |bands: f64| if bands > 0.0 { 1 + (4.0 * libm::log(1.0 + bands)) as i64 } else { 0 };
     let mut sums = BTreeMap::<_, Hoop>::new();
     for body in bodies {
@@ -116,7 +127,8 @@ fn hoops(force: &Mutual, bodies: &[Body], inner: f64, band: f64, center: DVec3) 
         let offset = body.position - center;
         let (radius, height) = (offset.truncate().length(), offset.z.abs());
         let across = (radius - inner) / band;
-        let place = (across as i64).clamp(0, BANDS as i64) + widening(across - BANDS as f64) - widening(-across);
+        let place =
+            (across as i64).clamp(0, BANDS as i64) + widening(across - BANDS as f64) - widening(-across);
         let sum = sums.entry((place, widening(height / band) / 2, weight > 0.0, radius > 0.0)).or_default();
         sum.weight += weight;
         sum.radius += weight * radius;

@@ -58,7 +58,8 @@ pub fn energy(state: &State, rules: &Rules<'_>) -> f64 {
 /// The distance from the centre of mass within which half of the mass lies.
 pub fn half_mass_radius(state: &State) -> f64 {
     let center = center_of_mass(state);
-    let mut shells: Vec<_> = state.bodies.iter().map(|body| (body.position.distance(center), body.mass)).collect();
+    let mut shells: Vec<_> =
+        state.bodies.iter().map(|body| (body.position.distance(center), body.mass)).collect();
     shells.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut wanted = 0.5 * total_mass(state);
     for (radius, mass) in shells {
@@ -79,7 +80,9 @@ fn potential(force: &Force, body: &Body) -> f64 {
             point.g * point.mass * body.mass * point.softening.potential(body.position.distance(point.at))
         }
         Force::Leash(leash) => {
-            0.5 * body.mass * leash.stiffness * (body.position.distance(leash.at) - leash.radius).max(0.0).powi(2)
+            0.5 * body.mass
+                * leash.stiffness
+                * (body.position.distance(leash.at) - leash.radius).max(0.0).powi(2)
         }
         _ => 0.0,
     }

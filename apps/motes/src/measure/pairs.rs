@@ -29,7 +29,8 @@ struct Group<'a> {
 }
 
 pub fn energy(force: &Mutual, bodies: &[Body]) -> f64 {
-    let source = |body: &Body| Source { position: body.position, amount: force.amount(body.mass, body.charge) };
+    let source =
+        |body: &Body| Source { position: body.position, amount: force.amount(body.mass, body.charge) };
     let mut sources: Vec<_> = bodies.iter().map(source).collect();
     sources.retain(|source| source.amount != 0.0);
     let leaf = if sources.len() <= EXACT_UP_TO { EXACT_UP_TO } else { LEAF };
@@ -39,7 +40,11 @@ pub fn energy(force: &Mutual, bodies: &[Body]) -> f64 {
 }
 
 /// The split is by count alone, so the sum has the same order on any number of threads.
-fn both<A: Send, B: Send>(count: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+fn both<A: Send, B: Send>(
+    count: usize,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
     if count < PARALLEL_FROM { (a(), b()) } else { rayon::join(a, b) }
 }
 
@@ -47,7 +52,9 @@ fn both<A: Send, B: Send>(count: usize, a: impl FnOnce() -> A + Send, b: impl Fn
 fn arrange(sources: &mut [Source], leaf: usize) {
     let count = sources.len();
     if count > leaf {
-        let bounds = |(min, max): (DVec3, DVec3), source: &Source| (min.min(source.position), max.max(source.position));
+        let bounds = |(min, max): (DVec3, DVec3), source: &Source| {
+            (min.min(source.position), max.max(source.position))
+        };
         let (min, max) = sources.iter().fold((DVec3::MAX, DVec3::MIN), bounds);
         let axis = (max - min).max_position();
         sources.select_nth_unstable_by(count / 2, |a, b| a.position[axis].total_cmp(&b.position[axis]));
@@ -61,7 +68,8 @@ impl<'a> Group<'a> {
         let bulk: f64 = sources.iter().map(|source| source.amount.abs()).sum();
         // Measured from one of them, so that sources at one point have a radius of exactly zero.
         let first = sources.first().map_or(DVec3::ZERO, |source| source.position);
-        let offset: DVec3 = sources.iter().map(|source| (source.position - first) * source.amount.abs()).sum();
+        let offset: DVec3 =
+            sources.iter().map(|source| (source.position - first) * source.amount.abs()).sum();
         let center = first + offset / bulk;
         let (mut squared, mut amount, mut dipole, mut second_moment) = (0f64, 0.0, DVec3::ZERO, DMat3::ZERO);
         for source in sources {
@@ -116,6 +124,8 @@ impl<'a> Group<'a> {
 }
 
 fn direct(law: &impl SofteningLaw, source: &Source, others: &[Source]) -> f64 {
-    let potential = |other: &Source| other.amount * law.potential(source.position.distance_squared(other.position).sqrt());
+    let potential = |other: &Source| {
+        other.amount * law.potential(source.position.distance_squared(other.position).sqrt())
+    };
     source.amount * others.iter().map(potential).sum::<f64>()
 }

@@ -70,7 +70,9 @@ impl Gathered {
             self.bodies.resize(start + count, template);
             recipe.fill(&mut self.bodies[start..], context);
         } else if group.get("file").is_some() {
-            numbered = self.add_file(group, template, home, context).map_err(|complaint| complaint.within("file"))?;
+            numbered = self
+                .add_file(group, template, home, context)
+                .map_err(|complaint| complaint.within("file"))?;
         } else {
             self.reserve(group.list("rows").len())?;
             self.bodies.extend(group.list("rows").iter().map(|row| with_columns(template, row)));
@@ -87,12 +89,19 @@ impl Gathered {
     }
 
     /// Says whether the table has ids.
-    fn add_file(&mut self, group: &Node, template: Body, home: Home<'_>, context: &Context) -> Result<bool, Complaint> {
+    fn add_file(
+        &mut self,
+        group: &Node,
+        template: Body,
+        home: Home<'_>,
+        context: &Context,
+    ) -> Result<bool, Complaint> {
         let name = group.text("file").replace('\\', "/");
         let mut options = TableOptions::new(context.dimensions);
         options.defaults = template;
-        options.columns =
-            group.get("columns").map(|list| list.items().iter().filter_map(Node::as_text).map(String::from).collect());
+        options.columns = group
+            .get("columns")
+            .map(|list| list.items().iter().filter_map(Node::as_text).map(String::from).collect());
         let (folder, tables) = match home {
             Home::Folder(folder) => (folder, &[][..]),
             Home::Builtin(builtin) => (Path::new(""), builtin.tables),
@@ -119,7 +128,9 @@ impl Gathered {
     fn reserve(&mut self, more: usize) -> Checked {
         let count = self.bodies.len() + more;
         within_limit(count as u64)?;
-        self.bodies.try_reserve(more).map_err(|_| Complaint::new("", format!("there is no memory for {count} bodies")))
+        self.bodies
+            .try_reserve(more)
+            .map_err(|_| Complaint::new("", format!("there is no memory for {count} bodies")))
     }
 
     fn check(&self, groups: &[Node], range: &Range) -> Checked {
@@ -135,7 +146,9 @@ impl Gathered {
         let (group, row) = (&groups[number], index - self.groups[number].0.start);
         let column = complaint.path.as_str();
         let complaint = match group.list("rows").get(row) {
-            Some(node) if node.get(column).is_some() || group.get(column).is_none() => complaint.within(row).within("rows"),
+            Some(node) if node.get(column).is_some() || group.get(column).is_none() => {
+                complaint.within(row).within("rows")
+            }
             None if group.get("file").is_some() => {
                 Complaint::new("file", format!("{}, row {}: {complaint}", group.text("file"), row + 1))
             }
@@ -149,10 +162,13 @@ impl Gathered {
         let groups = root.list("bodies");
         for (index, (span, recipe)) in self.groups.iter().enumerate() {
             let factor = groups[index].number("orbit");
-            let Some(Recipe { layout: Layout::Ring(ring), template, .. }) = recipe.as_ref().filter(|_| factor != 0.0) else {
+            let Some(Recipe { layout: Layout::Ring(ring), template, .. }) =
+                recipe.as_ref().filter(|_| factor != 0.0)
+            else {
                 continue;
             };
-            let adrift = set_orbiting(&mut self.bodies, span.clone(), (ring, template.position), factor, forces);
+            let adrift =
+                set_orbiting(&mut self.bodies, span.clone(), (ring, template.position), factor, forces);
             if adrift > span.len() / 20 {
                 let message = format!(
                     "{adrift} of {} bodies are not pulled towards the centre, so they have no orbit; \
@@ -168,7 +184,8 @@ impl Gathered {
     /// Takes the bodies, in id order and as yet unrounded.
     pub fn take_sorted(&mut self, root: &Node) -> Result<Vec<Body>, Complaint> {
         if !self.bodies.is_sorted_by(|a, b| a.id < b.id) {
-            let mut order: Vec<_> = self.bodies.iter().enumerate().map(|(index, body)| (body.id, index)).collect();
+            let mut order: Vec<_> =
+                self.bodies.iter().enumerate().map(|(index, body)| (body.id, index)).collect();
             order.sort_unstable();
             if let Some(&[(id, first), (_, second)]) = order.windows(2).find(|pair| pair[0].0 == pair[1].0) {
                 let owner = self.groups.partition_point(|(span, _)| span.end <= first);
@@ -203,6 +220,8 @@ fn in_group(complaint: Complaint, index: usize) -> Complaint {
 fn within_limit(count: u64) -> Checked {
     match count <= MOST_BODIES as u64 {
         true => Ok(()),
-        false => Err(Complaint::new("", format!("that makes {count} bodies, and the limit is {MOST_BODIES}"))),
+        false => {
+            Err(Complaint::new("", format!("that makes {count} bodies, and the limit is {MOST_BODIES}")))
+        }
     }
 }

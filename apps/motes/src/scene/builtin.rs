@@ -42,6 +42,8 @@ impl Builtin {
 
     /// One line about it.
     pub fn description(&self) -> String {
-        super::document::Node::parse(self.text).map(|root| root.text("description").to_owned()).unwrap_or_default()
+        super::document::Node::parse(self.text)
+            .map(|root| root.text("description").to_owned())
+            .unwrap_or_default()
     }
 }

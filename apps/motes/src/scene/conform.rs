@@ -43,9 +43,11 @@ impl Conformer {
             (Kind::Table(keys), Value::Table(_)) => self.table(node, keys, None),
             (Kind::Tagged(tag, variants), Value::Table(_)) => self.tagged(node, tag, variants),
             (Kind::Group, Value::Table(_)) => self.group(node),
-            (Kind::List(kind), Value::List(items)) => items.iter_mut().enumerate().try_for_each(
-                |(index, item)| self.node(item, *kind).map_err(|complaint| complaint.within(index)),
-            ),
+            (Kind::List(kind), Value::List(items)) => {
+                items.iter_mut().enumerate().try_for_each(|(index, item)| {
+                    self.node(item, *kind).map_err(|complaint| complaint.within(index))
+                })
+            }
             (_, value) => self.plain(value, kind).map_err(|message| Complaint::new("", message)),
         }
     }
@@ -60,7 +62,9 @@ impl Conformer {
             (Kind::Positive, _) => bounded(|number| number > 0.0, "positive"),
             (Kind::NotNegative, _) => bounded(|number| number >= 0.0, "zero or more"),
             (Kind::Share, _) => bounded(|number| (0.0..=1.0).contains(&number), "from 0 to 1"),
-            (Kind::Whole(least, most), _) => whole(value, least, most).map(|whole| *value = Value::Whole(whole)),
+            (Kind::Whole(least, most), _) => {
+                whole(value, least, most).map(|whole| *value = Value::Whole(whole))
+            }
             (Kind::Flag, Value::Flag(_) | Value::Whole(0 | 1) | Value::Number(0.0 | 1.0)) => Ok(()),
             (Kind::Flag, _) => Err(expected("true or false (or 1 or 0)", value)),
             (Kind::Text, Value::Text(_)) => Ok(()),
@@ -69,14 +73,17 @@ impl Conformer {
             (Kind::Vector, Value::List(items)) if items.len() == self.dimensions => {
                 items.iter().try_for_each(|item| number(&item.value).map(drop))
             }
-            (Kind::Vector, _) => {
-                Err(expected(&format!("a list of {0} numbers, as the scene has {0} dimensions", self.dimensions), value))
-            }
+            (Kind::Vector, _) => Err(expected(
+                &format!("a list of {0} numbers, as the scene has {0} dimensions", self.dimensions),
+                value,
+            )),
             (Kind::List(_), Value::Table(_)) => {
                 Err("expected a list; each entry starts with a name in [[double brackets]]".into())
             }
             (Kind::List(_), _) => Err(expected("a list", value)),
-            (Kind::Tagged(tag, _), _) => Err(expected(&format!("a table, such as {{ {tag} = \"…\" }}"), value)),
+            (Kind::Tagged(tag, _), _) => {
+                Err(expected(&format!("a table, such as {{ {tag} = \"…\" }}"), value))
+            }
             (Kind::Table(_) | Kind::Group, _) => Err(expected("a table", value)),
         }
     }
@@ -87,7 +94,9 @@ impl Conformer {
             [true, false, false] => self.table(node, keys::FILE_GROUP, None),
             [false, true, false] => self.table(node, keys::ROWS_GROUP, None),
             [false, false, true] => self.tagged(node, "shape", keys::SHAPES),
-            [false, false, false] => Err(missing(node, &sources, "a group needs one of `file`, `rows` and `shape`")),
+            [false, false, false] => {
+                Err(missing(node, &sources, "a group needs one of `file`, `rows` and `shape`"))
+            }
             _ => Err(Complaint::new("", "a group takes only one of `file`, `rows` and `shape`")),
         }
     }
@@ -130,7 +139,8 @@ fn unknown(name: &str, keys: Keys, tag: Option<&str>) -> Complaint {
 /// A table lacks the key that says what it is. Most often that key is there, but misspelt.
 fn missing(node: &Node, wanted: &[&str], message: &str) -> Complaint {
     let mut names = node.entries().iter().map(|(name, _)| name);
-    let misspelt = |name: &&String| wanted.iter().any(|key| strsim::damerau_levenshtein(&name.to_lowercase(), key) <= 1);
+    let misspelt =
+        |name: &&String| wanted.iter().any(|key| strsim::damerau_levenshtein(&name.to_lowercase(), key) <= 1);
     match names.find(misspelt) {
         Some(name) => Complaint::new(name, format!("unknown key; {}", suggest(name, wanted.iter().copied()))),
         None => Complaint::new("", message),
@@ -160,7 +170,10 @@ fn word<'a>(value: &Value, words: impl Iterator<Item = &'a str> + Clone) -> Resu
     let Value::Text(text) = value else {
         return Err(format!("{}; {}", expected("a word in quotes", value), suggest("", words)));
     };
-    words.clone().position(|word| word == text).ok_or_else(|| format!("{text:?} is unknown; {}", suggest(text, words)))
+    words
+        .clone()
+        .position(|word| word == text)
+        .ok_or_else(|| format!("{text:?} is unknown; {}", suggest(text, words)))
 }
 
 fn expected(wanted: &str, value: &Value) -> String {

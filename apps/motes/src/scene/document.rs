@@ -91,10 +91,13 @@ impl Node {
             }
             Value::List(items) => {
                 let count = items.len();
-                let index =
-                    name.parse().ok().filter(|&index| index < count + usize::from(value.is_some())).ok_or_else(
-                        || format!("`{name}` is not an index of this list, which has {count}, counted from 0"),
-                    )?;
+                let index = name
+                    .parse()
+                    .ok()
+                    .filter(|&index| index < count + usize::from(value.is_some()))
+                    .ok_or_else(|| {
+                    format!("`{name}` is not an index of this list, which has {count}, counted from 0")
+                })?;
                 if index == count {
                     items.push(empty);
                 } else if removing {
@@ -215,9 +218,10 @@ fn convert(value: DeValue<'_>, origin: &dyn Fn(usize) -> Origin) -> Value {
         DeValue::Table(table) => {
             let mut entries: Vec<_> = table.into_iter().collect();
             entries.sort_by_key(|(key, _)| key.span().start);
-            let entry = |(key, value): (toml::Spanned<toml::de::DeString<'_>>, toml::Spanned<DeValue<'_>>)| {
-                (key.get_ref().to_string(), node(key.span().start, value.into_inner()))
-            };
+            let entry =
+                |(key, value): (toml::Spanned<toml::de::DeString<'_>>, toml::Spanned<DeValue<'_>>)| {
+                    (key.get_ref().to_string(), node(key.span().start, value.into_inner()))
+                };
             Value::Table(entries.into_iter().map(entry).collect())
         }
     }

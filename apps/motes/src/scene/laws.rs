@@ -19,7 +19,11 @@ pub fn settings(root: &Node, fineness: f64) -> Result<Settings, Complaint> {
     });
     Ok(Settings {
         dt: root.number("dt") / libm::sqrt(fineness),
-        integrator: if root.text("integrator") == "leapfrog" { Integrator::Leapfrog } else { Integrator::Euler },
+        integrator: if root.text("integrator") == "leapfrog" {
+            Integrator::Leapfrog
+        } else {
+            Integrator::Euler
+        },
         forces: forces.collect::<Result<_, _>>()?,
         arena: root.get("arena").map(arena),
         escape: root.get("escape").map(|escape| escape.number("radius")),

@@ -52,7 +52,8 @@ impl Scene {
         let label = path.display().to_string();
         let bare = path.extension().is_none() && path.components().count() == 1;
         if bare && !path.is_file() {
-            let builtin = Builtin::named(&label).map_err(|error| Error::input(format!("there is no file {label}, and {error}")))?;
+            let builtin = Builtin::named(&label)
+                .map_err(|error| Error::input(format!("there is no file {label}, and {error}")))?;
             return Self::read(&label, builtin.text, Home::Builtin(builtin), overrides);
         }
         let text = read_text(path, LARGEST_SCENE_FILE as u64)?;
@@ -70,7 +71,9 @@ impl Scene {
     /// [Parses](Self::parse) a scene with overrides such as `"bodies.0.count=500"`.
     pub fn parse_with(text: &str, overrides: &[&str]) -> Result<Self, Error> {
         if text.len() > LARGEST_SCENE_FILE {
-            return Err(Error::input(format!("the scene is larger than the limit of {LARGEST_SCENE_FILE} bytes")));
+            return Err(Error::input(format!(
+                "the scene is larger than the limit of {LARGEST_SCENE_FILE} bytes"
+            )));
         }
         Self::read("scene", &decode_text("scene", text.as_bytes())?, Home::Folder(Path::new("")), overrides)
     }
@@ -153,11 +156,13 @@ impl Scene {
     fn build(name: &str, root: &Node, home: Home<'_>) -> Result<(Self, Vec<Complaint>), Complaint> {
         let precision = if root.text("precision") == "f64" { Precision::F64 } else { Precision::F32 };
         let range = Range::new(precision, root.whole("dimensions") as usize);
-        let view = root.get("view").map(view::read).transpose().map_err(|complaint| complaint.within("view"))?;
+        let view =
+            root.get("view").map(view::read).transpose().map_err(|complaint| complaint.within("view"))?;
         let (view, picture) = view.unwrap_or_default();
 
         let mut gathered = Gathered::read(root, home, &range)?;
-        let fineness = root.optional("tuned_for").map_or(1.0, |tuned| gathered.bodies.len().max(1) as f64 / tuned);
+        let fineness =
+            root.optional("tuned_for").map_or(1.0, |tuned| gathered.bodies.len().max(1) as f64 / tuned);
         let steps = (libm::round(root.number("steps") * libm::sqrt(fineness)) as u64).min(MOST_STEPS);
         let settings = laws::settings(root, fineness)?;
         range.settings(&settings)?;
@@ -169,7 +174,8 @@ impl Scene {
         warnings.extend(check::advice(&range, &settings, &bodies, steps));
         let (name, description) = (name.into(), root.text("description").into());
         let state = bodies::first_state(bodies, &range);
-        let scene = Self { name, description, state, settings, steps, view, picture, inputs, warnings: Vec::new() };
+        let scene =
+            Self { name, description, state, settings, steps, view, picture, inputs, warnings: Vec::new() };
         Ok((scene, warnings))
     }
 }

@@ -22,7 +22,9 @@ fn describe(kind: Kind) -> Value {
         Kind::Flag => json!({ "enum": [true, false, 1, 0] }),
         Kind::Text => json!({ "type": "string" }),
         Kind::Word(words) => json!({ "enum": words }),
-        Kind::Vector => json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 }),
+        Kind::Vector => {
+            json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 })
+        }
         Kind::List(kind) => json!({ "type": "array", "items": describe(*kind) }),
         Kind::Table(keys) => table(keys, None),
         Kind::Tagged(tag, variants) => json!({ "oneOf": tables(tag, variants).collect::<Vec<_>>() }),

@@ -49,10 +49,14 @@ pub fn read(node: &Node) -> Result<(View, Option<String>), Complaint> {
     // A scene from someone else must not be able to write anywhere it likes.
     let png = node.get("png").and_then(Node::as_text);
     let plain = |name: &str| {
-        !name.contains(['/', '\\', ':']) && Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
+        !name.contains(['/', '\\', ':'])
+            && Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("png"))
     };
     if !png.is_none_or(plain) {
-        return Err(Complaint::new("png", "must be a name that ends in .png, with no folder; --png takes any path"));
+        return Err(Complaint::new(
+            "png",
+            "must be a name that ends in .png, with no folder; --png takes any path",
+        ));
     }
     Ok((view, png.map(String::from)))
 }
@@ -60,6 +64,9 @@ pub fn read(node: &Node) -> Result<(View, Option<String>), Complaint> {
 fn corner(node: &Node, key: &str) -> Result<DVec2, Complaint> {
     match node.list(key).len() {
         2 => Ok(node.vector(key).truncate()),
-        _ => Err(Complaint::new(key, "a frame needs `min` and `max`, each of two numbers, as a picture is flat")),
+        _ => Err(Complaint::new(
+            key,
+            "a frame needs `min` and `max`, each of two numbers, as a picture is flat",
+        )),
     }
 }

@@ -2,8 +2,8 @@
 
 use motes_core::{Backend, CustomForces};
 
-use super::engine::{self, BackendKind, Boxed, Hardware, Opener};
 use super::Simulation;
+use super::engine::{self, BackendKind, Boxed, Hardware, Opener};
 use crate::check::Range;
 use crate::{Error, Scene};
 
@@ -62,7 +62,11 @@ impl<U: CustomForces> Builder<'_, U> {
     }
 
     /// Builds on a backend of your own, which has the scene's precision and dimension.
-    pub fn build_on(self, name: &'static str, backend: impl Backend<U> + Send + 'static) -> Result<Simulation<U>, Error> {
+    pub fn build_on(
+        self,
+        name: &'static str,
+        backend: impl Backend<U> + Send + 'static,
+    ) -> Result<Simulation<U>, Error> {
         self.finish(name, Box::new(backend))
     }
 

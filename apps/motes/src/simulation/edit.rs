@@ -35,7 +35,8 @@ impl<U: CustomForces> Simulation<U> {
         let mut state = self.state()?;
         body.id = state.progress.next_id;
         self.range.member(&body, &self.settings)?;
-        state.progress.next_id = body.id.checked_add(1).ok_or_else(|| Error::input("every id has been used"))?;
+        state.progress.next_id =
+            body.id.checked_add(1).ok_or_else(|| Error::input("every id has been used"))?;
         state.bodies.push(body);
         self.engine.load(state.progress, &state.bodies)?;
         Ok(body.id)
@@ -116,7 +117,9 @@ impl<U: CustomForces> Simulation<U> {
 
     fn load(&mut self, state: &State, settings: &Settings) -> Result<(), Error> {
         if (state.precision, state.dimensions) != (self.range.precision, self.range.dimensions) {
-            return Err(Error::input("the saved state has another precision or dimension than this simulation"));
+            return Err(Error::input(
+                "the saved state has another precision or dimension than this simulation",
+            ));
         }
         self.engine.load(state.progress, &state.bodies)?;
         if self.settings != *settings {

@@ -48,7 +48,8 @@ impl FromStr for BackendKind {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::input(format!("{name:?} is not a backend; choose from cpu, gpu, embedded")))
+        found
+            .ok_or_else(|| Error::input(format!("{name:?} is not a backend; choose from cpu, gpu, embedded")))
     }
 }
 

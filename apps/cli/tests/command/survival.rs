@@ -1,0 +1,94 @@
+//! A run that is stopped at any moment goes on to the unbroken run's bits.
+
+use std::fs;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use motes::files::Checkpoint;
+
+use crate::{CLOUD, Desk, stderr};
+
+const ENDLESS: &str = "--steps 999999999999 --json";
+
+/// Ends the run even if the test fails.
+struct Running(Option<Child>);
+
+impl Running {
+    /// Returns once the run has made `ready` true.
+    fn start(desk: &Desk, line: &str, ready: impl Fn() -> bool) -> Self {
+        let mut child = desk.command(line).stderr(Stdio::piped()).spawn().unwrap();
+        let start = Instant::now();
+        while !ready() && child.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 60 {
+            sleep(Duration::from_millis(1));
+        }
+        if !ready() {
+            child.kill().unwrap();
+            panic!("motes {line}: {}", stderr(&child.wait_with_output().unwrap()));
+        }
+        Self(Some(child))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            child.kill().and_then(|()| child.wait()).unwrap();
+        }
+    }
+}
+
+fn saved_step(desk: &Desk, name: &str) -> u64 {
+    if desk.path(name).exists() { Checkpoint::read(&desk.path(name)).unwrap().state.progress.step } else { 0 }
+}
+
+#[test]
+fn fifty_kills_change_neither_the_hash_nor_the_trajectory() {
+    let desk = Desk::new();
+    let run =
+        format!("run {CLOUD} --trajectory broken.csv --every 3 --checkpoint saved --checkpoint-every 7");
+    let mut random = 1u64;
+    for kill in 0..50 {
+        let (before, backend) = (saved_step(&desk, "saved"), ["cpu", "embedded"][kill % 2]);
+        let resume = if kill == 0 { "" } else { "--resume saved" };
+        let line = format!("{run} {ENDLESS} --backend {backend} {resume}");
+        let running = Running::start(&desk, &line, || saved_step(&desk, "saved") > before);
+        random = random * 48271 % 0x7FFF_FFFF;
+        sleep(Duration::from_micros(random % 8000));
+        drop(running);
+    }
+    let steps = saved_step(&desk, "saved") + 20;
+    let resumed = desk.json(&format!("{run} --steps {steps} --resume saved"));
+    let unbroken = desk.json(&format!("run {CLOUD} --steps {steps} --trajectory whole.csv --every 3"));
+    assert_eq!(resumed["hash"], unbroken["hash"]);
+    assert!(desk.read("broken.csv") == desk.read("whole.csv"));
+}
+
+#[test]
+fn an_interruption_saves_a_checkpoint() {
+    for (signal, option, name) in
+        [("-INT", "", "dust-cloud.checkpoint"), ("-TERM", "--checkpoint saved", "saved")]
+    {
+        let desk = Desk::new();
+        let line = format!("run {CLOUD} {ENDLESS} --trajectory frames.csv {option}");
+        let mut running = Running::start(&desk, &line, || desk.path("frames.csv").exists());
+        let id = running.0.as_ref().unwrap().id();
+        assert!(Command::new("sh").args(["-c", &format!("kill {signal} {id}")]).status().unwrap().success());
+        let output = running.0.take().unwrap().wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(stderr(&output).contains(&format!("--resume {name}")), "{output:?}");
+
+        let run = format!("run {CLOUD} --steps {}", saved_step(&desk, name) + 5);
+        assert_eq!(desk.json(&format!("{run} --resume {name}"))["hash"], desk.json(&run)["hash"]);
+    }
+}
+
+#[test]
+fn a_wrong_checkpoint_is_refused_with_the_reason() {
+    let desk = Desk::new();
+    desk.json("run swarm --steps 10 --checkpoint saved");
+    desk.fails("run swarm --resume saved --set dt=0.5", 2, "different scene");
+    desk.fails("run swarm --resume saved --steps 5", 2, "already at step 10");
+    fs::write(desk.path("cut"), &desk.read("saved")[..100]).unwrap();
+    desk.fails("run swarm --resume cut", 2, "cut short");
+}

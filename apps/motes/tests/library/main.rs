@@ -1,0 +1,39 @@
+//! Scenes, simulations and measurements, through the public API.
+
+mod builtins;
+mod docs;
+mod generators;
+mod measurements;
+mod range;
+mod scene_files;
+mod simulation;
+mod verify;
+
+use motes::{ErrorKind, Scene, Simulation, State};
+
+fn scene(text: &str) -> Scene {
+    Scene::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// The message with which a scene is refused.
+fn refusal(text: &str) -> String {
+    let Err(error) = Scene::parse(text) else { panic!("accepted:\n{text}") };
+    assert_eq!(error.kind(), ErrorKind::Input);
+    error.to_string()
+}
+
+fn last_state(scene: &Scene) -> State {
+    let mut simulation = Simulation::new(scene).unwrap();
+    simulation.step(scene.steps()).unwrap();
+    simulation.state().unwrap()
+}
+
+#[track_caller]
+fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
+
+#[track_caller]
+fn assert_says(message: &str, parts: &[&str]) {
+    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
+}

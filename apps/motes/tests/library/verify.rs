@@ -1,0 +1,100 @@
+//! `verify` finds one wrong bit at one step.
+
+use motes::glam::DVec3;
+use motes::{Body, Mutual, Progress, Rules, Simulation, verify};
+use motes_core::pyramid::CellReport;
+use motes_core::{Backend, Fault};
+use motes_embedded::{HeapWorld, Lack};
+
+use crate::simulation::cloud;
+
+/// The reference backend, except that it flips the last bit of body 41's vy after one step.
+struct Flawed {
+    world: HeapWorld<f32, 2>,
+    at_step: u64,
+}
+
+impl Flawed {
+    fn inner(&mut self) -> &mut dyn Backend<Error = Lack> {
+        &mut self.world
+    }
+}
+
+impl Backend for Flawed {
+    type Error = Lack;
+
+    fn step(&mut self, rules: &Rules<'_>, (): &(), count: u64) -> Result<(), Fault<Lack>> {
+        for _ in 0..count {
+            self.inner().step(rules, &(), 1)?;
+            if self.progress().step == self.at_step {
+                let vy = &mut self.world.body_mut(41).unwrap().velocity[1];
+                *vy = f32::from_bits(vy.to_bits() ^ 1);
+            }
+        }
+        Ok(())
+    }
+
+    fn device(&self) -> &str {
+        "a faulty chip"
+    }
+
+    fn progress(&self) -> Progress {
+        self.world.progress()
+    }
+
+    fn body_count(&self) -> usize {
+        self.world.bodies().len()
+    }
+
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Lack> {
+        self.inner().load(progress, bodies)
+    }
+
+    fn edit(&mut self, body: &Body) -> Result<bool, Lack> {
+        self.inner().edit(body)
+    }
+
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Lack> {
+        self.inner().read(visit)
+    }
+
+    fn forces(&mut self, rules: &Rules<'_>, (): &(), visit: &mut dyn FnMut(DVec3)) -> Result<(), Lack> {
+        self.inner().forces(rules, &(), visit)
+    }
+
+    fn inspect_pyramid(
+        &mut self,
+        force: &Mutual,
+        order: &mut dyn FnMut(u32),
+        cell: &mut dyn FnMut(&CellReport),
+    ) -> Result<(), Lack> {
+        self.inner().inspect_pyramid(force, order, cell)
+    }
+
+    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Lack> {
+        self.inner().inspect_pairs(visit)
+    }
+}
+
+#[test]
+fn one_wrong_bit_is_named_by_step_body_and_field() {
+    let scene = cloud();
+    let flawed = Flawed { world: HeapWorld::with_capacity(100), at_step: 17 };
+    let mut pair =
+        [Simulation::new(&scene), Simulation::builder(&scene).build_on("flawed", flawed)].map(Result::unwrap);
+    assert_eq!(verify(&mut pair, 16), Ok(None));
+    let found = verify(&mut pair, 30).unwrap().unwrap();
+    assert_eq!(
+        (found.step, found.body, found.field, found.backends),
+        (17, Some(41), "vy", ["cpu", "flawed"])
+    );
+    assert_ne!(found.values[0], found.values[1]);
+}
+
+#[test]
+fn a_missing_body_is_named() {
+    let mut pair = [(); 2].map(|()| Simulation::new(&cloud()).unwrap());
+    pair[1].remove_body(5).unwrap();
+    let found = verify(&mut pair, 1).unwrap().unwrap();
+    assert_eq!(found.to_string(), "step 0, body 5, field exists: cpu has true and cpu has false");
+}
