@@ -40,6 +40,7 @@ pub use motes_core::{
     Vector, Weight, Wind, glam,
 };
 pub use motes_cpu::Instructions;
+pub use motes_gpu::{Adapter, adapters};
 pub use scene::{Builtin, Scene};
 pub use settings::Settings;
 pub use simulation::{BackendKind, Builder, Hardware, Simulation, Snapshot};

@@ -8,7 +8,7 @@ use motes_core::{Body, Mutual, SofteningLaw, with_softening};
 const EXACT_UP_TO: usize = 4096;
 const LEAF: usize = 16;
 /// Two groups are far apart if their radii add up to less than this share of their distance.
-const OPENING: f64 = 0.75;
+const OPENING: f64 = 0.6;
 /// Smaller groups are not worth another thread.
 const PARALLEL_FROM: usize = 8192;
 

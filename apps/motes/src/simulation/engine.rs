@@ -7,6 +7,7 @@ use motes_core::glam::DVec3;
 use motes_core::{Backend, Body, CustomForces, Fault, Precision, Progress, Rules, StateHash};
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
+use motes_gpu::Gpu;
 
 use crate::Error;
 
@@ -158,7 +159,7 @@ pub fn open<U: CustomForces>(
 ) -> Result<Boxed<U>, Error> {
     Ok(match (hardware.backend, precision, dimensions) {
         (BackendKind::Cpu, ..) => Box::new(cpu(hardware, precision, dimensions)?),
-        (BackendKind::Gpu, Precision::F32, _) => return Err(refused("this build has no gpu backend")),
+        (BackendKind::Gpu, Precision::F32, _) => Box::new(gpu(hardware, dimensions)?),
         (BackendKind::Gpu, ..) => {
             return Err(refused("the GPU offers only f32; set precision = \"f32\", or use the cpu backend"));
         }
@@ -173,4 +174,10 @@ fn cpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<C
     let mut options = motes_cpu::Options::default();
     (options.threads, options.instructions) = (hardware.threads, hardware.instructions);
     Cpu::new(precision, dimensions, &options).map_err(refused)
+}
+
+fn gpu(hardware: &Hardware, dimensions: usize) -> Result<Gpu, Error> {
+    let mut options = motes_gpu::Options::default();
+    options.device.clone_from(&hardware.device);
+    Gpu::new(dimensions, &options).map_err(refused)
 }

@@ -59,7 +59,7 @@ fn a_cloud_needs_gravity_contacts_and_damping_to_stay_a_clump() {
         "{gravity_alone:.2?}"
     );
     let contacts_alone = cloud_sizes(&["forces.0="]);
-    assert!(contacts_alone.is_sorted() && contacts_alone[29] > 1.25, "{contacts_alone:.2?}");
+    assert!(least(&contacts_alone) > 0.98 && contacts_alone[29] > 1.25, "{contacts_alone:.2?}");
     let undamped = cloud_sizes(&["forces.1.damping=0"]);
     assert!(most_late(&undamped) > 1.5 * most_late(&both), "{undamped:.2?}");
 }

@@ -83,7 +83,7 @@ fn a_seed_gives_the_same_bits_and_each_group_its_own() {
         { shape = 'plummer', count = 40 },
         { shape = 'ring', count = 40, inner = 2, outer = 3, taper = 0.5, orbit = 1, dispersion = 0.1, cover = 0.1 }]";
     let state = |overrides| Scene::parse_with(text, overrides).unwrap().state().clone();
-    assert_eq!(state(&[]).hash().to_string(), "PIN");
+    assert_eq!(state(&[]).hash().to_string(), "d8776a9434acaa91");
     assert_ne!(state(&["seed=2"]).bodies[0].position, state(&[]).bodies[0].position);
     assert_eq!(state(&["bodies.0.count=9"]).bodies[9].position, state(&[]).bodies[40].position);
 }

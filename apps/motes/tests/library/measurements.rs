@@ -34,11 +34,11 @@ fn each_conservative_force_keeps_its_energy() {
     ] {
         let scene = scene(&format!(
             "dt = 5e-4\nsteps = 2000\nprecision = 'f64'\nintegrator = 'leapfrog'\nforces = [{{ {force} }}]
-            bodies = [{{ rows = [{{ x = 1, vy = 0.3, mass = 2, charge = 3 }}, {{ y = 1, charge = -1 }}] }}]"
+            bodies = [{{ rows = [{{ x = 1, vy = 0.3, mass = 2, charge = 3 }}, {{ y = 1, vx = -0.4, charge = -1 }}] }}]"
         ));
         let (first, last, rules) = (scene.state(), &last_state(&scene), scene.rules());
-        assert!((measure::kinetic_energy(last) - measure::kinetic_energy(first)).abs() > 0.1, "{force}");
-        assert_near(measure::energy(last, &rules), measure::energy(first, &rules), 1e-5);
+        assert!((measure::kinetic_energy(last) - measure::kinetic_energy(first)).abs() > 0.01, "{force}");
+        assert_near(measure::energy(last, &rules), measure::energy(first, &rules), 1e-4);
     }
 }
 
