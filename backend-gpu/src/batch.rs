@@ -127,6 +127,11 @@ impl Runner {
             plan.reserve(name, batch.most, COLUMN_BYTES);
         }
         (batch.record)(&mut plan);
+        let largest = plan.buffers.values().copied().max().unwrap_or(0);
+        if largest > self.limits.buffer {
+            let fit = u64::from(batch.count) * self.limits.buffer / largest;
+            return Err(Error::TooManyBodies { bodies: batch.count as usize, fit: fit as usize });
+        }
         Program::new(session, &mut self.storage, plan)
     }
 

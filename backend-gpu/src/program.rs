@@ -52,11 +52,6 @@ pub struct Program {
 impl Program {
     /// Makes the plan's buffers and compiles its kernels.
     pub fn new(session: &mut Session, storage: &mut Storage, plan: Plan) -> Result<Self, Error> {
-        let largest = plan.buffers.values().copied().max().unwrap_or(0);
-        if largest > plan.limits.buffer {
-            let fit = u64::from(plan.most) * plan.limits.buffer / largest;
-            return Err(Error::TooManyBodies { bodies: plan.most as usize, fit: fit as usize });
-        }
         for (name, &bytes) in &plan.buffers {
             storage.reserve(session, name, bytes)?;
         }

@@ -128,7 +128,7 @@ impl<const D: usize> Broadphase for Partners<'_, D> {
             plan.reserve("partner_lists", listed.min(most_listed), 4);
             // Past this length, sorting a list is more work than looking through all bodies.
             shader.word("longest_list", LONGEST_LIST.min(most / 16)).word("most_listed", most_listed);
-            shader.word("search_turns", 2 * plan.limits.turns);
+            shader.word("search_turns", plan.limits.turns);
             plan.run_long(shader.word("filling", 0), "search", most, 128);
             plan.run(&shader, "allot_lists", most);
             plan.run_long(shader.word("filling", 1), "search", most, 128);

@@ -4,7 +4,8 @@ use motes_core::Contact;
 
 use super::*;
 
-pub const CONTACT: [Force; 1] = [Force::Contact(Contact::new(400.0, 4.0))];
+const SPRING: Contact = Contact::new(400.0, 4.0);
+pub const CONTACT: [Force; 1] = [Force::Contact(SPRING)];
 
 /// Checks the pairs against brute force, and then the forces against the core. Returns how many pairs touch.
 #[track_caller]
@@ -51,14 +52,27 @@ fn sizes_may_differ_widely_and_include_points() {
     assert!(assert_same_pairs::<3>(&bodies) > 50);
 }
 
+/// Against all pairs, because the core's hash takes many passes over such a crowd.
 #[test]
 fn thousands_of_grains_may_coincide() {
     let mut bodies = cloud(2300, 0.01);
     bodies[..2000].iter_mut().for_each(|body| body.position = DVec3::splat(0.5));
+    bodies[..2000].iter_mut().step_by(9).for_each(|body| body.position += 0.01 * body.velocity);
     let mut twins = Twins::<2>::new(&bodies);
-    twins.gpu.step(&Rules::new(1e-4, &CONTACT), &(), 1).unwrap();
-    twins.step_core(&Rules::new(1e-4, &CONTACT), &(), 1).unwrap();
-    twins.assert_same();
+    let mut sums = Vec::new();
+    twins.backend().forces(&Rules::new(1e-4, &CONTACT), &(), &mut |sum| sums.push(sum)).unwrap();
+    let brute_force = |body: &Record<f32, 2>| {
+        DVec3::from(twins.records.iter().fold(Vector::ZERO, |sum, other| {
+            let (offset, velocity) = (other.position - body.position, other.velocity - body.velocity);
+            sum + SPRING.between(
+                offset,
+                velocity,
+                body.radius + other.radius,
+                body.mobility() + other.mobility(),
+            )
+        }))
+    };
+    assert!(sums[1] != DVec3::ZERO && sums.into_iter().eq(twins.records.iter().map(brute_force)));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn work_divided_very_finely_gives_the_same_bits() {
     let forces = [gravity(Solver::Direct), CONTACT[0], gravity(Solver::Pyramid)];
     let mut rules = Rules::new(1e-3, &forces);
     rules.escape = Some(1.3);
-    for turns in [50, 100] {
+    for turns in [100, 200] {
         let mut twins = Twins::<2>::new(&bodies);
         (twins.gpu.runner.limits.turns, twins.gpu.runner.limits.row) = (turns, 4);
         let budgets = &twins.step(&rules, 2).gpu.runner.budgets;
