@@ -1,0 +1,133 @@
+//! Puts a backend through a scene, and writes down what it does.
+
+use std::error::Error;
+use std::fmt::{self, Write};
+
+use motes::Scene;
+use motes_core::{Backend, Body, Force, ForceLaw, Mutual, Number, Particle, Precision, Rules, Vector};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+/// The force of a program's own with which each scene ends. It uses the operations that no built-in force does.
+#[derive(Clone, Copy, Debug)]
+pub struct Stir {
+    strength: f64,
+}
+
+impl ForceLaw for Stir {
+    const NAME: &'static str = "stir";
+
+    fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D> {
+        let band = (body.position.x() * N::constant(3.0) + time).floor().abs() + N::constant(2.0);
+        body.position.perp().direction_and_length().0
+            * (body.mass * N::parameter(self.strength) * band.inverse())
+    }
+}
+
+/// FNV-1a, over a count of items.
+struct Digest {
+    items: usize,
+    hash: u64,
+}
+
+impl Digest {
+    const EMPTY: Self = Self { items: 0, hash: 0xCBF2_9CE4_8422_2325 };
+
+    fn add(&mut self, item: impl IntoIterator<Item = f64>) {
+        self.items += 1;
+        // The sign of a zero never reaches the state.
+        for byte in item.into_iter().flat_map(|value| (value + 0.0).to_le_bytes()) {
+            self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+        }
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of them, digest {:016x}", self.items, self.hash)
+    }
+}
+
+pub(crate) fn write<B: Backend + Backend<Stir>>(scene: &Scene, backend: &mut B) -> String {
+    let mut text = String::new();
+    if let Err(error) = run(scene, backend, &mut text).and_then(|()| stir(&scene.rules(), backend, &mut text))
+    {
+        text += &format!("failure: {error}");
+    }
+    text
+}
+
+fn said(error: impl fmt::Display) -> Box<dyn Error> {
+    error.to_string().into()
+}
+
+fn run(scene: &Scene, backend: &mut impl Backend, text: &mut String) -> Outcome {
+    let (state, rules, steps) = (scene.state(), scene.rules(), scene.steps());
+    backend.load(state.progress, &state.bodies).map_err(said)?;
+    for stop in [0, 1, steps.div_ceil(4), steps.div_ceil(2), steps] {
+        backend.step(&rules, &(), stop - backend.progress().step).map_err(said)?;
+        writeln!(text, "step {stop} hash {}", backend.hash().map_err(said)?)?;
+        if stop == 0 || stop == steps {
+            stages(&rules, backend, text)?;
+        }
+    }
+    let mut bodies = Vec::new();
+    backend.read(&mut |body| bodies.push(*body)).map_err(said)?;
+    writeln!(text, "{} bodies, {:?}", backend.body_count(), backend.progress())?;
+    for body in bodies.iter().step_by(bodies.len().div_ceil(3).max(1)) {
+        writeln!(text, "{}", describe(body, state.precision, state.dimensions))?;
+    }
+    Ok(())
+}
+
+fn stages(rules: &Rules<'_>, backend: &mut impl Backend, text: &mut String) -> Outcome {
+    for force in rules.forces {
+        if let Force::Mutual(mutual) = force
+            && mutual.solver.uses_pyramid(backend.body_count())
+        {
+            pyramid(mutual, backend, text)?;
+        }
+    }
+    let (mut pairs, mut forces) = (Digest::EMPTY, Digest::EMPTY);
+    backend.inspect_pairs(&mut |a, b| pairs.add([a.into(), b.into()])).map_err(said)?;
+    backend.forces(rules, &(), &mut |force| forces.add(force.to_array())).map_err(said)?;
+    Ok(writeln!(text, "  pairs: {pairs}\n  forces: {forces}")?)
+}
+
+fn pyramid(force: &Mutual, backend: &mut impl Backend, text: &mut String) -> Outcome {
+    let (mut order, mut shape, mut moments) = (Digest::EMPTY, Digest::EMPTY, Digest::EMPTY);
+    let visited = backend.inspect_pyramid(force, &mut |id| order.add([id.into()]), &mut |cell| {
+        shape.add(
+            [cell.first.into(), cell.count.into()]
+                .into_iter()
+                .chain(cell.min.to_array())
+                .chain(cell.max.to_array()),
+        );
+        moments.add(cell.center.to_array().into_iter().chain([cell.weight, cell.half_trace]));
+    });
+    visited.map_err(said)?;
+    Ok(writeln!(text, "  sort order: {order}\n  cell bounds: {shape}\n  cell moments: {moments}")?)
+}
+
+/// Edits a body, and goes on with a force whose parameter changes between steps.
+fn stir(rules: &Rules<'_>, backend: &mut impl Backend<Stir>, text: &mut String) -> Outcome {
+    let mut last = None;
+    backend.read(&mut |body| last = Some(*body)).map_err(said)?;
+    if let Some(mut body) = last {
+        body.velocity = -0.3 * body.velocity;
+        backend.edit(&body).map_err(said)?;
+    }
+    for strength in [0.7, -1.3] {
+        backend.step(rules, &Stir { strength }, 1).map_err(said)?;
+    }
+    Ok(writeln!(text, "edited and stirred: {}", backend.hash().map_err(said)?)?)
+}
+
+fn describe(body: &Body, precision: Precision, dimensions: usize) -> String {
+    let number = |value: &f64| {
+        if precision == Precision::F32 { format!("{:?}", *value as f32) } else { format!("{value:?}") }
+    };
+    let [position, velocity] = [body.position, body.velocity]
+        .map(|vector| vector.to_array()[..dimensions].iter().map(number).collect::<Vec<_>>().join(" "));
+    format!("body {}: at {position}, moving {velocity}", body.id)
+}

@@ -1,0 +1,4 @@
+//! Every backend gives the same bits.
+
+mod snapshots;
+mod threads;

@@ -1,0 +1,87 @@
+//! Every backend gives each scene's snapshot, bit for bit. A snapshot changes only with a written reason.
+
+use motes::{Scene, Simulation};
+use motes_conformance::{CASES, check};
+use motes_core::{Backend, Precision};
+use motes_cpu::{Cpu, Instructions};
+use motes_embedded::{HOST_CAPACITY, HeapWorld};
+use motes_gpu::Gpu;
+
+fn cpu(threads: usize, instructions: Option<Instructions>) -> impl FnMut(Precision, usize) -> Option<Cpu> {
+    let mut options = motes_cpu::Options::default();
+    (options.threads, options.instructions) = (Some(threads), instructions);
+    move |precision, dimensions| Some(Cpu::new(precision, dimensions, &options).unwrap())
+}
+
+#[test]
+fn the_embedded_backend_gives_the_snapshots() {
+    for case in CASES {
+        let state = case.scene().state().clone();
+        let transcript = match (state.precision, state.dimensions) {
+            (Precision::F32, 2) => case.transcript(&mut HeapWorld::<f32, 2>::with_capacity(HOST_CAPACITY)),
+            (Precision::F32, _) => case.transcript(&mut HeapWorld::<f32, 3>::with_capacity(HOST_CAPACITY)),
+            (_, 2) => case.transcript(&mut HeapWorld::<f64, 2>::with_capacity(HOST_CAPACITY)),
+            (_, _) => case.transcript(&mut HeapWorld::<f64, 3>::with_capacity(HOST_CAPACITY)),
+        };
+        assert!(!transcript.contains("failure"), "{}: {transcript}", case.name());
+        insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(case.name(), transcript);
+        });
+    }
+}
+
+#[test]
+fn the_cpu_matches_on_every_instruction_set() {
+    for instructions in Instructions::available() {
+        assert_eq!(check(cpu(1, Some(instructions))), Ok(CASES.len()), "{instructions}");
+    }
+}
+
+#[test]
+fn the_cpu_matches_on_several_threads() {
+    assert_eq!(check(cpu(3, None)), Ok(CASES.len()));
+}
+
+#[test]
+fn the_gpu_matches() {
+    let open = |precision, dimensions| {
+        (precision == Precision::F32).then(|| Gpu::new(dimensions, &Default::default()).unwrap())
+    };
+    let in_f32 = CASES.iter().filter(|case| case.scene().state().precision == Precision::F32).count();
+    assert_eq!(check(open), Ok(in_f32), "{}", Backend::<()>::device(&open(Precision::F32, 2).unwrap()));
+}
+
+#[test]
+fn a_backend_that_rounds_otherwise_fails_at_the_first_line() {
+    let mut open = cpu(1, None);
+    let failures = check(|precision, dimensions| {
+        (precision == Precision::F32).then(|| open(Precision::F64, dimensions)).flatten()
+    });
+    let failures = failures.unwrap_err().to_string();
+    assert!(failures.contains("direct-none:\n  expected   forces:"), "{failures}");
+    assert!(failures.contains("pyramid-plummer:\n  expected   cell moments:"), "{failures}");
+}
+
+#[test]
+fn a_backend_that_never_opens_fails() {
+    assert!(check(|_, _| None::<Cpu>).is_err());
+}
+
+#[test]
+fn runs_are_long_enough_to_be_chaotic() {
+    let end = |scene: &Scene, nudge: f64| {
+        let mut simulation = Simulation::new(scene).unwrap();
+        let mut body = simulation.body(0).unwrap().unwrap();
+        body.position *= 1.0 + nudge;
+        simulation.set_body(&body).unwrap();
+        simulation.step(scene.steps()).unwrap();
+        simulation.state().unwrap().bodies
+    };
+    for name in ["direct-none", "direct-plummer-3d", "pyramid-plummer", "contact-pile", "coulomb-direct"] {
+        let scene = CASES.iter().find(|case| case.name() == name).unwrap().scene();
+        let apart =
+            end(&scene, 0.0).into_iter().zip(end(&scene, 2e-7)).map(|(a, b)| a.position.distance(b.position));
+        let widest = apart.fold(0.0, f64::max);
+        assert!(widest > 1e-3, "{name}: a nudge in the last place grew only to {widest}");
+    }
+}
