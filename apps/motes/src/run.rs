@@ -170,16 +170,18 @@ impl<U: CustomForces> Run<U> {
     }
 
     /// Writes the plan's last files, and returns the state. One file that fails does not cost the others.
-    pub fn finish(mut self) -> Result<State, Error> {
-        let saved = self.plan.checkpoint.clone().map(|path| self.write_checkpoint(&path));
-        let Self { mut simulation, plan, trajectory, .. } = self;
-        let (state, settings) = (simulation.state()?, crate::Settings::from(simulation.rules()));
-        drop(simulation);
-        let draw = |path: PathBuf| picture::draw(&state, &settings.rules(), &plan.view)?.save(&path);
-        let written = plan.last_state.map(|path| write_state(&path, &state));
+    pub fn finish(self) -> Result<State, Error> {
+        let Self { simulation, plan, mut trajectory, .. } = self;
+        let mut last = simulation.into_checkpoint()?;
+        let saved = plan.checkpoint.map(|path| {
+            last.marks.extend(trajectory.as_mut().map(Trajectory::mark).transpose()?);
+            last.write(&path)
+        });
+        let draw = |path: PathBuf| picture::draw(&last.state, &last.rules(), &plan.view)?.save(&path);
+        let written = plan.last_state.map(|path| write_state(&path, &last.state));
         let outcomes = [saved, trajectory.map(Trajectory::finish), written, plan.picture.map(draw)];
         outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
-        Ok(state)
+        Ok(last.state)
     }
 
     /// Adds the present step to each growing file for which it is due.

@@ -2,10 +2,11 @@
 
 use std::mem;
 
-use motes_core::{Body, CustomForces};
+use motes_core::{Body, CustomForces, Precision, Record};
 
 use super::{Hardware, Simulation, custom_names};
-use crate::files::Checkpoint;
+use crate::check::Range;
+use crate::files::{Checkpoint, Fingerprint};
 use crate::{Error, Settings, State};
 
 /// A simulation's state and parameters at one step, to go back to. Forces of your own are yours to keep.
@@ -100,9 +101,26 @@ impl<U: CustomForces> Simulation<U> {
 
     /// This moment in a form that can be [written to a file](Checkpoint::write).
     pub fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
-        let mut checkpoint = Checkpoint::new(self.state()?, &self.rules(), self.scene);
-        checkpoint.custom_forces = custom_names::<U>().into_iter().map(String::from).collect();
-        Ok(checkpoint)
+        Ok(checkpoint_of::<U>(self.state()?, &self.settings, self.scene))
+    }
+
+    /// The last checkpoint. The bodies stay compact until the backend is freed, which lowers the peak of memory.
+    pub(crate) fn into_checkpoint(mut self) -> Result<Checkpoint, Error> {
+        let (Range { dimensions, precision, .. }, progress) = (self.range, self.progress());
+        let (settings, scene) = (self.settings.clone(), self.scene);
+        let bodies = match (precision, dimensions) {
+            (Precision::F32, 2) => self.into_bodies::<2>()?,
+            (Precision::F32, _) => self.into_bodies::<3>()?,
+            _ => self.state()?.bodies,
+        };
+        Ok(checkpoint_of::<U>(State { dimensions, precision, progress, bodies }, &settings, scene))
+    }
+
+    fn into_bodies<const D: usize>(mut self) -> Result<Vec<Body>, Error> {
+        let mut records = Vec::with_capacity(self.body_count());
+        self.for_each_body(|body| records.push(Record::<f32, D>::from(body)))?;
+        drop(self);
+        Ok(records.iter().map(Body::from).collect())
     }
 
     /// Carries on from a checkpoint of the same scene and the same forces of your own. Returns a warning if
@@ -128,6 +146,12 @@ impl<U: CustomForces> Simulation<U> {
         self.failure = None;
         Ok(())
     }
+}
+
+fn checkpoint_of<U: CustomForces>(state: State, settings: &Settings, scene: Fingerprint) -> Checkpoint {
+    let mut checkpoint = Checkpoint::new(state, &settings.rules(), scene);
+    checkpoint.custom_forces = custom_names::<U>().into_iter().map(String::from).collect();
+    checkpoint
 }
 
 fn no_body(id: u32) -> Error {
