@@ -47,7 +47,7 @@ pub struct Qemu {
 impl Qemu {
     pub fn start(machine: &str, image: &Path, options: &[&str]) -> Self {
         let mut process = Command::new("qemu-system-arm")
-            .args(["-M", machine, "-nodefaults", "-display", "none", "-nic", "none", "-kernel"])
+            .args(["-M", machine, "-monitor", "none", "-display", "none", "-nic", "none", "-kernel"])
             .arg(image)
             .args(options)
             .stdin(Stdio::piped())
