@@ -27,8 +27,10 @@ pub fn show_and_advance<S: DrawTarget<Color: From<Rgb888>>, T: Real, const D: us
     count > 0 && world.advance(&scene.rules, &(), count).is_ok()
 }
 
-/// Reports a panic to the emulator, and makes it exit with a failure.
+/// Reports where a panic was, and makes the emulator exit with a failure. Messages would cost flash.
 pub fn fail(panic: &PanicInfo<'_>) -> ! {
-    println!("{panic}");
+    if let Some(place) = panic.location() {
+        println!("panic in {}, line {}", place.file(), place.line());
+    }
     process::exit(1)
 }

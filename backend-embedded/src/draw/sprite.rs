@@ -106,8 +106,7 @@ impl Sprite {
         let (width, height) = (self.area.width(), self.area.height());
         let across = (2 * (x - i32::from(self.area.left)) + 1 - width).abs();
         let down = (2 * (y - i32::from(self.area.top)) + 1 - height).abs();
-        // Taking a little off the radius rounds the corners of the smallest discs.
-        let in_disc = |width: i32| width > 0 && across * across + down * down <= width * (width - 1);
+        let in_disc = |width: i32| width > 0 && across * across + down * down < width * width;
         let in_box = across < width - 2 && down < height - 2;
         let covered = match self.form {
             Form::Disc => in_disc(width),

@@ -27,8 +27,10 @@ fn run<T: Real, const D: usize>(
     for (scene, stops) in scenes.iter().zip(stops) {
         world.start(scene).unwrap();
         for &stop in *stops {
-            world.advance(&scene.rules, &(), stop - world.progress().step).unwrap();
-            println!("{} step {stop} hash {}", scene.name, world.state_hash());
+            match world.advance(&scene.rules, &(), stop - world.progress().step) {
+                Ok(()) => println!("{} step {stop} hash {}", scene.name, world.state_hash()),
+                Err(fault) => println!("{} failed: {fault}", scene.name),
+            }
         }
     }
 }

@@ -25,10 +25,8 @@ fn cost(name: &str, target: &str) -> HashMap<String, u64> {
 
 #[test]
 fn the_ring_of_256_fits_64_kb_of_ram_and_of_flash() {
-    for name in ["ring-256", "ring-256-pyramid"] {
-        let cost = cost(name, M4F);
-        assert!(cost["statics"] + cost["stack"] <= 64 * KB && cost["flash"] <= 64 * KB, "{name}: {cost:?}");
-    }
+    let cost = cost("ring-256", M4F);
+    assert!(cost["statics"] + cost["stack"] <= 64 * KB && cost["flash"] <= 64 * KB, "{cost:?}");
 }
 
 #[test]

@@ -90,7 +90,8 @@ fn an_animation_ends_on_the_still_picture_in_the_panels_own_colours() {
     let scene = Scene::load_with("swarm", &["steps=7"]).unwrap();
     let mut board = BoardScene::new(&scene).unwrap();
     board.steps_per_frame = 3;
-    let on_panel: [(&str, fn(&[u8]) -> bool); 3] = [
+    type Check = fn(&[u8]) -> bool;
+    let on_panel: [(&str, Check); 3] = [
         ("96x64:mono", |pixel| pixel == [0; 3] || pixel == [255; 3]),
         ("96x64:gray4", |pixel| pixel[0] % 17 == 0 && pixel == [pixel[0]; 3]),
         ("96x64", |pixel| (0..32).any(|level| (f64::from(level) * 255.0 / 31.0).round() as u8 == pixel[0])),
