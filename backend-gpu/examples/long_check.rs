@@ -83,13 +83,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         gravity(Solver::Auto),
         Force::Contact(Contact::new(5000.0, 30.0)),
     ];
-    let checks: [(&str, usize, Vec<Body>, &[Force], u64); _] = [
-        ("direct-16384", 3, ring(16_384), &direct, 6),
-        ("direct-66000", 3, ring(66_000), &direct, 1),
+    let checks = [
+        ("direct-16384", 3, ring(16_384), &direct[..], 6),
+        ("direct-66000", 3, ring(66_000), &direct[..], 1),
         ("pile-17000", 2, pile(17_000), &dust[2..], 1),
-        ("ring-100", 2, ring(100), &dust, 1000),
-        ("ring-150000", 2, ring(150_000), &dust, 10),
-        ("ring-20000", 2, ring(20_000), &dust, 1000),
+        ("ring-100", 2, ring(100), &dust[..], 1000),
+        ("ring-150000", 2, ring(150_000), &dust[..], 10),
+        ("ring-20000", 2, ring(20_000), &dust[..], 1000),
     ];
     for (name, dimensions, bodies, forces, steps) in checks {
         if name.contains(&wanted) {

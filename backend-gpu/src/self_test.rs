@@ -27,6 +27,7 @@ const NAMES: [&str; 16] = [
 ];
 
 /// Expressions that a careless compiler or an inexact adder gets wrong.
+#[allow(clippy::eq_op, reason = "infinity less itself is not zero")]
 fn probe<N: Number>([a, b, c]: [N; 3]) -> [N; NAMES.len()] {
     let huge = a * N::constant(1e30);
     [
