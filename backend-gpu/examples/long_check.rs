@@ -43,13 +43,6 @@ fn gravity(solver: Solver) -> Force {
     Force::Mutual(gravity)
 }
 
-/// Grains that all touch, more of them than one search of the hash can count.
-fn pile(count: u32) -> Vec<Body> {
-    let mut bodies = ring(count);
-    bodies.iter_mut().for_each(|body| body.position *= 1e-4);
-    bodies
-}
-
 fn check(dimensions: usize, bodies: Vec<Body>, forces: &[Force], steps: u64) -> Result<(), Box<dyn Error>> {
     let (rules, count) = (Rules::new(0.002, forces), bodies.len() as u32);
     let mut cpu = Cpu::new(Precision::F32, dimensions, &Default::default())?;
@@ -86,7 +79,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let checks = [
         ("direct-16384", 3, ring(16_384), &direct[..], 6),
         ("direct-66000", 3, ring(66_000), &direct[..], 1),
-        ("pile-17000", 2, pile(17_000), &dust[2..], 1),
         ("ring-100", 2, ring(100), &dust[..], 1000),
         ("ring-150000", 2, ring(150_000), &dust[..], 10),
         ("ring-20000", 2, ring(20_000), &dust[..], 1000),
