@@ -4,7 +4,7 @@ use std::fmt;
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Fault, Mutual, Precision, Progress, Rules};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Precision, Progress, Rules};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::engine::Engine;
@@ -206,6 +206,19 @@ impl<U: CustomForces> Backend<U> for Cpu {
 
     fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
         self.step_any(rules, custom, count)
+    }
+
+    fn step_logged(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &U,
+        count: u64,
+        log: &mut dyn FnMut(&Event),
+    ) -> Result<(), Fault<Error>> {
+        with_engine!(&mut *self.engine, engine => engine.events = Some(Vec::new()));
+        let outcome = self.step_any(rules, custom, count);
+        with_engine!(&mut *self.engine, engine => engine.events.take()).iter().flatten().for_each(log);
+        outcome
     }
 
     fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {

@@ -129,6 +129,10 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         self.tags[index].id
     }
 
+    pub fn is_solid(&self, index: usize) -> bool {
+        self.tags[index].half != Vector::ZERO
+    }
+
     pub fn index_of(&self, id: u32) -> Option<usize> {
         self.tags.binary_search_by_key(&id, |tag| tag.id).ok()
     }

@@ -4,6 +4,7 @@ use motes_core::backend::{Accumulator, Broadphase};
 use motes_core::charges::{Metal, emitted_bodies, ends_turn, recombination_reach, room_to_emit};
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
+use motes_core::solids::Impact;
 use motes_core::{
     Body, Collisions, Event, EventKind, Fault, Force, Integrator, Mutual, Progress, Record, Rules,
 };
@@ -15,12 +16,13 @@ use crate::lanes::{self, Scalar};
 use crate::motion::{First, drift, flush, reflect};
 use crate::near::Neighbours;
 use crate::removal::Removal;
+use crate::solid_bodies::SolidBodies;
 use crate::sums::{Custom, Sums, Totals};
 use crate::workers::Workers;
 use crate::{Error, conductors, curvy};
 
 #[derive(Debug)]
-pub(crate) struct Engine<T, const D: usize> {
+pub(crate) struct Engine<T: Scalar, const D: usize> {
     pub progress: Progress,
     pub bodies: Bodies<T, D>,
     workers: Workers,
@@ -33,6 +35,7 @@ pub(crate) struct Engine<T, const D: usize> {
     pairs: Vec<[u32; 2]>,
     metals: Vec<Metal<T, D>>,
     removal: Removal,
+    solids: SolidBodies<T, D>,
     /// Collects events while someone wants them.
     pub events: Option<Vec<Event>>,
 }
@@ -50,6 +53,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
             pairs: Vec::new(),
             metals: Vec::new(),
             removal: Removal::default(),
+            solids: SolidBodies::default(),
             events: None,
         }
     }
@@ -126,7 +130,8 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     }
 
     fn collide(&mut self, rules: &Rules<'_>, number: u64) -> Result<(), Error> {
-        let Self { bodies, near, pairs, removal, events, progress, .. } = self;
+        let Self { bodies, near, pairs, removal, solids, events, progress, .. } = self;
+        let logging = events.is_some();
         let mut log = |kind, ids, speed| {
             events.iter_mut().for_each(|events| events.push(Event::new(number, kind, ids, speed)))
         };
@@ -139,6 +144,14 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
                 near.touching(bodies, pairs)?;
                 progress.merged +=
                     removal.merge(bodies, pairs, |ids, speed| log(EventKind::Merge, ids, speed));
+            }
+            Some(Collisions::Solid(_)) => {
+                let observe = &mut |impact: Impact| {
+                    if let Some((a, b)) = impact.behind.zip(impact.ahead) {
+                        log(EventKind::Impact, [a.min(b), a.max(b)], impact.speed);
+                    }
+                };
+                progress.stalled += solids.sweep(bodies, rules, logging.then_some(observe));
             }
             _ => {}
         }
@@ -176,7 +189,8 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
 
     /// Runs the stage of each force between bodies.
     pub fn sum_between_bodies(&mut self, rules: &Rules<'_>) -> Result<(), Error> {
-        let Self { workers, bodies, far, near, totals, .. } = self;
+        let Self { workers, bodies, far, near, totals, solids, .. } = self;
+        solids.gather(bodies, rules);
         let forces =
             || rules.forces.iter().filter(|force| matches!(force, Force::Mutual(_) | Force::Contact(_)));
         totals.resize_with(forces().count(), Totals::default);
@@ -200,6 +214,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         for (force, totals) in forces().zip(totals) {
             if let Force::Contact(contact) = force {
                 near.sum(contact, totals);
+                solids.sum_contacts(*workers, bodies, contact, rules, &mut totals.with_solids);
             }
         }
         Ok(())

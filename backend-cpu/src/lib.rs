@@ -15,6 +15,7 @@ mod lanes;
 mod motion;
 mod near;
 mod removal;
+mod solid_bodies;
 pub mod solids;
 mod sort;
 mod sums;

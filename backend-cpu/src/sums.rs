@@ -18,6 +18,8 @@ pub(crate) struct Totals<T, const D: usize> {
     pub values: Vec<Vector<T, D>>,
     /// Where in `values` each body is.
     pub places: Vec<u32>,
+    /// The contacts between grains and solids, in id order. Empty in a world without solids.
+    pub with_solids: Vec<Vector<T, D>>,
 }
 
 /// A program's own forces, behind a pointer so that the rest of the step is compiled once, in this crate.
@@ -123,6 +125,11 @@ fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
             _ => total,
         };
         lanes::store(lanes::load(sums, at) + force, sums, at);
+    }
+    if let (Force::Contact(_), Some(totals)) = (force, totals.with_solids.get(block.first..)) {
+        for (at, &total) in (0..block.count).zip(totals) {
+            lanes::store(lanes::load(sums, at) + total, sums, at);
+        }
     }
 }
 

@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use motes_core::glam::DVec3;
 use motes_core::{
-    Attractor, Backend, Body, Contact, Force, Grade, Mutual, Plummer, Progress, Rules, Softening,
-    SofteningLaw, Solver,
+    Attractor, Backend, Body, Collisions, Contact, Curvy, CurvyRules, Force, Grade, Mutual, Plummer,
+    Progress, Rules, Softening, SofteningLaw, Solver,
 };
 
 /// Bodies and the forces on them.
@@ -17,6 +17,8 @@ pub struct Workload {
     pub dt: f64,
     /// In the order that they add up.
     pub forces: Vec<Force>,
+    /// What bodies do when they meet.
+    pub collisions: Option<Collisions>,
     /// In id order.
     pub bodies: Vec<Body>,
 }
@@ -62,11 +64,34 @@ impl Workload {
             make(&mut random, &mut body);
             body
         };
-        Self { dimensions, dt: 0.002, forces: vec![force], bodies: (0..count as u32).map(body).collect() }
+        Self {
+            dimensions,
+            dt: 0.002,
+            forces: vec![force],
+            collisions: None,
+            bodies: (0..count as u32).map(body).collect(),
+        }
+    }
+
+    /// A workload by the name that the benchmarks give it.
+    pub fn named(name: &str, count: usize) -> Option<Self> {
+        Some(match name {
+            "ring" => Self::ring(count),
+            "sphere" => Self::sphere(count),
+            "dust-ring" => Self::dust_ring(count),
+            "discs" => Self::discs(count),
+            "pucks" => Self::pucks(count),
+            _ => match name.split_once('-')? {
+                ("direct", rest) => Self::named(rest, count)?.solved_by(Solver::Direct),
+                (base, "stray") => Self::named(base, count)?.with_stray(DVec3::new(-0.6, 0.8, 0.0)),
+                (base, "plasma") => Self::named(base, count)?.into_plasma(),
+                _ => return None,
+            },
+        })
     }
 
     /// A flat ring under its own gravity, uniform for 0.55 < r < 0.85, of mass 0.12.
-    pub fn ring(count: usize) -> Self {
+    fn ring(count: usize) -> Self {
         Self::new(2, count, gravity(0.004), |random, body| {
             body.position = random.heading() * (0.55 * 0.55 + 0.42 * random.uniform()).sqrt();
             body.mass = 0.12 / count as f64;
@@ -74,7 +99,7 @@ impl Workload {
     }
 
     /// A Plummer sphere of scale 1 and mass 1, cut at r = 10.
-    pub fn sphere(count: usize) -> Self {
+    fn sphere(count: usize) -> Self {
         Self::new(3, count, gravity(0.01), |random, body| {
             let inside = random.uniform() * (100.0f64 / 101.0).powf(1.5);
             let z = 2.0 * random.uniform() - 1.0;
@@ -85,7 +110,7 @@ impl Workload {
     }
 
     /// The ring in orbit round a star, with contacts between grains that cover 0.3 of it.
-    pub fn dust_ring(count: usize) -> Self {
+    fn dust_ring(count: usize) -> Self {
         let (mut ring, mut random) = (Self::ring(count), Random(2));
         for body in &mut ring.bodies {
             let orbit = DVec3::Z.cross(body.position) * (0.066 / body.position.length().powi(3)).sqrt();
@@ -98,7 +123,7 @@ impl Workload {
     }
 
     /// A gas of discs of diameter 1 with contacts alone, on a lattice that covers 0.6 of a square.
-    pub fn discs(count: usize) -> Self {
+    fn discs(count: usize) -> Self {
         let (side, spacing) = ((count as f64).sqrt().ceil() as u32, (PI / 4.0 / 0.6).sqrt());
         let contact = Force::Contact(Contact::new(1e4, 0.0).with_restitution(0.9));
         let discs = Self::new(2, count, contact, |random, body| {
@@ -109,8 +134,19 @@ impl Workload {
         Self { dt: 0.001, ..discs }
     }
 
+    /// The discs as curvy pucks, on circles of about ten diameters.
+    fn pucks(count: usize) -> Self {
+        let (mut pucks, mut random) = (Self::discs(count), Random(3));
+        pucks.bodies.iter_mut().for_each(|body| body.turn = random.gaussian_in_plane(0.15).x);
+        Self {
+            forces: Vec::new(),
+            collisions: Some(Collisions::Curvy(Curvy::new(CurvyRules::Conserving))),
+            ..pucks
+        }
+    }
+
     /// The same bodies with charges of alternating sign, under Coulomb's law in place of gravity.
-    pub fn into_plasma(mut self) -> Self {
+    fn into_plasma(mut self) -> Self {
         let softening = self.mutual().softening;
         *self.mutual() = Mutual::coulomb(1.0);
         self.mutual().softening = softening;
@@ -121,7 +157,7 @@ impl Workload {
     }
 
     /// The same with one more body, a million widths away along `direction`.
-    pub fn with_stray(mut self, direction: DVec3) -> Self {
+    fn with_stray(mut self, direction: DVec3) -> Self {
         let width = 2.0 * self.bodies.iter().map(|body| body.position.length()).fold(0.0, f64::max);
         let mut stray = self.bodies[0];
         (stray.id, stray.position) = (self.bodies.len() as u32, direction * 1e6 * width);
@@ -130,7 +166,7 @@ impl Workload {
     }
 
     /// The same with this solver.
-    pub fn solved_by(mut self, solver: Solver) -> Self {
+    fn solved_by(mut self, solver: Solver) -> Self {
         self.mutual().solver = solver;
         self
     }
@@ -143,7 +179,9 @@ impl Workload {
 
     /// Its rules.
     pub fn rules(&self) -> Rules<'_> {
-        Rules::new(self.dt, &self.forces)
+        let mut rules = Rules::new(self.dt, &self.forces);
+        rules.collisions = self.collisions;
+        rules
     }
 
     /// Puts step 0 on a backend.

@@ -96,6 +96,18 @@ pub trait Backend<U: CustomForces = ()> {
     /// Takes `count` steps.
     fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Self::Error>>;
 
+    /// [`step`](Self::step), which also reports each merge and impact: step by step, but in any order within
+    /// a step.
+    fn step_logged(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &U,
+        count: u64,
+        _log: &mut dyn FnMut(&Event),
+    ) -> Result<(), Fault<Self::Error>> {
+        self.step(rules, custom, count)
+    }
+
     /// Visits the net force on each body, in id order, where the bodies are now and at the time
     /// `step · dt`. The state does not change.
     fn forces(

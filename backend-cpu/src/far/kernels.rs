@@ -144,7 +144,8 @@ fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, P: Pulls<T, D>>(
     let mut at = 0;
     while at < group.count {
         at = match (group.count - at).div_ceil(L::WIDTH) {
-            2.. if const { L::WIDTH > 1 } => group.add_vectors::<L, 2>(at, pulls),
+            // Two vectors in flight hide the latency of the Newton steps. `f64` waits on its divider instead.
+            2.. if const { L::WIDTH > 1 && size_of::<T>() == 4 } => group.add_vectors::<L, 2>(at, pulls),
             _ => group.add_vectors::<L, 1>(at, pulls),
         };
     }

@@ -12,8 +12,6 @@ use crate::workers::{Workers, room};
 pub(super) struct SpatialHash<T, const D: usize> {
     /// The table has `2^bits` buckets.
     pub bits: u32,
-    /// Tests make the table tiny, so that most cells share a bucket.
-    pub most_bits: u32,
     /// The largest radius, skin included.
     pub largest: T,
     pub levels: [Option<Lattice<T>>; LEVELS],
@@ -31,7 +29,6 @@ impl<T: Scalar, const D: usize> Default for SpatialHash<T, D> {
     fn default() -> Self {
         Self {
             bits: 1,
-            most_bits: 28,
             largest: T::ZERO,
             levels: [None; LEVELS],
             order: Vec::new(),
@@ -51,7 +48,7 @@ impl<T: Scalar, const D: usize> SpatialHash<T, D> {
     /// Chooses the cells, and sorts the grains by bucket. Each radius is scaled by `growth`.
     pub fn sort(&mut self, workers: Workers, grains: &[Grain<T, D>], survey: &Survey<T>, growth: T) {
         self.choose_levels(grains, survey, growth);
-        self.bits = (2 * grains.len()).next_power_of_two().ilog2().max(6).min(self.most_bits);
+        self.bits = (2 * grains.len()).next_power_of_two().ilog2().clamp(6, 28);
         self.order.resize(grains.len(), Entry::default());
         let (bits, largest, one_level) = (self.bits, self.largest, self.has_one_level());
         let levels = self.levels.map(Option::unwrap_or_default);

@@ -1,0 +1,72 @@
+//! Carries solids from the columns to their [stage](SolidStage), which works on whole records, and back.
+
+use motes_core::solids::Impact;
+use motes_core::{Collisions, Contact, Record, Rules, Vector};
+use rayon::prelude::*;
+
+use crate::bodies::{BLOCK, Bodies};
+use crate::lanes::{self, Scalar};
+use crate::solids::SolidStage;
+use crate::workers::{Workers, room};
+
+#[derive(Debug, Default)]
+pub(crate) struct SolidBodies<T: Scalar, const D: usize> {
+    stage: SolidStage<T, D>,
+    indices: Vec<usize>,
+    /// As the step found them.
+    solids: Vec<Record<T, D>>,
+    velocities_before: Vec<Vector<T, D>>,
+    everything: Vec<Record<T, D>>,
+}
+
+impl<T: Scalar, const D: usize> SolidBodies<T, D> {
+    /// Notes the solids before the forces act.
+    pub fn gather(&mut self, bodies: &Bodies<T, D>, rules: &Rules<'_>) {
+        self.indices.clear();
+        self.solids.clear();
+        if let Some(Collisions::Solid(_)) = rules.collisions {
+            self.indices.extend((0..bodies.len()).filter(|&index| bodies.is_solid(index)));
+            self.solids.extend(self.indices.iter().map(|&index| bodies.get(index)));
+        }
+    }
+
+    /// The sum of each body's contacts with the other kind, solid or round.
+    pub fn sum_contacts(
+        &mut self,
+        workers: Workers,
+        bodies: &Bodies<T, D>,
+        contact: &Contact,
+        rules: &Rules<'_>,
+        sums: &mut Vec<Vector<T, D>>,
+    ) {
+        sums.clear();
+        let Some(&filler) = self.solids.first() else { return };
+        let everything = room(&mut self.everything, bodies.len(), filler);
+        workers.each(everything.par_chunks_mut(4 * BLOCK).enumerate(), |(chunk, records)| {
+            (chunk * 4 * BLOCK..).zip(records).for_each(|(index, record)| *record = bodies.get(index));
+        });
+        sums.resize(bodies.len(), Vector::ZERO);
+        self.stage.add_grain_forces(contact, everything, sums, rules);
+    }
+
+    /// Replaces the straight move that the solids have made. Returns how many groups stopped short.
+    pub fn sweep(
+        &mut self,
+        bodies: &mut Bodies<T, D>,
+        rules: &Rules<'_>,
+        observe: Option<&mut dyn FnMut(Impact)>,
+    ) -> u64 {
+        self.velocities_before.clear();
+        for (solid, &index) in self.solids.iter_mut().zip(&self.indices) {
+            let kicked = lanes::load(&bodies.blocks[index / BLOCK].velocity, index % BLOCK);
+            self.velocities_before.push(std::mem::replace(&mut solid.velocity, kicked));
+        }
+        let stalled = self.stage.sweep(&mut self.solids, &self.velocities_before, rules, observe);
+        for (solid, &index) in self.solids.iter().zip(&self.indices) {
+            let (block, at) = (&mut bodies.blocks[index / BLOCK], index % BLOCK);
+            lanes::store(solid.position, &mut block.position, at);
+            lanes::store(solid.velocity, &mut block.velocity, at);
+        }
+        stalled
+    }
+}

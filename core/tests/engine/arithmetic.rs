@@ -1,0 +1,41 @@
+use motes_core::Number;
+
+/// Every 97th float from 1 to 4, which covers both parities of the exponent, at several scales.
+fn worst(error: impl Fn(f32) -> f64) -> f64 {
+    let mantissas = (1f32.to_bits()..4f32.to_bits()).step_by(97).map(f32::from_bits);
+    mantissas
+        .flat_map(|x| [-110, -30, 0, 84].map(|power| x * 2f32.powi(power)))
+        .map(|x| error(x).abs())
+        .fold(0.0, f64::max)
+}
+
+#[test]
+fn roots_and_reciprocals_keep_their_stated_accuracy() {
+    let last_place = f64::from(f32::EPSILON);
+    assert!(worst(|x| f64::from(x.inverse_sqrt_quick()) * f64::from(x).sqrt() - 1.0) < 8e-7);
+    assert!(worst(|x| f64::from(x.inverse_sqrt()) * f64::from(x).sqrt() - 1.0) < last_place);
+    assert!(worst(|x| f64::from(x.inverse()) * f64::from(x) - 1.0) < last_place);
+    assert!(worst(|x| f64::from((-x).inverse()) * f64::from(-x) - 1.0) < last_place);
+}
+
+#[test]
+fn powers_of_two_invert_exactly() {
+    for power in -100..100 {
+        assert_eq!(2f32.powi(power).inverse(), 2f32.powi(-power));
+    }
+}
+
+#[test]
+fn zero_gives_zero() {
+    for x in [0.0, -0.0, f32::MIN_POSITIVE / 2.0] {
+        assert_eq!([x.inverse(), x.inverse_sqrt(), x.root()], [0.0; 3]);
+    }
+    assert_eq!([0f64.inverse(), 0f64.inverse_sqrt(), (-4f64).root()], [0.0; 3]);
+    assert_eq!((-4f32).root(), 0.0);
+}
+
+#[test]
+fn the_compiler_does_not_fuse() {
+    let x = std::hint::black_box(1.0 + f32::EPSILON);
+    assert_eq!(x * x - (1.0 + 2.0 * f32::EPSILON), 0.0);
+}
