@@ -6,11 +6,15 @@ use std::fmt;
 use motes_core::backend::Broadphase;
 use motes_core::solids::law::Room;
 use motes_core::{Real, Solids, Vector};
+use rayon::prelude::*;
 
 use super::grid::{self, LEVELS, Level, Span};
 use super::pairs::Batch;
 
-/// Why [`SweptBins`] refused a call. Nothing has changed.
+/// How many boxes one thread moves at a time.
+const BOXES_PER_BATCH: usize = 4096;
+
+/// Why [`SweptBins`] refused a box or a call. What is refused changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum BinsError {
@@ -100,6 +104,15 @@ pub struct SweptBins<T, const D: usize> {
     generations: Vec<u32>,
     vacant: Vec<u32>,
     pub(super) batches: Vec<Batch>,
+    moves: Vec<Moves<D>>,
+}
+
+/// What one thread's moves leave to be done.
+#[derive(Clone, Debug, Default)]
+struct Moves<const D: usize> {
+    /// Each box that changes bins, with where from and where to.
+    crossed: Vec<(u32, Span<D>, Span<D>)>,
+    refused: Option<BinsError>,
 }
 
 /// Bins of side 16.
@@ -114,12 +127,13 @@ impl<T: Real, const D: usize> Default for SweptBins<T, D> {
             generations: Vec::new(),
             vacant: Vec::new(),
             batches: Vec::new(),
+            moves: Vec::new(),
         }
     }
 }
 
 impl<T: Real, const D: usize> SweptBins<T, D> {
-    /// No boxes, and bins of this side. Four to eight times the side of a typical box is fastest.
+    /// No boxes, and bins of this side. About ten times the side of a typical box is fastest.
     pub fn new(side: f64) -> Result<Self, BinsError> {
         let usable = side > 0.0 && side.is_normal();
         usable.then(|| Self { per_bin: 1.0 / side, ..Self::default() }).ok_or(BinsError::Side(side))
@@ -146,6 +160,46 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
     pub fn move_to<V: Into<[T; D]>>(&mut self, handle: Handle, min: V, max: V) -> Result<(), BinsError> {
         self.place(self.slot(handle)?, checked(min.into(), max.into())?);
         Ok(())
+    }
+
+    /// Moves every box to the corners that a function gives, on all cores. A box whose new bounds are bad
+    /// stays where it was, and the error is that of the first such box.
+    pub fn move_all<V: Into<[T; D]>>(
+        &mut self,
+        corners: impl Fn(Handle) -> (V, V) + Sync,
+    ) -> Result<(), BinsError> {
+        let Self { per_bin, levels, boxes, spans, generations, moves, .. } = self;
+        moves.resize_with(boxes.len().div_ceil(BOXES_PER_BATCH), Moves::default);
+        let batches =
+            (&mut *moves, boxes.par_chunks_mut(BOXES_PER_BATCH), spans.par_chunks_mut(BOXES_PER_BATCH));
+        batches.into_par_iter().enumerate().for_each(|(batch, (moves, boxes, spans))| {
+            moves.crossed.clear();
+            moves.refused = None;
+            let first = batch * BOXES_PER_BATCH;
+            let handles = (first as u32..)
+                .zip(&generations[first..])
+                .map(|(index, &generation)| Handle { index, generation });
+            for ((room, span), handle) in boxes.iter_mut().zip(spans).zip(handles) {
+                if handle.generation % 2 == 1 {
+                    continue;
+                }
+                let (min, max) = corners(handle);
+                match checked(min.into(), max.into()) {
+                    Ok(moved) => {
+                        let (old, new) = (*span, Span::of(&moved, *per_bin));
+                        (*room, *span) = (moved, new);
+                        if !new.in_same_bins(&old) {
+                            moves.crossed.push((handle.index, old, new));
+                        }
+                    }
+                    Err(error) => moves.refused = moves.refused.or(Some(error)),
+                }
+            }
+        });
+        for &(slot, old, new) in moves.iter().flat_map(|moves| &moves.crossed) {
+            grid::register(levels, slot, Some(old), Some(new));
+        }
+        moves.iter().find_map(|moves| moves.refused).map_or(Ok(()), Err)
     }
 
     /// Removes a box.
@@ -206,14 +260,8 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
         present.then_some(handle.index()).ok_or(BinsError::Removed(handle))
     }
 
-    #[inline(always)]
-    pub(super) fn span(&self, room: &Room<T, D>) -> Span<D> {
-        let coordinate = |value: T| grid::coordinate(value.to_f64() * self.per_bin);
-        Span { first: room.min.0.map(coordinate), last: room.max.0.map(coordinate) }
-    }
-
     fn fill(&mut self, room: Room<T, D>) -> u32 {
-        let span = self.span(&room);
+        let span = Span::of(&room, self.per_bin);
         let slot = if let Some(slot) = self.vacant.pop() {
             let index = slot as usize;
             (self.boxes[index], self.spans[index]) = (room, span);
@@ -231,7 +279,7 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
 
     #[inline(always)]
     fn place(&mut self, slot: usize, room: Room<T, D>) {
-        let span = self.span(&room);
+        let span = Span::of(&room, self.per_bin);
         let old = std::mem::replace(&mut self.spans[slot], span);
         self.boxes[slot] = room;
         if !span.in_same_bins(&old) {

@@ -3,17 +3,20 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
+use motes_core::Real;
+use motes_core::solids::law::Room;
+
 /// A coordinate has this many bits below those that number the finest bins.
-pub(super) const FRACTION: u32 = 6;
+pub(super) const FRACTION: u32 = u8::BITS;
 
 /// The most bins that hold one box. A larger box goes to a coarser level.
 const MOST_BINS: u64 = 64;
 
 /// The coarsest level has four bins along each axis, so it holds anything.
-pub(super) const LEVELS: usize = 13;
+pub(super) const LEVELS: usize = 12;
 
 /// The coordinate of a distance from the origin, measured in the finest bins. It never falls as the distance
-/// rises, so rounding cannot hide a pair. All beyond 2^25 bins shares the outermost.
+/// rises, so rounding cannot hide a pair. All beyond 2^23 bins shares the outermost.
 #[inline(always)]
 pub(super) fn coordinate(bins: f64) -> u32 {
     (bins * f64::from(1 << FRACTION) + f64::from(1u32 << 31)) as u32
@@ -38,6 +41,13 @@ pub(super) struct Span<const D: usize> {
 }
 
 impl<const D: usize> Span<D> {
+    /// The coordinates of a box, given the inverse of the finest bins' side.
+    #[inline(always)]
+    pub fn of<T: Real>(room: &Room<T, D>, per_bin: f64) -> Self {
+        let coordinate = |value: T| coordinate(value.to_f64() * per_bin);
+        Self { first: room.min.0.map(coordinate), last: room.max.0.map(coordinate) }
+    }
+
     /// The cells of a level that these coordinates overlap.
     #[inline(always)]
     pub fn cells(&self, level: usize) -> Self {
@@ -154,9 +164,9 @@ impl<const D: usize> Level<D> {
     fn take(&mut self, cell: [u32; D], slot: u32) {
         let place = self.places[&Key(cell)];
         let slots = &mut self.bins[place as usize].slots;
-        if let Some(found) = slots.iter().position(|&held| held == slot) {
-            slots.swap_remove(found);
-        }
+        // Unlike `position`, `contains` compares many at once.
+        let from = 32 * slots.chunks(32).take_while(|some| !some.contains(&slot)).count();
+        slots.swap_remove(from + slots[from..].iter().take_while(|&&held| held != slot).count());
         if slots.is_empty() {
             self.places.remove(&Key(cell));
             self.spare.push(self.bins.swap_remove(place as usize).slots);

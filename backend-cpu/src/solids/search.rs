@@ -86,7 +86,7 @@ impl<const D: usize> Path<D> {
 impl<T: Real, const D: usize> SweptBins<T, D> {
     /// Visits the slot of each box that meets a room, once.
     pub(super) fn search(&self, room: &Room<T, D>, mut visit: impl FnMut(u32)) {
-        let span = self.span(room);
+        let span = Span::of(room, self.per_bin);
         for (level, bins) in self.levels.iter().enumerate().filter(|(_, level)| !level.bins.is_empty()) {
             let cells = span.cells(level);
             bins.each_bin(&cells, |cell, slots| {

@@ -1,6 +1,7 @@
 //! Sizes from 0.01 to 10,000, speeds up to 1,000 bins, and corners on bin borders and below zero.
 
 use std::array::from_fn;
+use std::collections::HashMap;
 
 use motes_core::Vector;
 use motes_core::backend::Broadphase;
@@ -56,6 +57,9 @@ fn churn<const D: usize>(
             for _ in 0..count / 4 {
                 bins.remove(boxes.swap_remove(dice.below(boxes.len())).0).unwrap();
             }
+            boxes[..count / 8].iter_mut().for_each(|(_, moved)| *moved = corners(dice));
+            let places: HashMap<_, _> = boxes.iter().copied().collect();
+            bins.move_all(|handle| places[&handle]).unwrap();
             assert_eq!(bins.len(), boxes.len());
             boxes.sort_by_key(|(handle, _)| *handle);
             check(&mut bins, &boxes, dice);
@@ -75,6 +79,17 @@ fn all_pairs<const D: usize>(bins: &mut SweptBins<f32, D>, boxes: &[(Handle, Cor
 fn no_pair_is_missed_or_doubled() {
     churn::<2>(400, all_pairs);
     churn::<3>(2800, all_pairs);
+}
+
+#[test]
+fn many_boxes_move_at_once() {
+    let mut bins = SweptBins::<f32, 2>::default();
+    let at = |x: usize| ([x as f32, 0.0], [x as f32 + 1.0, 1.0]);
+    let handles: Vec<_> =
+        (0..10_000).map(|index| at(2 * index)).map(|(min, max)| bins.insert(min, max).unwrap()).collect();
+    assert_eq!(bins.pairs().count(), 0);
+    bins.move_all(|handle| at(handle.index())).unwrap();
+    assert!(handles.windows(2).map(|two| (two[0], two[1])).eq(sorted(bins.pairs())));
 }
 
 #[test]
@@ -173,6 +188,7 @@ fn bad_input_is_refused_and_changes_nothing() {
         let message = format!("a box's bounds must be finite and in order, but y runs from 0 to {bad}");
         assert_eq!(bins.insert(Vec3::ZERO, max).unwrap_err().to_string(), message);
         assert!(bins.move_to(one, Vec3::ZERO, max).is_err());
+        assert_eq!(bins.move_all(|_| (Vec3::ZERO, max)).unwrap_err().to_string(), message);
         assert!(bins.overlapping(Vec3::ZERO, max, |_| {}).is_err());
     }
     assert_eq!(bins.first_hit(Vec3::ZERO, Vec3::ONE, Vec3::NAN, |_| true), Err(BinsError::Motion));
