@@ -51,7 +51,8 @@ fn assert_same_bits<E: std::fmt::Debug>(ours: &[E], scalar: &[E]) {
 fn sweeps_agree<T: Real, const D: usize>(count: u32, reach: f64, restitution: f64, dt: f64) -> u64 {
     let (mut bodies, mut stage) = (scatter::<T, D>(count, 0.1, reach), SolidStage::default());
     let (movers, order) = (&mut vec![Mover::EMPTY; bodies.len()], &mut vec![0; bodies.len()]);
-    let workspace = &mut Workspace { movers, order, pairs: &mut vec![Pair::EMPTY; 100_000] };
+    let pairs = &mut vec![Pair::EMPTY; 32 * bodies.len()];
+    let workspace = &mut Workspace { movers, order, pairs };
     let (mut stalled, mut impacts) = (0, 0);
     for (step, bin) in [16.0, 16.0, 0.01, 3.0, 3.0, 1e6].into_iter().enumerate() {
         let mut rules = rules(bin, restitution, reach);
