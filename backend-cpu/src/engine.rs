@@ -147,9 +147,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
             }
             Some(Collisions::Solid(_)) => {
                 let observe = &mut |impact: Impact| {
-                    if let Some((a, b)) = impact.behind.zip(impact.ahead) {
-                        log(EventKind::Impact, [a.min(b), a.max(b)], impact.speed);
-                    }
+                    impact.ids().into_iter().for_each(|ids| log(EventKind::Impact, ids, impact.speed));
                 };
                 progress.stalled += solids.sweep(bodies, rules, logging.then_some(observe));
             }
@@ -160,7 +158,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
 
     /// Walls, metal, the flush and removals.
     fn settle(&mut self, rules: &Rules<'_>, number: u64) -> Result<(), Error> {
-        let Self { workers, bodies, metals, close_charges, pairs, removal, progress, .. } = self;
+        let Self { workers, bodies, metals, close_charges, pairs, removal, solids, progress, .. } = self;
         metals.clear();
         metals.extend(rules.conductors.iter().map(|conductor| Metal::place(conductor, number, rules.dt)));
         let holds = std::mem::replace(&mut bodies.may_have_parents, !metals.is_empty()) || !metals.is_empty();
@@ -173,6 +171,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
             if holds {
                 conductors::hold(block, metals, ends_turn(&rules.charges, number));
             }
+            solids.put_back(block);
             on_lanes!(workers.unit, flush::<T, D>(block, rules.escape))
         });
         if let (Some(first), Some(radius)) = (escaped, rules.escape) {

@@ -4,7 +4,7 @@ use motes_core::solids::Impact;
 use motes_core::{Collisions, Contact, Record, Rules, Vector};
 use rayon::prelude::*;
 
-use crate::bodies::{BLOCK, Bodies};
+use crate::bodies::{BLOCK, Block, Bodies};
 use crate::lanes::{self, Scalar};
 use crate::solids::SolidStage;
 use crate::workers::{Workers, room};
@@ -68,5 +68,14 @@ impl<T: Scalar, const D: usize> SolidBodies<T, D> {
             lanes::store(solid.velocity, &mut block.velocity, at);
         }
         stalled
+    }
+
+    /// Undoes any move since the sweep, which alone may move a solid.
+    pub fn put_back(&self, block: &mut Block<T, D>) {
+        let [first, end] = [block.first, block.first + block.count]
+            .map(|bound| self.indices.partition_point(|&index| index < bound));
+        for (solid, index) in self.solids[first..end].iter().zip(&self.indices[first..end]) {
+            lanes::store(solid.position, &mut block.position, index % BLOCK);
+        }
     }
 }

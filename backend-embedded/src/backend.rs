@@ -3,7 +3,7 @@
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
 use motes_core::scalar::{self, Pyramid};
-use motes_core::{Backend, Body, CustomForces, Fault, Mutual, Progress, Real, Record, Rules};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Real, Record, Rules};
 
 use crate::{Lack, Storage, World};
 
@@ -26,6 +26,16 @@ impl<T: Real, const D: usize, S: Storage<T, D>, U: CustomForces> Backend<U> for 
 
     fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Lack>> {
         self.advance(rules, custom, count)
+    }
+
+    fn step_logged(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &U,
+        count: u64,
+        log: &mut dyn FnMut(&Event),
+    ) -> Result<(), Fault<Lack>> {
+        self.advance_logged(rules, custom, count, Some(log))
     }
 
     fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Lack> {

@@ -16,17 +16,25 @@ pub struct Plan {
     /// The most cells in a pyramid. `None` allows for the worst case, nearly two cells a body. Most scenes
     /// need an eighth of that, and a step that needs more than it has is refused.
     pub cells: Option<usize>,
+    /// The most conductors.
+    pub conductors: usize,
+    /// The most pairs of solids that may meet within one step. `None` allows 16 for each body, or every
+    /// pair if that is fewer.
+    pub solid_pairs: Option<usize>,
 }
 
 impl Plan {
     /// Just enough for these rules and this many bodies.
     pub const fn new(rules: &Rules<'_>, bodies: usize) -> Self {
-        Self::with_features(Features::of(rules, bodies), bodies)
+        Self {
+            conductors: rules.conductors.len(),
+            ..Self::with_features(Features::of(rules, bodies), bodies)
+        }
     }
 
-    /// Enough for any rules that stay within `features`.
+    /// Enough for any rules that stay within `features` and have up to 8 conductors.
     pub const fn with_features(features: Features, bodies: usize) -> Self {
-        Self { bodies, features, cells: None }
+        Self { bodies, features, cells: None, conductors: 8, solid_pairs: None }
     }
 
     /// Enough for either plan, one at a time.
@@ -35,12 +43,22 @@ impl Plan {
             bodies: larger(self.bodies, other.bodies),
             features: self.features.with(other.features),
             cells: Some(larger(self.cell_count(), other.cell_count())),
+            conductors: larger(self.conductors, other.conductors),
+            solid_pairs: Some(larger(self.solid_pair_count(), other.solid_pair_count())),
         }
     }
 
     /// `count` if the plan has any of these features, and otherwise nothing.
     pub(crate) const fn room(&self, features: Features, count: usize) -> usize {
         if self.features.has(features) { count } else { 0 }
+    }
+
+    pub(crate) const fn solid_pair_count(&self) -> usize {
+        let each = if self.bodies < 32 { self.bodies / 2 } else { 16 };
+        match self.solid_pairs {
+            Some(pairs) => self.room(Features::SOLIDS, pairs),
+            None => self.room(Features::SOLIDS, each * self.bodies),
+        }
     }
 
     pub(crate) const fn cell_count(&self) -> usize {

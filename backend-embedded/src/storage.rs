@@ -6,10 +6,15 @@
 #[cfg(feature = "alloc")]
 use alloc::{vec, vec::Vec};
 
+use motes_core::charges::Metal;
 use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Scratch};
+use motes_core::solids::{Mover, Pair};
 use motes_core::{Progress, Real, Record, Vector};
 
 use crate::{Features, Plan};
+
+#[cfg(feature = "alloc")]
+const MOST_HOST_CONDUCTORS: usize = 4096;
 
 mod sealed {
     pub trait Sealed {}
@@ -90,7 +95,7 @@ macro_rules! buffers {
         #[cfg(feature = "alloc")]
         impl<T: Real, const D: usize> Heap<T, D> {
             pub(crate) fn new(capacity: usize) -> Self {
-                let plan = Plan::with_features(Features::ALL, capacity);
+                let plan = Plan { conductors: MOST_HOST_CONDUCTORS, solid_pairs: Some(64 * capacity), ..Plan::with_features(Features::ALL, capacity) };
                 Self { capacity, bodies: Vec::with_capacity(capacity), $($field: vec![$empty; $field(&plan)],)* }
             }
         }
@@ -135,16 +140,23 @@ macro_rules! buffers {
 }
 
 /// What needs the spatial hash.
-pub(crate) const HASHED: Features = Features::CONTACT;
+pub(crate) const HASHED: Features = Features::CONTACT.with(Features::CURVY).with(LINKED);
+const LINKED: Features = Features::MERGE.with(Features::RECOMBINATION);
+const FROM_ORIGINS: Features = Features::LEAPFROG.with(Features::CONDUCTORS).with(Features::CURVY);
 
 buffers! {
     plan;
     sums SUMS: [Vector<T, D> = Vector::ZERO; plan.bodies],
-    origins ORIGINS: [Vector<T, D> = Vector::ZERO; plan.room(Features::LEAPFROG, plan.bodies)],
+    origins ORIGINS: [Vector<T, D> = Vector::ZERO; plan.room(FROM_ORIGINS, plan.bodies)],
     order ORDER: [Keyed = Keyed::EMPTY; plan.room(Features::PYRAMID, plan.bodies)],
     nodes NODES: [Node<T, D> = Node::EMPTY; plan.cell_count()],
     buckets BUCKETS: [u32 = 0; plan.room(HASHED, 2 * plan.bodies.next_power_of_two())],
-    entries ENTRIES: [u32 = 0; plan.room(HASHED, plan.bodies)],
+    entries ENTRIES: [u32 = 0; plan.room(HASHED.with(Features::SOLIDS), plan.bodies)],
+    links LINKS: [u32 = 0; plan.room(LINKED, plan.bodies)],
+    metals METALS: [Metal<T, D> = Metal::EMPTY; plan.room(Features::CONDUCTORS, plan.conductors)],
+    kept KEPT: [Vector<T, D> = Vector::ZERO; plan.room(Features::SOLIDS, plan.bodies)],
+    movers MOVERS: [Mover<T, D> = Mover::EMPTY; plan.room(Features::SOLIDS, plan.bodies)],
+    pairs PAIRS: [Pair<T> = Pair::EMPTY; plan.solid_pair_count()],
 }
 
 /// The type of a [`World`](crate::World) with a precision, a dimension and a constant [`Plan`](crate::Plan):
@@ -152,7 +164,7 @@ buffers! {
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {
-        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes buckets entries)
+        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes buckets entries links metals kept movers pairs)
     };
     (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
         $crate::World<$real, { $dimensions }, $crate::storage::Arrays<

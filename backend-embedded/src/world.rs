@@ -4,7 +4,9 @@ use core::marker::PhantomData;
 
 use motes_core::backend::Broadphase;
 use motes_core::scalar::{self, FeatureSet, Full, Reach, SpatialHash};
-use motes_core::{Body, Contact, CustomForces, Fault, Progress, Real, Record, Rules, StateHash, StateHasher};
+use motes_core::{
+    Body, Contact, CustomForces, Event, Fault, Progress, Real, Record, Rules, StateHash, StateHasher,
+};
 
 use crate::storage::{HASHED, Inline};
 use crate::{Lack, Scene, Storage};
@@ -113,6 +115,17 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         custom: &impl CustomForces,
         count: u64,
     ) -> Result<(), Fault<Lack>> {
+        self.advance_logged(rules, custom, count, None)
+    }
+
+    #[inline]
+    pub(crate) fn advance_logged(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        count: u64,
+        mut log: Option<&mut (dyn FnMut(&Event) + '_)>,
+    ) -> Result<(), Fault<Lack>> {
         let bodies = self.bodies().len();
         if !rules.emitters.is_empty() {
             self.storage.resize(self.capacity());
@@ -120,7 +133,13 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         let (storage, mut scratch) = self.storage.parts();
         let mut world = scalar::World { progress: &mut self.progress, storage, count: bodies };
         let result = (0..count).try_for_each(|_| {
-            scalar::step_with::<S::Features, T, D>(&mut world, &mut scratch, rules, custom)
+            scalar::step_with::<S::Features, T, D>(
+                &mut world,
+                &mut scratch,
+                rules,
+                custom,
+                log.as_deref_mut(),
+            )
         });
         let bodies = world.count;
         self.storage.resize(bodies);

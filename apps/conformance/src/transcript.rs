@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fmt::{self, Write};
 
 use motes::Scene;
-use motes_core::{Backend, Body, Force, ForceLaw, Mutual, Number, Particle, Precision, Rules, Vector};
+use motes_core::{Backend, Body, Event, Force, ForceLaw, Mutual, Number, Particle, Precision, Rules, Vector};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -64,12 +64,22 @@ fn said(error: impl fmt::Display) -> Box<dyn Error> {
 fn run(scene: &Scene, backend: &mut impl Backend, text: &mut String) -> Outcome {
     let (state, rules, steps) = (scene.state(), scene.rules(), scene.steps());
     backend.load(state.progress, &state.bodies).map_err(said)?;
+    let mut events = Vec::new();
     for stop in [0, 1, steps.div_ceil(4), steps.div_ceil(2), steps] {
-        backend.step(&rules, &(), stop - backend.progress().step).map_err(said)?;
+        // Events are logged for half the run, so that both ways of stepping are tried.
+        let count = stop - backend.progress().step;
+        let stepped = match stop < steps {
+            true => backend.step_logged(&rules, &(), count, &mut |event| events.push(*event)),
+            false => backend.step(&rules, &(), count),
+        };
+        stepped.map_err(said)?;
         writeln!(text, "step {stop} hash {}", backend.hash().map_err(said)?)?;
         if stop == 0 || stop == steps {
             stages(&rules, backend, text)?;
         }
+    }
+    if rules.collisions.is_some() {
+        writeln!(text, "events: {}", digest_of(events))?;
     }
     let mut bodies = Vec::new();
     backend.read(&mut |body| bodies.push(*body)).map_err(said)?;
@@ -78,6 +88,15 @@ fn run(scene: &Scene, backend: &mut impl Backend, text: &mut String) -> Outcome 
         writeln!(text, "{}", describe(body, state.precision, state.dimensions))?;
     }
     Ok(())
+}
+
+fn digest_of(mut events: Vec<Event>) -> Digest {
+    events.sort_by_key(|event| (event.step, event.ids, event.speed.to_bits()));
+    let mut digest = Digest::EMPTY;
+    for Event { step, kind, ids: [a, b], speed, .. } in events {
+        digest.add([step as f64, (kind as u8).into(), a.into(), b.into(), speed]);
+    }
+    digest
 }
 
 fn stages(rules: &Rules<'_>, backend: &mut impl Backend, text: &mut String) -> Outcome {

@@ -90,6 +90,7 @@ fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'
         nodes: &mut vec![Node::EMPTY; most_cells(count)],
         buckets: &mut vec![0; 4 * count + 2],
         entries: &mut vec![0; count],
+        ..Scratch::default()
     })
 }
 

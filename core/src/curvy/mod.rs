@@ -30,7 +30,7 @@ mod wezorek;
 pub use arc::{advance, advance_gently, blown_up, bounce, turns_gently};
 pub use arithmetic::{Circle, CurvyVector, Twist};
 pub use collision::{Exchange, Puck};
-pub use scalar::{check_room, move_and_collide};
+pub(crate) use scalar::move_and_collide;
 pub use wezorek::WezorekVector;
 
 use crate::{Number, Real, Vector};

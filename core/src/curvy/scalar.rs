@@ -1,42 +1,27 @@
 //! The curvy part of a step, one puck at a time, over slices that the caller owns.
 
-use super::{Puck, advance, advance_gently, blown_up, bounce, turns_gently};
+use super::{Puck, advance, advance_gently, blown_up, turns_gently};
 use crate::backend::Broadphase;
 use crate::scalar::{Full, Reach, Scratch, SpatialHash};
-use crate::{Curvy, Fault, Real, Record, Rules, Vector, motion};
+use crate::{Curvy, Fault, Real, Record, Vector};
 
 /// How many partners are listed at a time. A puck with more takes further passes.
 const BATCH: usize = 32;
 
-/// Whether [`move_and_collide`] has room for `count` pucks. Ask before the forces act, so that a step which
-/// cannot go on changes nothing.
-pub fn check_room<T: Real, const D: usize>(
-    curvy: &Curvy,
-    count: usize,
-    scratch: &mut Scratch<'_, T, D>,
-) -> Result<(), Full> {
-    Full::take("bodies", scratch.origins, if curvy.needs_origins() { count } else { 0 })?;
-    Full::take("bodies in the spatial hash", scratch.entries, count)?;
-    Full::take("buckets", scratch.buckets, 2)?;
-    Ok(())
-}
-
-/// Stages 2 to 6 of the [step](super) numbered `step`, for bodies in id order.
-pub fn move_and_collide<T: Real, const D: usize>(
+/// Stages 2 to 4 of the [step](super) numbered `step`. Observes the ids and speed of each collision.
+pub(crate) fn move_and_collide<T: Real, const D: usize>(
     curvy: &Curvy,
     bodies: &mut [Record<T, D>],
     scratch: &mut Scratch<'_, T, D>,
-    rules: &Rules<'_>,
+    dt: f64,
     step: u64,
+    mut observe: impl FnMut([u32; 2], f64),
 ) -> Result<(), Fault<Full>> {
-    check_room(curvy, bodies.len(), scratch)?;
-    let origins = &mut scratch.origins[..if curvy.needs_origins() { bodies.len() } else { 0 }];
-    origins.iter_mut().zip(&*bodies).for_each(|(origin, body)| *origin = body.position);
     for body in bodies.iter_mut() {
-        (body.position, body.velocity) = if turns_gently(body.turn, rules.dt) {
-            advance_gently(body.position, body.velocity, body.turn, rules.dt)
+        (body.position, body.velocity) = if turns_gently(body.turn, dt) {
+            advance_gently(body.position, body.velocity, body.turn, dt)
         } else {
-            advance(body.position, body.velocity, body.turn, rules.dt)
+            advance(body.position, body.velocity, body.turn, dt)
         };
         if blown_up(body.position, body.velocity, body.turn) {
             return Err(Fault::BlowUp { step, id: body.id });
@@ -46,16 +31,7 @@ pub fn move_and_collide<T: Real, const D: usize>(
     let mut hash = SpatialHash::new(Reach::Radius, scratch.buckets, scratch.entries);
     hash.rebuild(bodies)?;
     for first in 0..bodies.len() {
-        collide_with_later(curvy, bodies, origins, &hash, first);
-    }
-
-    for body in bodies.iter_mut() {
-        if let Some(arena) = &rules.arena {
-            body.velocity = bounce(arena, body.position, body.velocity, body.radius, body.fixed);
-        }
-        body.position = motion::flush_vector(body.position);
-        body.velocity = motion::flush_vector(body.velocity);
-        body.turn = motion::flush(body.turn);
+        collide_with_later(curvy, bodies, scratch.origins, &hash, first, &mut observe);
     }
     Ok(())
 }
@@ -66,6 +42,7 @@ fn collide_with_later<T: Real, const D: usize>(
     origins: &[Vector<T, D>],
     hash: &SpatialHash<'_, T, D>,
     first: usize,
+    observe: &mut impl FnMut([u32; 2], f64),
 ) {
     let mut done = first;
     loop {
@@ -77,7 +54,9 @@ fn collide_with_later<T: Real, const D: usize>(
                 count += 1;
             }
         });
-        batch[..count].iter().for_each(|&second| collide_pair(curvy, bodies, origins, [first, second]));
+        batch[..count]
+            .iter()
+            .for_each(|&second| collide_pair(curvy, bodies, origins, [first, second], observe));
         if count < BATCH {
             return;
         }
@@ -90,10 +69,12 @@ fn collide_pair<T: Real, const D: usize>(
     bodies: &mut [Record<T, D>],
     origins: &[Vector<T, D>],
     pair: [usize; 2],
+    observe: &mut impl FnMut([u32; 2], f64),
 ) {
     let [a, b] =
         pair.map(|index| Puck::of(&bodies[index], origins.get(index).copied().unwrap_or(Vector::ZERO)));
     if curvy.collides(&a, &b) {
+        observe(pair.map(|index| bodies[index].id), a.speed_relative_to(&b).to_f64());
         for (index, motion) in pair.into_iter().zip(curvy.exchange(&a, &b).outgoing) {
             bodies[index].velocity = Vector::new(motion.velocity.x(), motion.velocity.y(), T::ZERO);
             bodies[index].turn = motion.turn;

@@ -6,11 +6,12 @@
 use core::marker::PhantomData;
 
 use super::pyramid::source;
+use super::step::has_solids;
 use super::{Everything, FeatureSet, Full, Pyramid, Reach, Scratch, SpatialHash, has};
 use crate::backend::{Accumulator, Broadphase};
 use crate::{
     Arena, Attractor, Contact, CustomForces, Force, ForceLaw, Mutual, Real, Record, Rules, Shape, Softening,
-    SofteningLaw, Unsoftened, Vector, motion,
+    SofteningLaw, Unsoftened, Vector, motion, solids,
 };
 
 /// Runs an expression with a softening that is known when it is compiled, as a law and as a [`Softening`].
@@ -196,7 +197,12 @@ impl<T: Real, const D: usize, F: FeatureSet> Accumulator for Sums<'_, '_, T, D, 
                     each_softening!(F, mutual.softening, |law, _| self.add_mutual(bodies, mutual, &law)?);
                 }
             }
-            Force::Contact(law) => with!(CONTACT, self.add_contacts(bodies, law, rules.arena.as_ref())?),
+            Force::Contact(law) => with!(CONTACT, {
+                self.add_contacts(bodies, law, rules.arena.as_ref())?;
+                if has_solids::<F>(rules) {
+                    solids::add_grain_forces(&law, bodies, self.scratch.sums, self.scratch.entries)?;
+                }
+            }),
         }
         Ok(())
     }

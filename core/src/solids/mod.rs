@@ -59,6 +59,13 @@ pub use sweep::{Workspace, sweep};
 
 use crate::{Real, Record, Vector};
 
+impl Impact {
+    /// The ids of two solids, the lower first, as an [`Event`](crate::Event) has them. The arena has none.
+    pub fn ids(&self) -> Option<[u32; 2]> {
+        self.behind.zip(self.ahead).map(|(a, b)| [a.min(b), a.max(b)])
+    }
+}
+
 /// Whether a body is a solid, in a world that has [solid collisions](crate::Collisions::Solid).
 #[inline(always)]
 pub fn is_solid<T: Real, const D: usize>(body: &Record<T, D>) -> bool {

@@ -1,12 +1,10 @@
 //! A small world that runs the stages in the order of a step.
 
-use motes_core::backend::Accumulator;
-use motes_core::charges::{self, Metal};
+use motes_core::charges::Metal;
 use motes_core::glam::DVec3;
-use motes_core::scalar::{Keyed, Node, Scratch, Sums, net_forces};
+use motes_core::scalar::{self, Keyed, Node, Scratch, net_forces};
 use motes_core::{
-    Body, Conductor, Force, Mutual, Plummer, Progress, Real, Record, Rules, Shape, Softening, Vector, motion,
-    pyramid,
+    Body, Conductor, Force, Mutual, Plummer, Progress, Real, Record, Rules, Shape, Softening, Vector, pyramid,
 };
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -44,36 +42,12 @@ impl<T: Real, const D: usize> Bench<T, D> {
     }
 
     fn step(&mut self, rules: &Rules<'_>) {
-        let (number, count) = (self.progress.step + 1, self.bodies.len());
-        let added = charges::room_to_emit(rules.emitters, &self.progress, count, usize::MAX).unwrap();
-        let mut metals = vec![Metal::EMPTY; rules.conductors.len()];
-        let metals = charges::place_all(&mut metals, rules, number).unwrap();
-        let bodies = &mut self.bodies[..];
-        let origins: Vec<_> = bodies.iter().map(|body| body.position).collect();
-        let drift = |bodies: &mut [Record<T, D>], time| {
-            bodies
-                .iter_mut()
-                .for_each(|body| body.position = motion::drift(body.position, body.velocity, time));
-        };
-        let left = with_scratch(count, |scratch| {
-            drift(bodies, rules.drift_before());
-            let mut sums = Sums::new(scratch, count, rules.force_time(number - 1)).unwrap();
-            sums.add_all(bodies, rules, &()).unwrap();
-            sums.spend(bodies, rules.dt);
-            drift(bodies, rules.drift_after());
-            assert!(!bodies.iter().any(|body| motion::blown_up(body.position, body.velocity)));
-            charges::hold_all(metals, charges::ends_turn(&rules.charges, number), &origins, bodies);
-            for body in bodies.iter_mut() {
-                body.position = motion::flush_vector(body.position);
-                body.velocity = motion::flush_vector(body.velocity);
-            }
-            charges::recombine(bodies, &rules.charges, scratch.buckets, scratch.entries, &mut vec![0; count])
-        });
-        let left = left.unwrap();
-        self.progress.recombined += (count - left) as u64;
-        self.bodies.resize(left + added, Record::new(0, Vector::ZERO, T::ZERO));
-        charges::emit(rules.emitters, &mut self.progress, &mut self.bodies, left).unwrap();
-        self.progress.step = number;
+        let count = self.bodies.len();
+        self.bodies.resize(count + rules.emitters.len(), Record::new(0, Vector::ZERO, T::ZERO));
+        let mut world = scalar::World { progress: &mut self.progress, storage: &mut self.bodies, count };
+        with_scratch(count, |scratch| scalar::step(&mut world, scratch, rules, &())).unwrap();
+        let left = world.count;
+        self.bodies.truncate(left);
     }
 }
 
@@ -83,11 +57,14 @@ fn with_scratch<T: Real, const D: usize, R>(
 ) -> R {
     run(&mut Scratch {
         sums: &mut vec![Vector::ZERO; count],
-        origins: &mut [],
+        origins: &mut vec![Vector::ZERO; count],
+        links: &mut vec![0; count],
+        metals: &mut [Metal::EMPTY; 32],
         order: &mut vec![Keyed::EMPTY; count],
         nodes: &mut vec![Node::EMPTY; pyramid::most_cells(count)],
         buckets: &mut vec![0; 2 * count + 2],
         entries: &mut vec![0; count],
+        ..Scratch::default()
     })
 }
 

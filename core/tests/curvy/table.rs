@@ -2,11 +2,12 @@
 
 use std::fmt::Debug;
 
-use motes_core::backend::Accumulator;
-use motes_core::curvy::{self, CurvyVector, Puck, Twist};
+use motes_core::curvy::{CurvyVector, Puck, Twist};
 use motes_core::glam::{DVec2, DVec3};
-use motes_core::scalar::{Full, Scratch, Sums};
-use motes_core::{Body, Curvy, CurvyRules, Fault, Number, Real, Record, Rules, Transfer, Vector};
+use motes_core::scalar::{self, Full, Scratch, World};
+use motes_core::{
+    Body, Collisions, Curvy, CurvyRules, Fault, Number, Progress, Real, Record, Rules, Transfer, Vector,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -35,14 +36,14 @@ pub struct Table<T> {
     pub curvy: Curvy,
     pub rules: Rules<'static>,
     pub bodies: Vec<Record<T, 2>>,
-    steps: u64,
+    progress: Progress,
 }
 
 impl<T: Real> Table<T> {
     pub fn new(curvy: Curvy, dt: f64, bodies: &[Body]) -> Self {
         let mut bodies: Vec<Record<T, 2>> = bodies.iter().map(Record::from).collect();
         bodies.iter_mut().zip(0..).for_each(|(body, id)| body.id = id);
-        Self { curvy, rules: Rules::new(dt, &[]), bodies, steps: 0 }
+        Self { curvy, rules: Rules::new(dt, &[]), bodies, progress: Progress::default() }
     }
 
     /// Takes a step with scratch for `room` pucks, other than the sums of forces.
@@ -51,17 +52,13 @@ impl<T: Real> Table<T> {
         let mut scratch = Scratch {
             sums: &mut vec![Vector::ZERO; count],
             origins: &mut vec![Vector::ZERO; if self.curvy.needs_origins() { room } else { 0 }],
-            order: &mut [],
-            nodes: &mut [],
             buckets: &mut [0; 64],
             entries: &mut vec![0; room],
+            ..Scratch::default()
         };
-        curvy::check_room(&self.curvy, count, &mut scratch)?;
-        let mut sums = Sums::new(&mut scratch, count, self.rules.force_time(self.steps))?;
-        sums.add_all(&self.bodies, &self.rules, &())?;
-        sums.spend(&mut self.bodies, self.rules.dt);
-        self.steps += 1;
-        curvy::move_and_collide(&self.curvy, &mut self.bodies, &mut scratch, &self.rules, self.steps)
+        self.rules.collisions = Some(Collisions::Curvy(self.curvy));
+        let mut world = World { progress: &mut self.progress, storage: &mut self.bodies, count };
+        scalar::step(&mut world, &mut scratch, &self.rules, &())
     }
 
     pub fn run(&mut self, steps: usize) -> Vec<Body> {

@@ -75,5 +75,6 @@ fn with_scratch<T: Real, const D: usize, R>(
         nodes: &mut vec![Node::EMPTY; motes_core::pyramid::most_cells(count)],
         buckets: &mut [0; 128],
         entries: &mut vec![0; count],
+        ..Scratch::default()
     })
 }
