@@ -37,7 +37,7 @@ pub struct Mover<T, const D: usize> {
 }
 
 impl<T: Real, const D: usize> Mover<T, D> {
-    /// For filling storage.
+    /// For filling storage. It is all zeros, so a `static` of it takes no flash.
     pub const EMPTY: Self = {
         let (zero, range) = (Vector::ZERO, Range { least: T::ZERO, most: T::ZERO });
         Self {
@@ -53,9 +53,9 @@ impl<T: Real, const D: usize> Mover<T, D> {
             aim: zero,
             kick: zero,
             range,
-            pooled_with: NONE,
+            pooled_with: 0,
             pool: Pool { mass: T::ZERO, mean: T::ZERO, range },
-            resolved_with: NONE,
+            resolved_with: 0,
             stalled: false,
         }
     };
@@ -74,6 +74,8 @@ impl<T: Real, const D: usize> Mover<T, D> {
             launch,
             now,
             aim: body.position,
+            pooled_with: NONE,
+            resolved_with: NONE,
             ..Self::EMPTY
         }
     }

@@ -24,7 +24,7 @@ fn the_embedded_backend_gives_the_snapshots() {
             (_, _) => case.transcript(&mut HeapWorld::<f64, 3>::with_capacity(HOST_CAPACITY)),
         };
         assert!(!transcript.contains("failure"), "{}: {transcript}", case.name());
-        insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(case.name(), transcript);
         });
     }
