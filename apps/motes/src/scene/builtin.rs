@@ -30,6 +30,18 @@ impl Builtin {
         builtin!("swarm", "swarm.csv"),
         builtin!("pile"),
         builtin!("galaxy"),
+        builtin!("dust-ring-3d"),
+        builtin!("accretion"),
+        builtin!("charge-sharing"),
+        builtin!("capacitor"),
+        builtin!("crt"),
+        builtin!("faraday-cage"),
+        builtin!("curvy-cradle"),
+        builtin!("curvy-billiards"),
+        builtin!("curvy-gas"),
+        builtin!("needle-and-peg"),
+        builtin!("bullets"),
+        builtin!("hourglass", "hourglass.csv"),
     ];
 
     /// The one with this name. The error suggests the nearest.
