@@ -23,6 +23,7 @@ mod generate;
 pub mod limits;
 pub mod measure;
 pub mod picture;
+pub mod recording;
 pub mod run;
 mod scene;
 mod settings;

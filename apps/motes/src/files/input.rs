@@ -16,7 +16,7 @@ pub const MAX_FILE_BYTES: u64 = 8 << 30;
 /// A pipe's size is known only once it has been read into memory.
 const MAX_PIPE_BYTES: u64 = 1 << 30;
 
-pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let refuse = |why: &dyn std::fmt::Display| Error::input(format!("cannot read {}: {why}", path.display()));
     let file = File::open(path).map_err(|error| refuse(&error))?;
     let metadata = file.metadata().map_err(|error| refuse(&error))?;

@@ -1,6 +1,6 @@
 //! Tables, results, trajectories and checkpoints.
 
-mod checkpoint;
+pub(crate) mod checkpoint;
 mod clumps;
 mod formats;
 mod input;
@@ -18,4 +18,5 @@ pub use stream::{Mark, Stream};
 pub use table::{Table, TableOptions, parse_table, read_table};
 pub use trajectory::Trajectory;
 
+pub(crate) use input::read_bytes;
 pub(crate) use output::Format;

@@ -128,6 +128,12 @@ impl Scene {
         &self.warnings
     }
 
+    /// A scene that no text describes, such as the start of a recording.
+    pub(crate) fn from_parts(name: String, state: State, settings: Settings, steps: u64, view: View) -> Self {
+        let (description, inputs, warnings) = Default::default();
+        Self { name, description, state, settings, steps, view, picture: None, inputs, warnings }
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
     }

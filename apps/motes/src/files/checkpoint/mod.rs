@@ -1,5 +1,6 @@
 //! Checkpoints. `docs/checkpoints.md` describes the format.
 
+mod envelope;
 mod rules;
 mod state;
 mod value;
@@ -9,17 +10,14 @@ use std::path::Path;
 use motes_core::Rules;
 use motes_core::backend::PHYSICS_VERSION;
 
-use self::rules::OwnedRules;
-use self::value::{Taken, put_field};
-pub(super) use self::value::{Value, each_field, record, unknown};
+pub(crate) use self::envelope::Envelope;
+pub(crate) use self::rules::OwnedRules;
+pub(crate) use self::value::{Taken, Value, choice, each_field, put_field, record, unknown, variant};
 use super::input::read_bytes;
 use super::{MAX_FILE_BYTES, Mark, write_atomically};
 use crate::{Error, State};
 
-const MAGIC: &[u8; 8] = b"\x89MOTES\r\n";
-const FORMAT: u32 = 1;
-/// The magic, the format and the length of the whole file.
-const HEAD: usize = 20;
+const ENVELOPE: Envelope = Envelope { magic: b"\x89MOTES\r\n", format: 1, noun: "checkpoint" };
 
 /// Tells one scene from another, the same way in every release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -127,22 +125,19 @@ impl Checkpoint {
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = [&MAGIC[..], &FORMAT.to_le_bytes(), &[0; 8]].concat();
+        let mut out = ENVELOPE.head();
         put_field(&mut out, 1, |out| self.physics_version.put(out));
         put_field(&mut out, 2, |out| self.scene.put(out));
         put_field(&mut out, 3, |out| self.rules.put(out));
         put_field(&mut out, 4, |out| self.state.put(out));
         self.custom_forces.put_unless(&Vec::new(), 5, &mut out);
         self.marks.put_unless(&Vec::new(), 6, &mut out);
-        let length = out.len() as u64 + 4;
-        out[HEAD - 8..HEAD].copy_from_slice(&length.to_le_bytes());
-        crc32fast::hash(&out).put(&mut out);
-        out
+        Envelope::seal(out)
     }
 
     /// Reads the contents of a file. Messages call it `name`.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let read = contents(bytes).and_then(Self::take_sections);
+        let read = ENVELOPE.contents(bytes).and_then(Self::take_sections);
         read.map_err(|why| Error::input(format!("cannot resume from {name}: {why}")))
     }
 
@@ -172,31 +167,5 @@ impl Checkpoint {
             Some(body) => Err(format!("body {} is in a conductor that does not exist", body.id)),
             None => Ok(read),
         }
-    }
-}
-
-/// What lies between the head and the checksum. Every format keeps those two, so that damage is never
-/// mistaken for a newer version.
-fn contents(bytes: &[u8]) -> Taken<&[u8]> {
-    if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
-        return Err("it is not a Motes checkpoint".into());
-    }
-    let size = bytes.len();
-    if size < HEAD + 4 {
-        return Err(format!("it is cut short, at {size} bytes"));
-    }
-    let length = u64::take(&bytes[HEAD - 8..HEAD])?;
-    if length != size as u64 {
-        return Err(format!("it is cut short or damaged: it has {size} bytes, and should have {length}"));
-    }
-    let (covered, checksum) = bytes.split_at(size - 4);
-    if crc32fast::hash(covered) != u32::take(checksum)? {
-        return Err("it is damaged: its checksum is wrong".into());
-    }
-    match u32::take(&bytes[8..12])? {
-        FORMAT => Ok(&covered[HEAD..]),
-        format => Err(format!(
-            "it has format {format}, from a newer version of Motes; this one reads format {FORMAT}"
-        )),
     }
 }

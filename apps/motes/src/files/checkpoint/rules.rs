@@ -10,7 +10,7 @@ const NOWHERE: Shape = Shape::Ball { center: ORIGIN, radius: 0.0 };
 
 /// [`Rules`] that own their lists.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct OwnedRules {
+pub(crate) struct OwnedRules {
     dt: f64,
     integrator: Integrator,
     forces: Vec<Force>,

@@ -90,7 +90,7 @@ macro_rules! record {
 pub(crate) use record;
 
 /// The one field that stands for an enum. Its tag names the variant.
-pub(super) fn variant(bytes: &[u8]) -> Taken<(u16, &[u8])> {
+pub(crate) fn variant(bytes: &[u8]) -> Taken<(u16, &[u8])> {
     let mut found = None;
     each_field(bytes, |tag, field| {
         found.replace((tag, field)).map_or(Ok(()), |_| Err("a choice is made twice".into()))
@@ -119,7 +119,7 @@ macro_rules! choice {
         }
     };
 }
-pub(super) use choice;
+pub(crate) use choice;
 
 macro_rules! numbers {
     ($($type:ty),+) => {$(

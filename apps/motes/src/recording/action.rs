@@ -1,0 +1,88 @@
+//! What a hand can do to a world.
+
+use motes_core::glam::DVec3;
+use motes_core::{Body, Collisions};
+
+use super::Stir;
+use crate::check::Range;
+use crate::{Error, Settings, Simulation};
+
+/// One change to a world, between two steps. None moves a body in no time, so none makes solids overlap.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Stirs until the next such action. `Stir::default()` lifts the spoon out.
+    Stir(Stir),
+    /// Sets how a body moves, and leaves it where it is. A fixed solid then pushes what is in its way.
+    Launch {
+        /// Which body.
+        id: u32,
+        /// Its new velocity.
+        velocity: DVec3,
+        /// Its new turn rate.
+        turn: f64,
+        /// Whether it now keeps that velocity whatever it meets.
+        fixed: bool,
+    },
+    /// Adds a body under the next id.
+    Add(Body),
+    /// Removes the body with this id.
+    Remove(u32),
+    /// Gives a conductor a new velocity from where it is now, so that it carries its charges along.
+    DriveConductor {
+        /// Its place in the rules' list.
+        index: u32,
+        /// Its new velocity.
+        velocity: DVec3,
+    },
+    /// Replaces the rules. Solid collisions cannot be turned on, as boxes may overlap by then.
+    Rules(Box<Settings>),
+}
+
+impl Action {
+    /// If it is refused, nothing has changed.
+    pub(super) fn apply(&self, simulation: &mut Simulation<Stir>, range: &Range) -> Result<(), Error> {
+        let (step, dt) = (simulation.progress().step, simulation.rules().dt);
+        let solid = |collisions| matches!(collisions, Some(Collisions::Solid(_)));
+        let has_solids = solid(simulation.rules().collisions);
+        match *self {
+            Self::Stir(stir) => stir.check(range, dt).map(|()| *simulation.custom_forces() = stir),
+            Self::Launch { id, velocity, turn, fixed } => {
+                let missing = || Error::input(format!("there is no body with id {id}"));
+                let mut body = simulation.body(id)?.ok_or_else(missing)?;
+                (body.velocity, body.turn, body.fixed) = (velocity, turn, fixed);
+                simulation.set_body(&body)
+            }
+            Self::Add(body) => {
+                if has_solids && body.half != DVec3::ZERO {
+                    require_room(simulation, &body)?;
+                }
+                simulation.add_body(body).map(drop)
+            }
+            Self::Remove(id) => simulation.remove_body(id).map(drop),
+            Self::DriveConductor { index, velocity } => {
+                let missing = || Error::input(format!("there is no conductor {index}"));
+                let mut metal = *simulation.rules().conductors.get(index as usize).ok_or_else(missing)?;
+                (metal.shape, metal.since, metal.velocity) = (metal.shape_at(step, dt), step, velocity);
+                simulation.edit_settings(|settings| settings.conductors[index as usize] = metal)
+            }
+            Self::Rules(ref new) if solid(new.collisions) && !has_solids => {
+                Err(Error::input("solid collisions cannot be turned on in a world that has run without them"))
+            }
+            Self::Rules(ref new) => simulation.edit_settings(|settings| settings.clone_from(new)),
+        }
+    }
+}
+
+/// Refuses a new solid that rounding could leave inside another.
+fn require_room(simulation: &mut Simulation<Stir>, new: &Body) -> Result<(), Error> {
+    let mut obstacle = None;
+    simulation.for_each_body(|old| {
+        let reach = old.half + new.half;
+        let rounding = (new.position.abs() + reach) * f64::from(f32::EPSILON);
+        if old.half != DVec3::ZERO && (old.position - new.position).abs().cmple(reach + rounding).all() {
+            obstacle.get_or_insert(old.id);
+        }
+    })?;
+    obstacle.map_or(Ok(()), |id| Err(Error::input(format!("the new solid would touch solid {id}"))))
+}
