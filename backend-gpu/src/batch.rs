@@ -10,9 +10,9 @@ use crate::storage::Storage;
 use crate::{Error, StageTime};
 
 /// How many kinds of event the device can count.
-pub const TALLIES: usize = 8;
+pub const TALLIES: usize = 4;
 /// How many budgets a step can have.
-pub const BUDGETS: usize = 16;
+pub const BUDGETS: usize = 32;
 /// Budgets grow geometrically, so a batch that fails this often would never succeed.
 const MOST_ATTEMPTS: usize = 100;
 
@@ -25,6 +25,7 @@ pub struct Status {
     stopped_at: u32,
     blown_id: u32,
     loop_cut: u32,
+    pub events: u32,
     pub tallies: [u32; TALLIES],
     needs: [u32; BUDGETS],
 }

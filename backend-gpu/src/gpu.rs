@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use motes_core::glam::{DVec3, Vec4};
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Fault, Mutual, Progress, Rules};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Rules};
 
 use crate::batch::{Batch, Runner};
 use crate::device::Device;
 use crate::law::Law;
 use crate::plan::Plan;
 use crate::program::Frame;
-use crate::stages::{self, bodies, contact, pyramid, removal, sums};
+use crate::stages::{self, bodies, contact, events, pyramid, removal, sums};
 use crate::{Adapter, Error, Options, StageTime, adapter};
 
 /// Evaluates an expression with the world's dimension as the constant `D`.
@@ -41,8 +41,9 @@ pub struct Gpu {
     count: u32,
     /// The ids in order, unless a step may have changed them.
     ids: Option<Vec<u32>>,
-    /// What the runner's step was recorded from: the rules as text, the custom forces and the counts.
-    recorded: Option<(String, Law, [u32; 2])>,
+    /// What the runner's step was recorded from: the rules as text, the custom forces, the counts and
+    /// whether it logs.
+    recorded: Option<(String, Law, [u32; 2], bool)>,
     /// It starts small, because the first steps are the likeliest to outgrow a budget.
     batch_steps: u64,
 }
@@ -134,7 +135,13 @@ impl Gpu {
         Ok(())
     }
 
-    fn advance(&mut self, rules: &Rules<'_>, custom: &Law, steps: u64) -> Result<(), Fault<Error>> {
+    fn advance(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &Law,
+        steps: u64,
+        mut log: Option<&mut dyn FnMut(&Event)>,
+    ) -> Result<(), Fault<Error>> {
         let end = self.progress.step.saturating_add(steps);
         while self.progress.step < end {
             let first = self.progress.step;
@@ -142,16 +149,28 @@ impl Gpu {
                 |(index, step)| Frame { index, time: rules.force_time(step) as f32, number: step + 1 };
             let frames: Vec<_> = (0..).zip(first..end).take(self.batch_steps as usize).map(frame).collect();
             let counts = stages::Counts::during(rules, self.count);
-            let recorded = Some((format!("{rules:?}"), custom.clone(), [counts.fewest, counts.most]));
+            let recorded =
+                Some((format!("{rules:?}"), custom.clone(), [counts.fewest, counts.most], log.is_some()));
             if self.recorded != recorded {
                 self.recorded = recorded;
                 self.runner.forget();
             }
-            let dimensions = self.dimensions;
-            let record =
-                &|plan: &mut Plan| in_dimension!(dimensions, stages::step::<D>(plan, counts, rules, custom));
+            let (dimensions, logging) = (self.dimensions, log.is_some());
+            let record = &|plan: &mut Plan| {
+                plan.logging = logging;
+                in_dimension!(dimensions, stages::step::<D>(plan, counts, rules, custom))
+            };
             let batch = Batch { count: self.count, most: counts.most, frames: &frames, record };
             let outcome = self.runner.run(&mut self.device.session(), &batch)?;
+            if let Some(log) = &mut log {
+                let events = events::read(
+                    &self.device.session(),
+                    &self.runner.storage,
+                    outcome.status.events,
+                    &frames,
+                )?;
+                events.iter().for_each(log);
+            }
             if outcome.status.tallies.iter().any(|&tally| tally > 0) {
                 self.ids = None;
             }
@@ -201,7 +220,17 @@ impl<U: CustomForces> Backend<U> for Gpu {
     }
 
     fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
-        self.advance(rules, &self.record_custom(custom), count)
+        self.advance(rules, &self.record_custom(custom), count, None)
+    }
+
+    fn step_logged(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &U,
+        count: u64,
+        log: &mut dyn FnMut(&Event),
+    ) -> Result<(), Fault<Error>> {
+        self.advance(rules, &self.record_custom(custom), count, Some(log))
     }
 
     fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {

@@ -16,7 +16,7 @@ pub const MOST_WORK: u64 = 1 << 30;
 pub type Budgets = BTreeMap<&'static str, u32>;
 
 /// One run of a kernel.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Dispatch {
     pub stage: &'static str,
     pub kernel: Kernel,
@@ -34,6 +34,8 @@ pub struct Plan {
     pub limits: Limits,
     /// The most bodies that there can be while the plan is in use.
     pub most: u32,
+    /// Whether [events](crate::stages::events) are wanted.
+    pub logging: bool,
     /// What the next dispatches are timed as.
     pub stage: &'static str,
     pub dispatches: Vec<Dispatch>,
@@ -50,6 +52,7 @@ impl Plan {
         Self {
             limits,
             most,
+            logging: false,
             stage: "",
             dispatches: Vec::new(),
             buffers: BTreeMap::new(),
@@ -106,6 +109,14 @@ impl Plan {
             counts: self.counts.clone(),
             work: u64::from(threads) * u64::from(turns),
         });
+    }
+
+    /// Records some work once, to run this many times in a row.
+    pub fn repeat(&mut self, times: u32, record: impl FnOnce(&mut Self)) {
+        let first = self.dispatches.len();
+        record(self);
+        let once = self.dispatches.split_off(first);
+        (0..times).for_each(|_| self.dispatches.extend_from_slice(&once));
     }
 
     /// Records work that the device skips unless the count of bodies is then in a range.

@@ -22,7 +22,8 @@ struct Status {
     stopped_at: atomic<u32>,
     blown_id: atomic<u32>,
     loop_cut: atomic<u32>,
-    tallies: array<u32, TALLIES>,
+    events: atomic<u32>,
+    tallies: array<atomic<u32>, TALLIES>,
     needs: array<atomic<u32>, BUDGETS>,
 }
 
@@ -64,6 +65,11 @@ fn within_budget(slot: u32, budget: u32, amount: u32) -> bool {
         stop();
     }
     return amount <= budget;
+}
+
+// Adds to one of the counts of `Progress`: ESCAPED, MERGED, RECOMBINED or STALLED.
+fn tally(which: u32, amount: u32) {
+    atomicAdd(&status.tallies[which], amount);
 }
 
 // Once Mesa has cut one loop short, it gives every later loop a single turn.

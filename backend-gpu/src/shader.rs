@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::batch::{BUDGETS, TALLIES};
 use crate::law::{Function, Law};
 use crate::link::{Declarations, Kernel};
+use crate::stages::removal::TALLY_NAMES;
 
 /// The threads of a workgroup.
 pub const LANES: u32 = 64;
@@ -32,6 +33,9 @@ impl Shader {
             .constant("LANES", LANES)
             .constant("TALLIES", TALLIES as u32)
             .constant("BUDGETS", BUDGETS as u32);
+        for (place, name) in (0..).zip(TALLY_NAMES) {
+            shader.constant(name, place);
+        }
         shader.include(source).resize(4);
         shader
     }

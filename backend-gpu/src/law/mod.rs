@@ -7,6 +7,7 @@ mod tape;
 mod value;
 
 pub use number::{Flag, Float};
+pub(crate) use value::structure;
 pub use value::{Layout, Value};
 
 /// A vector of recorded numbers: `Vector` in WGSL.

@@ -121,6 +121,7 @@ macro_rules! structure {
         }
     };
 }
+pub(crate) use structure;
 
 structure!(Particle {
     position: Vector<D>,

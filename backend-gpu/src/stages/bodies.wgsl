@@ -20,3 +20,8 @@ fn particle_of(index: u32) -> Particle {
 fn is_fixed(index: u32) -> bool {
     return traits[index].fixed != 0u;
 }
+
+// In a world that has solid collisions.
+fn is_solid(index: u32) -> bool {
+    return any(traits[index].half != vec3<f32>());
+}

@@ -4,15 +4,17 @@
 pub mod bodies;
 pub mod contact;
 mod direct;
+pub mod events;
 mod motion;
 mod partners;
 pub mod pyramid;
 pub mod removal;
 pub mod scan;
+mod solids;
 pub mod sums;
 
 use motes_core::backend::Accumulator;
-use motes_core::{Integrator, Rules};
+use motes_core::{Collisions, Integrator, Rules};
 
 use crate::law::Law;
 use crate::plan::Plan;
@@ -36,12 +38,23 @@ impl Counts {
     }
 }
 
+fn has_solids(rules: &Rules<'_>) -> bool {
+    matches!(rules.collisions, Some(Collisions::Solid(_)))
+}
+
 /// Records one step, in the order of [`motes_core::scalar::step`].
 pub fn step<const D: usize>(plan: &mut Plan, mut counts: Counts, rules: &Rules<'_>, custom: &Law) {
+    if has_solids(rules) {
+        solids::keep_velocities::<D>(plan);
+    }
     if rules.integrator == Integrator::Leapfrog {
         motion::drift_before::<D>(plan, rules);
     }
     Sums::<D>::of_all(plan, &counts, rules, custom).spend(&mut counts, rules.dt);
+    if has_solids(rules) {
+        motion::check_drift::<D>(plan, rules);
+        solids::sweep::<D>(plan, rules);
+    }
     motion::drift_after::<D>(plan, rules);
     if let Some(radius) = rules.escape {
         removal::escape::<D>(plan, radius);

@@ -19,10 +19,18 @@ pub fn drift_before<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
     plan.run(&shader, "move_before", plan.most);
 }
 
+/// Records the check for a blow-up in the move after the forces, without the move.
+pub fn check_drift<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
+    let mut shader = drifting::<D>(plan, rules.drift_after());
+    plan.run(shader.law("blown_up", motion::blown_up::<Float, D>), "check_move", plan.most);
+}
+
 /// Records the move after the forces, the check for a blow-up, the arena and the flush.
 pub fn drift_after<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
     let mut shader = drifting::<D>(plan, rules.drift_after());
     shader.law("blown_up", motion::blown_up::<Float, D>);
+    shader.constant("HAS_SOLIDS", super::has_solids(rules).into());
+    shader.law("flush_vector", motion::flush_vector::<Float, D>);
     shader.law("settle", |mut position: Vector<D>, mut velocity: Vector<D>, radius: Float, fixed: Flag| {
         if let Some(arena) = rules.reflecting_arena() {
             (position, velocity) = motion::reflect(arena, position, velocity, radius, fixed, rules.dt);

@@ -5,17 +5,33 @@ fn move_before(thread: Thread) {
     }
 }
 
+fn checked_move(index: u32) -> Vector {
+    let velocity = narrow(bodies[index].velocity);
+    let position = drift(position_of(index), velocity);
+    if blown_up(position, velocity) {
+        atomicMin(&status.blown_id, traits[index].id);
+        stop();
+    }
+    return position;
+}
+
+fn check_move(thread: Thread) {
+    if thread.index < status.count {
+        checked_move(thread.index);
+    }
+}
+
 fn move_after(thread: Thread) {
     if thread.index >= status.count {
         return;
     }
     let body = bodies[thread.index];
-    let velocity = narrow(body.velocity);
-    let position = drift(narrow(body.position), velocity);
-    if blown_up(position, velocity) {
-        atomicMin(&status.blown_id, traits[thread.index].id);
-        stop();
+    let swept = HAS_SOLIDS != 0u && is_solid(thread.index);
+    var position = narrow(body.position);
+    if !swept {
+        position = checked_move(thread.index);
     }
-    let settled = settle(position, velocity, body.radius, is_fixed(thread.index));
-    bodies[thread.index] = Body(widen(settled[0]), body.radius, widen(settled[1]), body.mass);
+    let settled = settle(position, narrow(body.velocity), body.radius, is_fixed(thread.index));
+    position = select(settled[0], flush_vector(position), swept);
+    bodies[thread.index] = Body(widen(position), body.radius, widen(settled[1]), body.mass);
 }

@@ -15,7 +15,7 @@ fn gather_staying(thread: Thread) {
     let removed = status.count - staying[most_bodies()];
     if thread.index == 0u {
         status.removed = removed;
-        status.tallies[removal_tally()] += removed;
+        tally(ESCAPED, removed);
     }
     if removed == 0u || thread.index >= status.count {
         return;

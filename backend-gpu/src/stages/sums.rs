@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use motes_core::backend::Accumulator;
 use motes_core::{CustomForces, Force, Mutual, Particle, Rules, Solver, motion};
 
-use super::{Counts, contact, direct, pyramid};
+use super::{Counts, contact, direct, has_solids, pyramid, solids};
 use crate::law::{Flag, Float, Law, Vector};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -108,6 +108,10 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
             Force::Contact(law) => {
                 let shader = self.next_shader();
                 contact::add::<D>(self.plan, shader, law, rules);
+                if has_solids(rules) {
+                    let shader = self.shader();
+                    solids::add_grain_forces::<D>(self.plan, shader, law);
+                }
             }
             _ => self.waiting.push(*force),
         }

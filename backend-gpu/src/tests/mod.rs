@@ -6,14 +6,17 @@ mod devices;
 mod laws;
 mod limits;
 mod pyramids;
+mod solids;
 mod state;
 
+use motes_core::charges::{MOST_CONDUCTORS, Metal, emissions};
 use motes_core::glam::DVec3;
 use motes_core::pyramid::most_cells;
-use motes_core::scalar::{self, Keyed, Node, Scratch, World};
+use motes_core::scalar::{self, Everything, Keyed, Node, Scratch, World};
+use motes_core::solids::{Mover, Pair};
 use motes_core::{
-    Backend, Body, CustomForces, Fault, Force, Mutual, Plummer, Progress, Record, Rules, Softening, Solver,
-    Vector,
+    Backend, Body, CustomForces, Event, Fault, Force, Mutual, Plummer, Progress, Record, Rules, Softening,
+    Solver, Vector,
 };
 
 use crate::{Error, Gpu, Options};
@@ -53,17 +56,45 @@ impl<const D: usize> Twins<D> {
         self.assert_same()
     }
 
+    /// Steps both, and demands the same state and the same events. Returns those.
+    #[track_caller]
+    fn step_logged(&mut self, rules: &Rules<'_>, steps: u64) -> Vec<Event> {
+        let (mut events, mut expected) = (Vec::new(), Vec::new());
+        self.backend().step_logged(rules, &(), steps, &mut |event| events.push(*event)).unwrap();
+        self.in_core(rules, steps, |world, scratch| {
+            let log = &mut |event: &Event| expected.push(*event);
+            scalar::step_with::<Everything, _, D>(world, scratch, rules, &(), Some(log))
+        })
+        .unwrap();
+        self.assert_same();
+        assert!(events.is_sorted_by_key(|event| event.step));
+        for list in [&mut events, &mut expected] {
+            list.sort_by_key(|event| (event.step, event.ids, event.speed.to_bits()));
+        }
+        assert!(events == expected, "{} events, not {}", events.len(), expected.len());
+        events
+    }
+
     fn step_core(
         &mut self,
         rules: &Rules<'_>,
         custom: &impl CustomForces,
         steps: u64,
     ) -> Result<(), Fault<scalar::Full>> {
+        self.in_core(rules, steps, |world, scratch| scalar::step(world, scratch, rules, custom))
+    }
+
+    fn in_core<E>(
+        &mut self,
+        rules: &Rules<'_>,
+        steps: u64,
+        mut step: impl FnMut(&mut World<'_, f32, D>, &mut Scratch<'_, f32, D>) -> Result<(), E>,
+    ) -> Result<(), E> {
         let count = self.records.len();
+        let most = count + emissions(rules.emitters, self.progress.step, steps) as usize;
+        self.records.resize(most, Record::from(&Body::default()));
         let mut world = World { progress: &mut self.progress, storage: &mut self.records, count };
-        with_scratch(count, |scratch| {
-            (0..steps).try_for_each(|_| scalar::step(&mut world, scratch, rules, custom))
-        })?;
+        with_scratch(most, |scratch| (0..steps).try_for_each(|_| step(&mut world, scratch)))?;
         let count = world.count;
         self.records.truncate(count);
         Ok(())
@@ -90,7 +121,11 @@ fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'
         nodes: &mut vec![Node::EMPTY; most_cells(count)],
         buckets: &mut vec![0; 4 * count + 2],
         entries: &mut vec![0; count],
-        ..Scratch::default()
+        links: &mut vec![0; count],
+        metals: &mut vec![Metal::EMPTY; MOST_CONDUCTORS],
+        kept: &mut vec![Vector::ZERO; count],
+        movers: &mut vec![Mover::EMPTY; count],
+        pairs: &mut vec![Pair::EMPTY; (count * count / 2).min(1 << 18)],
     })
 }
 

@@ -1,6 +1,6 @@
 //! Compares the GPU with the CPU on worlds too large for the test suite, and times the GPU.
 //!
-//! `cargo run --release -p motes-gpu --example long_check [NAME]` runs the checks whose names contain NAME.
+//! `cargo run --release -p motes-benches --example long_check [NAME]` runs the checks whose names contain NAME.
 
 use std::error::Error;
 use std::f64::consts::TAU;

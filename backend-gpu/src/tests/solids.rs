@@ -1,0 +1,1 @@
+//! Solids on the GPU against the scalar step.
