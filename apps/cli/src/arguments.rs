@@ -1,11 +1,13 @@
 //! What the command line takes.
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
+use motes::firmware::Panel;
 use motes::limits::MOST_STEPS;
+use motes::recording::Recording;
 use motes::{BackendKind, Error, Hardware, Instructions, Scene};
 
 use crate::console;
@@ -20,7 +22,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run a scene
+    /// Run a scene, or replay a recording
     Run(Box<Run>),
     /// Write each body's acceleration at step 0
     Forces(Forces),
@@ -28,6 +30,12 @@ pub enum Command {
     Verify(Across),
     /// Time a scene on every backend
     Compare(Across),
+    /// Show the eight vectors of one collision of curvy pucks
+    Collision(Collision),
+    /// Turn scenes into Rust source for a microcontroller
+    Firmware(Firmware),
+    /// Draw a scene as a small screen would show it
+    Preview(Preview),
     /// List the processors and graphics adapters
     Devices {
         /// Print one JSON object
@@ -69,12 +77,22 @@ pub struct Source {
 }
 
 impl Source {
-    /// Also shows the scene's warnings.
     pub fn load(&self) -> Result<Scene, Error> {
-        let scene = Scene::load_with(&self.scene, &self.set.iter().map(String::as_str).collect::<Vec<_>>())?;
-        scene.warnings().iter().for_each(console::warn);
-        Ok(scene)
+        load(&self.scene, &self.set)
     }
+}
+
+/// Also shows the scene's warnings.
+pub fn load(scene: &Path, set: &[String]) -> Result<Scene, Error> {
+    if Recording::is_at(scene) {
+        return Err(Error::input(format!(
+            "{} is a recording, which only `motes run` takes",
+            scene.display()
+        )));
+    }
+    let scene = Scene::load_with(scene, &set.iter().map(String::as_str).collect::<Vec<_>>())?;
+    scene.warnings().iter().for_each(console::warn);
+    Ok(scene)
 }
 
 #[derive(Args)]
@@ -83,7 +101,7 @@ pub struct Machine {
     /// The CPU backend's threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// The CPU backend's instructions: scalar, sse2, avx2, avx512 or neon [default: the fastest]
+    /// The CPU backend's instructions: scalar, avx2, avx512 or neon [default: the fastest]
     #[arg(long, value_name = "SET")]
     instructions: Option<Instructions>,
     /// The GPU backend's adapter: a number or part of a name from `motes devices`
@@ -122,6 +140,7 @@ fn backend_parser() -> impl TypedValueParser<Value = BackendKind> {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("totals").args(["series", "plot"]).multiple(true)))]
 pub struct Run {
     #[command(flatten)]
     pub source: Source,
@@ -137,12 +156,39 @@ pub struct Run {
     /// Leave out the scene's own picture, as --json does
     #[arg(long, conflicts_with = "png")]
     pub no_png: bool,
+    /// Draw a trail behind each body, this many frames long
+    #[arg(long, value_name = "FRAMES", value_parser = value_parser!(u16).range(..=1000))]
+    pub trails: Option<u16>,
+    /// Draw the circle that each curvy puck follows
+    #[arg(long)]
+    pub circles: bool,
+    /// Draw the electric field
+    #[arg(long)]
+    pub field: bool,
     /// Write frames as the run goes: .csv, .npy, .xyz, .vtk or .gif
     #[arg(long, value_name = "FILE")]
     pub trajectory: Option<PathBuf>,
     /// The steps between frames [default: a hundredth of the run]
     #[arg(long, value_name = "N", requires = "trajectory")]
     pub every: Option<NonZeroU64>,
+    /// Write energy, momentum, angular momentum and contacts as the run goes: .csv
+    #[arg(long, value_name = "FILE")]
+    pub series: Option<PathBuf>,
+    /// Plot that series: .png or .svg
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
+    /// The steps between its rows [default: a two-hundredth of the run]
+    #[arg(long, value_name = "N", requires = "totals")]
+    pub series_every: Option<NonZeroU64>,
+    /// Write each merge and impact: .csv
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// Write the mass, size and orbit of each clump of the last state: .csv
+    #[arg(long, value_name = "FILE")]
+    pub clumps: Option<PathBuf>,
+    /// Report the electric potential and field at this point of the last state; may be repeated
+    #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
+    pub probe: Vec<String>,
     /// Write a checkpoint at the end, and on Ctrl-C
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -180,4 +226,56 @@ pub struct Across {
     pub steps: Option<u64>,
     #[command(flatten)]
     pub machine: Machine,
+}
+
+#[derive(Args)]
+pub struct Collision {
+    #[command(flatten)]
+    pub source: Source,
+    /// Which of the run's collisions, counted from 1
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub number: NonZeroU64,
+    /// Draw the diagram: .png or .svg
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+/// How a scene plays on a board.
+#[derive(Args)]
+pub struct Pace {
+    /// Change a key of each scene, as in bodies.0.count=200
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// The steps between pictures [default: what plays a scene in 300]
+    #[arg(long, value_name = "N")]
+    pub every: Option<NonZeroU64>,
+}
+
+#[derive(Args)]
+pub struct Firmware {
+    /// Scene files, or names from `motes scenes`
+    #[arg(required = true)]
+    pub scenes: Vec<PathBuf>,
+    /// Refuse scenes that need more RAM than this
+    #[arg(long, value_name = "BYTES")]
+    pub ram: Option<usize>,
+    /// Where to write the source [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub pace: Pace,
+}
+
+#[derive(Args)]
+pub struct Preview {
+    /// A scene file, or a name from `motes scenes`
+    pub scene: PathBuf,
+    /// The screen: WIDTHxHEIGHT, then :mono, :gray4 or :rgb565 if you like
+    #[arg(long, default_value = "240x240")]
+    pub panel: Panel,
+    /// The last picture as .png, or all of them as .gif
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub pace: Pace,
 }

@@ -34,17 +34,19 @@ mod verify;
 pub use column::Column;
 pub use embedded_graphics;
 pub use error::{Error, ErrorKind};
+pub use motes_core::charges::Probe;
+pub use motes_core::curvy::{Exchange, Twist};
 pub use motes_core::{
     Arena, Attractor, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Drag,
-    Electric, Emitter, Floor, Force, ForceLaw, Gas, Integrator, Leash, Mask, Mutual, Number, Particle,
-    Plummer, Precision, Progress, Rules, Shape, Softening, Solids, Solver, Spline, StateHash, Transfer,
-    Vector, Weight, Wind, glam,
+    Electric, Emitter, Event, EventKind, Floor, Force, ForceLaw, Gas, Integrator, Leash, Mask, Mutual,
+    Number, Particle, Plummer, Precision, Progress, Rules, Shape, Softening, Solids, Solver, Spline,
+    StateHash, Transfer, Vector, Weight, Wind, glam,
 };
 pub use motes_cpu::Instructions;
 pub use motes_gpu::{Adapter, adapters};
 pub use scene::{Builtin, Scene};
 pub use settings::Settings;
-pub use simulation::{BackendKind, Builder, Hardware, Simulation, Snapshot};
+pub use simulation::{BackendKind, Builder, CurvyCollision, Hardware, Simulation, Snapshot};
 pub use state::State;
 pub use verify::{Difference, verify};
 

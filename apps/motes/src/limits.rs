@@ -10,3 +10,5 @@ pub const LARGEST_SCENE_FILE: usize = 16 << 20;
 pub const MOST_FORCES: usize = 256;
 /// The most conductors in a scene, and the most emitters.
 pub const MOST_FIXTURES: usize = 4096;
+
+const _: () = assert!(MOST_FIXTURES <= motes_core::charges::MOST_CONDUCTORS);

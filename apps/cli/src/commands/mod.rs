@@ -1,7 +1,10 @@
 //! What each command does.
 
 mod across;
+mod boards;
+mod collision;
 mod devices;
+mod electric;
 mod forces;
 mod run;
 mod scenes;
@@ -12,6 +15,8 @@ use clap::CommandFactory;
 use motes::Error;
 
 pub use self::across::{compare, verify};
+pub use self::boards::{firmware, preview};
+pub use self::collision::collision;
 pub use self::devices::devices;
 pub use self::forces::forces;
 pub use self::run::run;

@@ -4,68 +4,117 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use motes::glam::DVec3;
+use motes::recording::{Recording, Session};
 use motes::run::{Plan, Run};
-use motes::{Error, Scene, Settings, Simulation, measure};
+use motes::{CustomForces, Error, Scene, Settings, Simulation, measure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
+use super::electric::{self, Electric};
 use super::summary::Summary;
 use super::watch::Watch;
-use crate::{arguments, console};
+use crate::arguments::{self, Source};
+use crate::console;
 
 pub fn run(arguments: &arguments::Run) -> Result<(), Error> {
-    let json = arguments.source.json;
+    if Recording::is_at(&arguments.source.scene) {
+        return replay(arguments);
+    }
     let scene = arguments.source.load()?;
-    let plan = plan(arguments, &scene);
-    plan.check()?;
-    let (name, first_energy) = (scene.name().to_owned(), measure::energy(scene.state(), &scene.rules()));
-    let mut watch = arguments.watch.map(|id| Watch::new(id, &scene, json)).transpose()?;
+    let job = Job::new(arguments, &scene, plan(arguments, &scene))?;
     let simulation = Simulation::builder(&scene).hardware(arguments.placement.hardware()).build()?;
     // A second copy of a million bodies is 120 MB.
     drop(scene);
-
     let interrupted = catch_signals()?;
-    let mut run = Run::start(simulation, plan.clone())?;
-    run.warnings().iter().for_each(console::warn);
-    let first_step = run.step();
-    let bar = watch.is_none().then(|| console::progress_bar(first_step, plan.until));
-    let files = [&plan.last_state, &plan.trajectory, &plan.checkpoint, &plan.picture];
-    let files: Vec<&Path> = files.into_iter().filter_map(Option::as_deref).collect();
-    loop {
-        if let Some(watching) = &mut watch
-            && !watching.show(run.simulation())?
-        {
-            if files.is_empty() {
-                return Ok(());
-            }
-            watch = None;
-        }
-        if run.is_done() {
-            break;
-        }
-        if interrupted.load(Ordering::Relaxed) {
-            return Err(suspend(&mut run, &plan, &name));
-        }
-        run.advance(if watch.is_some() { 1 } else { u64::MAX })?;
-        bar.iter().for_each(|bar| bar.set_position(run.step()));
-    }
-    drop(bar);
+    let run = Run::start(simulation, job.plan.clone())?;
+    job.carry_out(run, &interrupted)
+}
 
-    let (steps_taken, seconds) = (run.step() - first_step, run.stepping_time().as_secs_f64());
-    let simulation = run.simulation();
-    let (backend, device) = (simulation.backend(), simulation.device().to_owned());
-    let settings = Settings::from(simulation.rules());
-    let state = run.finish()?;
-    let rules = settings.rules();
-    let summary =
-        Summary { state: &state, rules, first_energy, steps_taken, seconds, backend, device, files };
-    if json {
-        console::print_json(&summary.json())
-    } else if summary.files.contains(&Path::new("/dev/stdout")) {
-        console::note(summary.text().trim_end());
-        Ok(())
-    } else {
-        console::print(&summary.text())
+fn replay(arguments: &arguments::Run) -> Result<(), Error> {
+    let Source { scene: path, set, .. } = &arguments.source;
+    if !set.is_empty() {
+        return Err(Error::input("--set cannot change a recording"));
+    }
+    let recording = Recording::read(path)?;
+    recording.warning().iter().for_each(console::warn);
+    let mut plan = plan(arguments, recording.scene());
+    plan.inputs.push(path.clone());
+    let job = Job { first_charge: None, ..Job::new(arguments, recording.scene(), plan)? };
+    let run = Run::replay(Session::replay(&recording, arguments.placement.hardware())?, job.plan.clone())?;
+    // The recording is its own checkpoint, so Ctrl-C may simply end it.
+    job.carry_out(run, &AtomicBool::new(false))
+}
+
+/// What a run needs of its scene and its options, once both have been checked.
+struct Job {
+    name: String,
+    plan: Plan,
+    json: bool,
+    watch: Option<Watch>,
+    probes: Vec<DVec3>,
+    first_energy: f64,
+    /// A recording may add and remove bodies, so its charge need not add up.
+    first_charge: Option<f64>,
+}
+
+impl Job {
+    fn new(arguments: &arguments::Run, scene: &Scene, plan: Plan) -> Result<Self, Error> {
+        plan.check()?;
+        let (json, state) = (arguments.source.json, scene.state());
+        Ok(Self {
+            name: scene.name().into(),
+            plan,
+            json,
+            watch: arguments.watch.map(|id| Watch::new(id, scene, json)).transpose()?,
+            probes: electric::points(&arguments.probe, state.dimensions)?,
+            first_energy: measure::energy(state, &scene.rules()),
+            first_charge: Some(measure::total_charge(state)),
+        })
+    }
+
+    fn carry_out(self, mut run: Run<impl CustomForces>, interrupted: &AtomicBool) -> Result<(), Error> {
+        let Self { name, plan, json, mut watch, probes, first_energy, first_charge } = self;
+        run.warnings().iter().for_each(console::warn);
+        let first_step = run.step();
+        let bar = watch.is_none().then(|| console::progress_bar(first_step, plan.until));
+        let files: Vec<&Path> = plan.outputs().collect();
+        loop {
+            if let Some(watching) = &mut watch
+                && !watching.show(run.simulation())?
+            {
+                if files.is_empty() {
+                    return Ok(());
+                }
+                watch = None;
+            }
+            if run.is_done() {
+                break;
+            }
+            if interrupted.load(Ordering::Relaxed) {
+                return Err(suspend(&mut run, &plan, &name));
+            }
+            run.advance(if watch.is_some() { 1 } else { u64::MAX })?;
+            bar.iter().for_each(|bar| bar.set_position(run.step()));
+        }
+        drop(bar);
+
+        let (steps_taken, seconds) = (run.step() - first_step, run.stepping_time().as_secs_f64());
+        let simulation = run.simulation();
+        let (backend, device) = (simulation.backend(), simulation.device().to_owned());
+        let settings = Settings::from(simulation.rules());
+        let (state, rules) = (&run.finish()?, settings.rules());
+        let electric = Electric::new(first_charge, state, &rules, &probes);
+        let summary =
+            Summary { state, rules, first_energy, electric, steps_taken, seconds, backend, device, files };
+        if json {
+            console::print_json(&summary.json())
+        } else if summary.files.contains(&Path::new("/dev/stdout")) {
+            console::note(summary.text().trim_end());
+            Ok(())
+        } else {
+            console::print(&summary.text())
+        }
     }
 }
 
@@ -77,6 +126,14 @@ fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     plan.picture = arguments.png.clone().or(own_picture.map(PathBuf::from));
     plan.trajectory.clone_from(&arguments.trajectory);
     plan.every = arguments.every;
+    plan.view.trails = arguments.trails.map_or(plan.view.trails, usize::from);
+    plan.view.circles |= arguments.circles;
+    plan.view.field |= arguments.field;
+    plan.series.clone_from(&arguments.series);
+    plan.plot.clone_from(&arguments.plot);
+    plan.series_every = arguments.series_every;
+    plan.log.clone_from(&arguments.log);
+    plan.clumps.clone_from(&arguments.clumps);
     plan.checkpoint.clone_from(&arguments.checkpoint);
     plan.checkpoint_every = arguments.checkpoint_every;
     plan.resume.clone_from(&arguments.resume);
@@ -94,7 +151,7 @@ fn catch_signals() -> Result<Arc<AtomicBool>, Error> {
 }
 
 /// Saves an interrupted run, and says how to carry it on.
-fn suspend(run: &mut Run, plan: &Plan, name: &str) -> Error {
+fn suspend(run: &mut Run<impl CustomForces>, plan: &Plan, name: &str) -> Error {
     let path = plan.checkpoint.clone().unwrap_or_else(|| {
         let mut path = PathBuf::from(format!("{name}.checkpoint"));
         let mut number = 1;

@@ -6,6 +6,7 @@ use motes::glam::DVec3;
 use motes::{Rules, State, measure};
 use serde_json::{Value, json};
 
+use super::electric::Electric;
 use crate::console;
 
 pub struct Summary<'a> {
@@ -13,6 +14,7 @@ pub struct Summary<'a> {
     pub rules: Rules<'a>,
     /// The energy at step 0.
     pub first_energy: f64,
+    pub electric: Electric,
     /// Fewer than the state's if the run was resumed.
     pub steps_taken: u64,
     pub seconds: f64,
@@ -37,13 +39,13 @@ impl Summary<'_> {
             "momentum": self.momentum(),
             "angular_momentum": self.angular_momentum(),
             "half_mass_radius": measure::half_mass_radius(state),
-            "charge": measure::total_charge(state),
             "removed": self.removed(),
             "stalled": state.progress.stalled,
         });
         for (name, count) in self.tallies() {
             object[name] = count.into();
         }
+        self.electric.add_to(&mut object);
         object
     }
 
@@ -60,13 +62,19 @@ impl Summary<'_> {
             ("energy", format!("{}, from {}", short(energy), short(self.first_energy))),
             ("momentum", list(&self.momentum())),
             ("angular momentum", list(&self.angular_momentum())),
+        ];
+        rows.extend(self.electric.rows());
+        rows.extend([
             ("backend", format!("{}: {}", self.backend, self.device)),
             ("stepping", format!("{:.3} s, {pace:.3} ms a step", self.seconds)),
-        ];
+        ]);
         if state.progress.stalled > 0 {
             rows.push((
                 "stalled",
-                format!("{} times, solids ran out of impacts and stopped short", state.progress.stalled),
+                format!(
+                    "{} times a group of solids ran out of impacts and stopped short; shorten dt",
+                    state.progress.stalled
+                ),
             ));
         }
         rows.extend(self.files.iter().map(|path| ("wrote", path.display().to_string())));
@@ -117,6 +125,6 @@ pub fn short(value: f64) -> String {
     }
 }
 
-fn list(values: &[f64]) -> String {
+pub fn list(values: &[f64]) -> String {
     values.iter().map(|&value| short(value)).collect::<Vec<_>>().join(", ")
 }

@@ -1,7 +1,7 @@
 //! `--watch`: one body's numbers at each step, as a table that other programs can read.
 
 use motes::glam::DVec3;
-use motes::{Error, Scene, Simulation};
+use motes::{CustomForces, Error, Scene, Simulation};
 
 use super::summary::{components, short};
 use crate::console;
@@ -27,7 +27,7 @@ impl Watch {
     }
 
     /// Says whether anyone is still reading.
-    pub fn show(&mut self, simulation: &mut Simulation) -> Result<bool, Error> {
+    pub fn show(&mut self, simulation: &mut Simulation<impl CustomForces>) -> Result<bool, Error> {
         let (mut index, mut found) = (0, None);
         simulation.for_each_body(|body| {
             index += usize::from(body.id < self.id);

@@ -4,6 +4,7 @@ mod advice;
 mod range;
 mod scales;
 mod settings;
+mod solids;
 
 use std::fmt;
 

@@ -71,6 +71,7 @@ impl Range {
         let held = body.parent.is_none_or(|index| usize::from(index) < settings.conductors.len());
         require(held, "parent", "there is no such conductor")
             .and_then(|()| self.body(body))
+            .and_then(|()| self.solid(body, settings))
             .map_err(|complaint| Complaint::new("", format!("body {}: {complaint}", body.id)))
     }
 

@@ -1,5 +1,6 @@
 //! Checks of the parameters alone.
 
+use motes_core::glam::DVec3;
 use motes_core::{Collisions, Force, Integrator, Shape, Softening};
 
 use super::range::Span;
@@ -17,6 +18,8 @@ impl Range {
         })?;
         list("emitters", &settings.emitters, MOST_FIXTURES, |emitter| {
             require(emitter.every > 0, "every", "must be at least 1")?;
+            let reason = "an emitter cannot add a solid, as another may be in the way";
+            require(emitter.body.half == DVec3::ZERO, "body", reason)?;
             self.body(&emitter.body).map_err(|complaint| complaint.within("body"))
         })?;
         if let Some(arena) = &settings.arena {

@@ -83,7 +83,7 @@ impl Kind {
     }
 
     /// The fewest digits that read back exactly.
-    fn push_text(self, out: &mut Vec<u8>, value: f64) {
+    pub fn push_text(self, out: &mut Vec<u8>, value: f64) {
         let (mut short, mut long) = (zmij::Buffer::new(), zmij::Buffer::new());
         let text = if self == Self::F32 {
             // Most readers parse an f64 and round that, which for a few short forms gives the next f32.

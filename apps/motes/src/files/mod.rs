@@ -4,7 +4,9 @@ pub(crate) mod checkpoint;
 mod clumps;
 mod formats;
 mod input;
+mod log;
 mod output;
+mod series;
 mod stream;
 mod table;
 mod trajectory;
@@ -19,4 +21,6 @@ pub use table::{Table, TableOptions, parse_table, read_table};
 pub use trajectory::Trajectory;
 
 pub(crate) use input::read_bytes;
+pub(crate) use log::EventLog;
 pub(crate) use output::Format;
+pub(crate) use series::{Chart, Series};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crc32fast::Hasher;
 
+use super::checkpoint::Value;
 use super::output::{failed, is_device, open_device, refuse, sync_folder};
 use crate::Error;
 
@@ -25,6 +26,11 @@ impl Mark {
     /// Says which of a run's streams it belongs to. Paths may differ on the machine that resumes.
     pub fn label(&self) -> &str {
         &self.label
+    }
+
+    pub(super) fn memo<T: Value>(&self) -> Result<T, Error> {
+        T::take(&self.memo)
+            .map_err(|why| Error::input(format!("the checkpoint's {} is damaged: {why}", self.label)))
     }
 }
 
@@ -99,6 +105,15 @@ impl Stream {
     /// Writes what is left. Dropping a stream does that too, but cannot report a full disk.
     pub fn finish(mut self) -> Result<(), Error> {
         self.sync()
+    }
+
+    pub(super) fn open(path: &Path, mark: Option<&Mark>) -> Result<Self, Error> {
+        mark.map_or_else(|| Self::create(path), |mark| Self::resume(path, mark))
+    }
+
+    /// Lets other programs see all that has been added.
+    pub(super) fn flush(&mut self) -> Result<(), Error> {
+        self.file.flush().map_err(|error| failed(&self.path, error))
     }
 
     pub(super) fn append_with(

@@ -64,11 +64,7 @@ impl Trajectory {
         let file = if format == Format::Vtk { path.with_added_extension("series") } else { path.into() };
         let (memo, stream) = match mark {
             None => (Memo::default(), Stream::create(&file)?),
-            Some(mark) => (
-                Memo::take(&mark.memo)
-                    .map_err(|why| refuse(path, format_args!("its mark is damaged: {why}")))?,
-                Stream::resume(&file, mark)?,
-            ),
+            Some(mark) => (mark.memo()?, Stream::resume(&file, mark)?),
         };
         let mut trajectory = Self { path: path.into(), format, stream, view: view.clone(), memo };
         if format == Format::Vtk && mark.is_some() {

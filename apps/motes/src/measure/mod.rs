@@ -1,9 +1,14 @@
 //! Totals of a state, in `f64` whatever its precision. They never feed back into a run.
 
+mod charges;
 mod pairs;
+mod totals;
 
 use motes_core::glam::DVec3;
 use motes_core::{Body, Force, Rules, SofteningLaw};
+
+pub use self::charges::{ChargeAccount, Piece, charge_account, metal_pieces, probe};
+pub use self::totals::Totals;
 
 use crate::State;
 

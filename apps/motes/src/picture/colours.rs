@@ -3,7 +3,7 @@
 use super::Colouring;
 use super::camera::Camera;
 use super::canvas::{Colour, Raster, rgb};
-use crate::glam::DVec2;
+use crate::glam::{DVec2, DVec3};
 use crate::{Body, State, files};
 
 pub(super) const POSITIVE: Colour = rgb(0xFF_6B_4F);
@@ -52,7 +52,8 @@ impl Crowding {
         places().for_each(|at| counts.deposit(at / cell, 1.0));
         let mut crowding = Self { counts: counts.blurred(2), cell, usual: 0.0 };
         let seen = places().filter(|&at| crowding.counts.holds(at / cell)).map(|at| crowding.at(at));
-        crowding.usual = quantile(seen.collect(), 0.15).max(1e-12);
+        // Once nearly all are in clumps, the thinner parts are the space between those.
+        crowding.usual = quantile(seen.collect(), 0.15).clamp(1e-12, (1.5 / (spacing * spacing)).max(1e-12));
         crowding
     }
 
@@ -67,7 +68,11 @@ pub(super) fn of_bodies(
     colouring: Colouring,
     crowding: &Crowding,
 ) -> Vec<Colour> {
-    let each = |colour: &dyn Fn(&Body) -> Colour| state.bodies.iter().map(colour).collect();
+    let wall =
+        |body: &Body| body.fixed && body.half.x > 0.0 && body.velocity == DVec3::ZERO && body.charge == 0.0;
+    let each = |colour: &dyn Fn(&Body) -> Colour| {
+        state.bodies.iter().map(|body| if wall(body) { NEUTRAL } else { colour(body) }).collect()
+    };
     let spread = |value: &dyn Fn(&Body) -> f64, top: f64| {
         let [low, high] = [0.01, top].map(|share| quantile(state.bodies.iter().map(value).collect(), share));
         each(&|body| ramp(if high > low { (value(body) - low) / (high - low) } else { 0.2 }))
@@ -77,8 +82,8 @@ pub(super) fn of_bodies(
     match colouring {
         Colouring::Density => each(&|body| {
             let doublings = || libm::log2(crowding.at(camera.pixel(body.position)) / crowding.usual);
-            let wall = (body.fixed && body.half.x > 0.0).then_some(NEUTRAL);
-            sign(body).or(wall).unwrap_or_else(|| ramp(0.12 + 0.17 * doublings()))
+            let pusher = (body.fixed && body.half.x > 0.0).then_some(RAMP[4]);
+            sign(body).or(pusher).unwrap_or_else(|| ramp(0.12 + 0.17 * doublings()))
         }),
         Colouring::Speed => spread(&|body| body.velocity.length(), 0.99),
         Colouring::Mass => spread(&|body| libm::log(body.mass), 1.0),

@@ -16,7 +16,7 @@ use motes_core::Rules;
 
 pub(crate) use film::{Film, GIF_TAIL};
 pub use image::Image;
-pub use plot::Plot;
+pub use plot::{Diagram, Plot};
 pub use trails::Trails;
 pub use view::{Colouring, Frame, View};
 

@@ -126,7 +126,13 @@ pub(super) fn trails(
 
 pub(super) fn circles(canvas: &mut Canvas, camera: &Camera, state: &State, colours: &[Colour]) {
     let across = canvas.size().length() / camera.scale;
-    let turning = state.bodies.iter().zip(colours).filter(|(body, _)| body.turn != 0.0);
+    // The circle of a puck that has all but stopped is only rounding.
+    let crawl = 0.01 * state.bodies.iter().map(|body| body.velocity.length()).fold(0.0, f64::max);
+    let turning = state
+        .bodies
+        .iter()
+        .zip(colours)
+        .filter(|(body, _)| body.turn != 0.0 && body.velocity.length() > crawl);
     for (body, &colour) in turning.take(Trails::MAX_BODIES) {
         let ahead = body.velocity / body.turn;
         // Of a huge circle, only the part near the puck can be in the picture.

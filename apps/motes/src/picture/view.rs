@@ -29,7 +29,7 @@ pub struct View {
     pub field: bool,
     /// Whether to draw the circle that each curvy puck follows.
     pub circles: bool,
-    /// For how many frames of a GIF a body leaves a trail.
+    /// For how many frames of a run a body leaves a trail, in its GIF and in its last picture.
     pub trails: usize,
 }
 

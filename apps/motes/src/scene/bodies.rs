@@ -12,7 +12,7 @@ use crate::check::{Checked, Complaint, Range};
 use crate::files::{TableOptions, parse_table, read_table};
 use crate::generate::{Context, Layout, Recipe, set_orbiting};
 use crate::limits::MOST_BODIES;
-use crate::{Column, State};
+use crate::{Column, Settings, State};
 
 /// Where a scene's tables are.
 #[derive(Clone, Copy)]
@@ -138,6 +138,15 @@ impl Gathered {
             range.body(body).map_err(|complaint| self.at_body(groups, index, complaint))?;
         }
         Ok(())
+    }
+
+    /// Checks each solid by itself, then that none overlap.
+    pub fn check_solids(&self, root: &Node, settings: &Settings, range: &Range) -> Checked {
+        for (index, body) in self.bodies.iter().enumerate() {
+            let placed = |complaint| self.at_body(root.list("bodies"), index, complaint);
+            range.solid(body, settings).map_err(placed)?;
+        }
+        range.apart(&self.bodies).map_err(|complaint| complaint.within("bodies"))
     }
 
     /// Points a complaint about one body's column at the row, or else the group, that it came from.

@@ -173,6 +173,7 @@ impl Scene {
         let settings = laws::settings(root, fineness)?;
         range.settings(&settings)?;
         gathered.set_orbits(root, &settings.forces, &range)?;
+        gathered.check_solids(root, &settings, &range)?;
         let bodies = gathered.take_sorted(root)?;
         range.scales(&settings, &bodies, steps)?;
 

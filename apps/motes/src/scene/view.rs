@@ -27,7 +27,7 @@ pub const KEYS: &[Key] = &[
     key("azimuth", Number, Optional, "In three dimensions, the degrees that the camera has gone round the z axis."),
     key("field", Flag, Optional, "Whether to draw the electric field."),
     key("circles", Flag, Optional, "Whether to draw the circle that each curvy puck follows."),
-    key("trails", Whole(0, 1000), Optional, "For how many frames of a GIF a body leaves a trail."),
+    key("trails", Whole(0, 1000), Optional, "For how many frames a body leaves a trail."),
 ];
 
 /// The view, and the name of the scene's own picture.

@@ -82,6 +82,7 @@ impl<U: CustomForces> Builder<'_, U> {
             scene: self.scene.fingerprint(),
             custom: self.custom,
             failure: None,
+            events: None,
         })
     }
 }

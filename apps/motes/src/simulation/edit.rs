@@ -2,7 +2,8 @@
 
 use std::mem;
 
-use motes_core::{Body, CustomForces, Precision, Record};
+use motes_core::glam::DVec3;
+use motes_core::{Body, Collisions, CustomForces, Precision, Record};
 
 use super::{Hardware, Simulation, custom_names};
 use crate::check::Range;
@@ -24,10 +25,10 @@ impl Snapshot {
 }
 
 impl<U: CustomForces> Simulation<U> {
-    /// Replaces the body that has this one's id.
+    /// Replaces the body that has this one's id. Placing a solid takes a pass over all the bodies.
     pub fn set_body(&mut self, body: &Body) -> Result<(), Error> {
         self.intact()?;
-        self.range.member(body, &self.settings)?;
+        self.admit(body)?;
         if self.engine.edit(body)? { Ok(()) } else { Err(no_body(body.id)) }
     }
 
@@ -35,7 +36,7 @@ impl<U: CustomForces> Simulation<U> {
     pub fn add_body(&mut self, mut body: Body) -> Result<u32, Error> {
         let mut state = self.state()?;
         body.id = state.progress.next_id;
-        self.range.member(&body, &self.settings)?;
+        self.admit(&body)?;
         state.progress.next_id =
             body.id.checked_add(1).ok_or_else(|| Error::input("every id has been used"))?;
         state.bodies.push(body);
@@ -57,7 +58,10 @@ impl<U: CustomForces> Simulation<U> {
         let mut settings = self.settings.clone();
         edit(&mut settings);
         self.range.settings(&settings)?;
-        if settings.conductors.len() < self.settings.conductors.len() {
+        let solids = |settings: &Settings| matches!(settings.collisions, Some(Collisions::Solid(_)));
+        let unsettles_solids =
+            solids(&self.settings) && (!solids(&settings) || settings.arena != self.settings.arena);
+        if unsettles_solids || settings.conductors.len() < self.settings.conductors.len() {
             let range = self.range;
             self.state()?.bodies.iter().try_for_each(|body| range.member(body, &settings))?;
         }
@@ -133,6 +137,20 @@ impl<U: CustomForces> Simulation<U> {
         Ok(warning)
     }
 
+    /// Checks a new or changed body as a scene's would be.
+    fn admit(&mut self, body: &Body) -> Result<(), Error> {
+        let (range, mut apart) = (self.range, Ok(()));
+        range.member(body, &self.settings)?;
+        if body.half != DVec3::ZERO {
+            self.for_each_body(|other| {
+                if apart.is_ok() {
+                    apart = range.pair(body, other);
+                }
+            })?;
+        }
+        Ok(apart?)
+    }
+
     fn load(&mut self, state: &State, settings: &Settings) -> Result<(), Error> {
         if (state.precision, state.dimensions) != (self.range.precision, self.range.dimensions) {
             return Err(Error::input(
@@ -144,6 +162,7 @@ impl<U: CustomForces> Simulation<U> {
             self.settings = settings.clone();
         }
         self.failure = None;
+        self.take_events();
         Ok(())
     }
 }

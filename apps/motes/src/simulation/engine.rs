@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use motes_core::glam::DVec3;
-use motes_core::{Backend, Body, CustomForces, Fault, Precision, Progress, Rules, StateHash};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Precision, Progress, Rules, StateHash};
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
 use motes_gpu::Gpu;
@@ -79,7 +79,13 @@ pub trait Engine<U> {
     fn device(&self) -> &str;
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error>;
     fn edit(&mut self, body: &Body) -> Result<bool, Error>;
-    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>>;
+    fn step(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &U,
+        count: u64,
+        log: Option<&mut Vec<Event>>,
+    ) -> Result<(), Fault<Error>>;
     fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error>;
     fn progress(&self) -> Progress;
     fn body_count(&self) -> usize;
@@ -114,8 +120,18 @@ impl<U: CustomForces, B: Backend<U>> Engine<U> for B {
         Backend::edit(self, body).map_err(failed)
     }
 
-    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
-        Backend::step(self, rules, custom, count).map_err(|fault| match fault {
+    fn step(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &U,
+        count: u64,
+        log: Option<&mut Vec<Event>>,
+    ) -> Result<(), Fault<Error>> {
+        let stepped = match log {
+            Some(log) => self.step_logged(rules, custom, count, &mut |event| log.push(*event)),
+            None => Backend::step(self, rules, custom, count),
+        };
+        stepped.map_err(|fault| match fault {
             Fault::BlowUp { step, id } => Fault::BlowUp { step, id },
             other => Fault::Backend(failed(other)),
         })

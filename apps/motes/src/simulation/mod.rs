@@ -3,15 +3,17 @@
 mod builder;
 mod edit;
 mod engine;
+mod events;
 
 use std::fmt;
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, CustomForces, Fault, Progress, Rules, StateHash};
+use motes_core::{Body, CustomForces, Event, Fault, Progress, Rules, StateHash};
 
 pub use builder::Builder;
 pub use edit::Snapshot;
 pub use engine::{BackendKind, Hardware};
+pub use events::CurvyCollision;
 
 use crate::check::{self, Range};
 use crate::files::Fingerprint;
@@ -31,6 +33,8 @@ pub struct Simulation<U = ()> {
     scene: Fingerprint,
     /// The blow-up after which the state means nothing.
     failure: Option<Error>,
+    /// Those not yet taken, if they are being kept.
+    events: Option<Vec<Event>>,
 }
 
 impl Simulation {
@@ -50,8 +54,24 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// After a blow-up, everything that needs the bodies repeats the error until a [`restore`](Self::restore).
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
+        let mut events = self.events.take();
+        let stepped = self.advance(count, events.as_mut());
+        self.events = events;
+        stepped
+    }
+
+    fn advance(&mut self, count: u64, mut log: Option<&mut Vec<Event>>) -> Result<(), Error> {
         self.intact()?;
-        match self.engine.step(&self.settings.rules(), &self.custom, count) {
+        let old = log.as_ref().map_or(0, |log| log.len());
+        let stepped = self.engine.step(&self.settings.rules(), &self.custom, count, log.as_deref_mut());
+        if let Some(log) = log {
+            events::sort(&mut log[old..]);
+            // Backends differ in how much of a step they take before they see it blow up.
+            if let Err(Fault::BlowUp { step, .. }) = stepped {
+                log.retain(|event| event.step < step);
+            }
+        }
+        match stepped {
             Ok(()) => Ok(()),
             Err(Fault::BlowUp { step, id }) => {
                 let error = check::blow_up(&self.range, &self.settings, &custom_names::<U>(), step, id);
@@ -102,6 +122,13 @@ impl<U: CustomForces> Simulation<U> {
     pub fn for_each_touch(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Error> {
         self.intact()?;
         self.engine.pairs(&mut visit)
+    }
+
+    /// How many pairs of bodies overlap.
+    pub fn contact_count(&mut self) -> Result<u64, Error> {
+        let mut count = 0;
+        self.for_each_touch(|_, _| count += 1)?;
+        Ok(count)
     }
 
     /// A copy of the state.

@@ -1,9 +1,12 @@
 //! Line plots, for time series and diagrams.
 
 mod axis;
+mod diagram;
 mod sheet;
 
 use std::path::Path;
+
+pub use self::diagram::Diagram;
 
 use self::axis::Axis;
 use self::sheet::{Align, Sheet};
@@ -11,7 +14,6 @@ use super::Image;
 use super::canvas::{Colour, rgb};
 use super::colours::DISTINCT;
 use crate::Error;
-use crate::files::{Format, Output, write_atomically};
 use crate::glam::DVec2;
 
 const WIDTH: f64 = 960.0;
@@ -52,11 +54,7 @@ impl Plot {
 
     /// Writes it as a PNG or an SVG, by the extension.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
-        let format = Output::Plot.format(path)?;
-        write_atomically(path, |out| match format {
-            Format::Svg => out.write_all(self.to_svg().as_bytes()),
-            _ => self.to_image().write_png(out),
-        })
+        self.sheet().save(path)
     }
 
     /// The text of an SVG file.

@@ -1,12 +1,15 @@
 //! Lines and text, as SVG or as pixels.
 
 use std::convert::Infallible;
+use std::path::Path;
 
 use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1::FONT_9X15};
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::Text;
 
+use crate::Error;
+use crate::files::{Format, Output, write_atomically};
 use crate::glam::DVec2;
 use crate::picture::Image;
 use crate::picture::canvas::{Canvas, Colour, GROUND};
@@ -49,6 +52,14 @@ impl Sheet {
             Align::End => 1.0,
         };
         self.texts.push((DVec2::new(x - share * Self::width_of(&text), y), text, colour));
+    }
+
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let format = Output::Plot.format(path)?;
+        write_atomically(path, |out| match format {
+            Format::Svg => out.write_all(self.to_svg().as_bytes()),
+            _ => self.to_image().write_png(out),
+        })
     }
 
     pub fn to_svg(&self) -> String {

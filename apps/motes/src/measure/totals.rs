@@ -1,0 +1,69 @@
+//! One row of a time series.
+
+use motes_core::Rules;
+use motes_core::glam::DVec3;
+
+use crate::State;
+
+/// What a time series holds for one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Steps taken.
+    pub step: u64,
+    /// The step times `dt`.
+    pub time: f64,
+    /// How many bodies there are.
+    pub bodies: usize,
+    /// How many pairs of them overlap.
+    pub contacts: u64,
+    /// See [`kinetic_energy`](super::kinetic_energy).
+    pub kinetic: f64,
+    /// See [`potential_energy`](super::potential_energy).
+    pub potential: f64,
+    /// The sum of m·v.
+    pub momentum: DVec3,
+    /// About the origin.
+    pub angular_momentum: DVec3,
+    flat: bool,
+}
+
+impl Totals {
+    /// Measures a state. `contacts` is its [`contact_count`](crate::Simulation::contact_count).
+    pub fn of(state: &State, rules: &Rules<'_>, contacts: u64) -> Self {
+        Self {
+            step: state.progress.step,
+            time: state.progress.step as f64 * rules.dt,
+            bodies: state.bodies.len(),
+            contacts,
+            kinetic: super::kinetic_energy(state),
+            potential: super::potential_energy(state, rules),
+            momentum: super::momentum(state),
+            angular_momentum: super::angular_momentum(state),
+            flat: state.dimensions == 2,
+        }
+    }
+
+    /// Names and values, without the components that a flat world lacks.
+    pub(crate) fn columns(&self) -> Vec<(&'static str, f64)> {
+        let (p, l) = (self.momentum, self.angular_momentum);
+        let all = [
+            ("step", self.step as f64),
+            ("time", self.time),
+            ("bodies", self.bodies as f64),
+            ("contacts", self.contacts as f64),
+            ("energy", self.kinetic + self.potential),
+            ("kinetic", self.kinetic),
+            ("potential", self.potential),
+            ("px", p.x),
+            ("py", p.y),
+            ("pz", p.z),
+            ("lx", l.x),
+            ("ly", l.y),
+            ("lz", l.z),
+        ];
+        let exists = |name: &str| !(self.flat && matches!(name, "pz" | "lx" | "ly"));
+        // An empty sum is −0.
+        all.into_iter().filter(|(name, _)| exists(name)).map(|(name, value)| (name, value + 0.0)).collect()
+    }
+}

@@ -1,0 +1,149 @@
+//! A run that writes files as it goes, and can be stopped and resumed.
+
+mod driver;
+mod growing;
+mod plan;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use motes_core::CustomForces;
+
+pub use self::plan::Plan;
+
+use self::driver::Driver;
+use self::growing::{Beat, Growing};
+use crate::files::{Checkpoint, clumps, write_clumps, write_state};
+use crate::recording::{Session, Stir};
+use crate::{Error, Simulation, State, picture};
+
+/// Batches are sized to take about this long, so that the caller can show progress and answer Ctrl-C.
+const BATCH: Duration = Duration::from_millis(100);
+
+/// A [`Plan`] under way. Call [`advance`](Self::advance) until it [is done](Self::is_done), then
+/// [`finish`](Self::finish).
+#[derive(Debug)]
+pub struct Run<U = ()> {
+    driver: Driver<U>,
+    plan: Plan,
+    growing: Growing,
+    batch: u64,
+    stepping: Duration,
+    warnings: Vec<String>,
+}
+
+impl Run<Stir> {
+    /// Runs a [replay](Session::replay), with its actions and its checks. It takes no checkpoints.
+    pub fn replay(mut session: Session, plan: Plan) -> Result<Self, Error> {
+        if plan.checkpoint.is_some() || plan.resume.is_some() {
+            return Err(Error::input("a replay takes no checkpoint: it always runs from its start"));
+        }
+        let step = session.simulation().progress().step;
+        Self::begin(Driver::Replay { session: Box::new(session), step }, plan)
+    }
+}
+
+impl<U: CustomForces> Run<U> {
+    /// Checks the plan and resumes its checkpoint. No file is touched unless all of that succeeds.
+    pub fn start(simulation: Simulation<U>, plan: Plan) -> Result<Self, Error> {
+        Self::begin(Driver::Free(Box::new(simulation)), plan)
+    }
+
+    fn begin(mut driver: Driver<U>, plan: Plan) -> Result<Self, Error> {
+        plan.check()?;
+        let (simulation, mut warnings, mut marks) = (driver.simulation(), Vec::new(), Vec::new());
+        if let Some(path) = &plan.resume {
+            let checkpoint = Checkpoint::read(path)?;
+            let refuse = |error| Error::input(format!("cannot resume from {}: {error}", path.display()));
+            warnings.extend(simulation.resume(&checkpoint).map_err(refuse)?);
+            marks = checkpoint.marks;
+        }
+        let step = simulation.progress().step;
+        if step > plan.until {
+            return Err(Error::input(format!("the run is already at step {step}, past step {}", plan.until)));
+        }
+        let mut growing = Growing::open(&plan, &marks, &mut warnings)?;
+        if plan.log.is_some() {
+            simulation.keep_events(true);
+        }
+        growing.record(simulation)?;
+        Ok(Self { driver, plan, growing, batch: 1, stepping: Duration::ZERO, warnings })
+    }
+
+    /// Takes a moment's worth of steps, but no more than `most`, and writes whatever falls due.
+    pub fn advance(&mut self, most: u64) -> Result<(), Error> {
+        let (step, saves) = (self.step(), self.plan.checkpoint_period().map(Beat::every));
+        let stops = self.growing.beats().chain(saves).map(|beat| beat.next_after(step));
+        let count = stops.fold(self.plan.until, u64::min).saturating_sub(step).min(most).min(self.batch);
+
+        let start = Instant::now();
+        let stepped = self.driver.advance(count);
+        let took = start.elapsed();
+        self.stepping += took;
+        let fitting = count as f64 * BATCH.as_secs_f64() / took.as_secs_f64().max(1e-9);
+        self.batch = (fitting as u64).clamp(1, self.batch.saturating_mul(4));
+
+        // The impacts that led up to a blow-up are worth keeping.
+        stepped.and(self.growing.log_events(self.driver.simulation()))?;
+        self.growing.record(self.driver.simulation())?;
+        match self.plan.checkpoint.clone() {
+            Some(path) if saves.is_some_and(|beat| beat.falls_on(self.step())) && !self.is_done() => {
+                self.write_checkpoint(&path)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether it has reached the plan's last step.
+    pub fn is_done(&self) -> bool {
+        self.step() >= self.plan.until
+    }
+
+    /// The step that it has reached.
+    pub fn step(&self) -> u64 {
+        self.driver.step()
+    }
+
+    /// The time spent in stepping alone.
+    pub fn stepping_time(&self) -> Duration {
+        self.stepping
+    }
+
+    /// What the user should know about the checkpoint that was resumed.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The simulation, to read or edit between batches.
+    pub fn simulation(&mut self) -> &mut Simulation<U> {
+        self.driver.simulation()
+    }
+
+    /// Writes a checkpoint now, from which the run and its growing files can go on.
+    pub fn write_checkpoint(&mut self, path: &Path) -> Result<(), Error> {
+        let mut checkpoint = self.simulation().checkpoint()?;
+        checkpoint.marks = self.growing.marks()?;
+        checkpoint.write(path)
+    }
+
+    /// Writes the plan's last files, and returns the state. One file that fails does not cost the others.
+    pub fn finish(self) -> Result<State, Error> {
+        let Self { driver, plan, mut growing, .. } = self;
+        let mut last = driver.into_checkpoint()?;
+        let saved = plan.checkpoint.map(|path| {
+            last.marks = growing.marks()?;
+            last.write(&path)
+        });
+        let (state, rules, trails) = (&last.state, &last.rules(), std::mem::take(&mut growing.trails));
+        let draw = |path: PathBuf| picture::draw_with_trails(state, rules, &plan.view, &trails)?.save(&path);
+        let outcomes = [
+            saved,
+            Some(growing.finish()),
+            plan.last_state.map(|path| write_state(&path, state)),
+            plan.clumps.map(|path| write_clumps(&path, &clumps(state, rules))),
+            plan.picture.map(draw),
+        ];
+        outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
+        Ok(last.state)
+    }
+}

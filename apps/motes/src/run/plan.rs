@@ -1,0 +1,111 @@
+//! How far a run goes, and what it writes.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use crate::files::{Output, check_output};
+use crate::limits::MOST_STEPS;
+use crate::picture::View;
+use crate::{Error, Scene};
+
+/// How many frames a trajectory has, and how many rows a series, if the plan does not say.
+const FRAMES: u64 = 100;
+const ROWS: u64 = 200;
+
+/// How far to run, and what to write.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The step at which to stop.
+    pub until: u64,
+    /// Where to write the last state.
+    pub last_state: Option<PathBuf>,
+    /// Where to draw the last state.
+    pub picture: Option<PathBuf>,
+    /// How pictures and films show the world.
+    pub view: View,
+    /// Where to write a frame at each multiple of `every`, step 0 included.
+    pub trajectory: Option<PathBuf>,
+    /// The steps between frames. Without it, a hundredth of the run.
+    pub every: Option<NonZeroU64>,
+    /// Where to write the [totals](crate::measure::Totals) at each multiple of `series_every`, as CSV.
+    pub series: Option<PathBuf>,
+    /// Where to plot those totals.
+    pub plot: Option<PathBuf>,
+    /// The steps between totals. Without it, a two-hundredth of the run.
+    pub series_every: Option<NonZeroU64>,
+    /// Where to write each merge and impact, as CSV.
+    pub log: Option<PathBuf>,
+    /// Where to write the [clumps](crate::files::clumps) of the last state.
+    pub clumps: Option<PathBuf>,
+    /// Where to write a checkpoint at the end, and at each multiple of `checkpoint_every`.
+    pub checkpoint: Option<PathBuf>,
+    /// The steps between checkpoints.
+    pub checkpoint_every: Option<NonZeroU64>,
+    /// A checkpoint to carry on from.
+    pub resume: Option<PathBuf>,
+    /// Files that must not be overwritten.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Plan {
+    /// The scene's steps and view, with nothing to write.
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            until: scene.steps(),
+            view: scene.view().clone(),
+            inputs: scene.inputs().into(),
+            ..Self::default()
+        }
+    }
+
+    /// Refuses a path that cannot be written, or that would overwrite an input or another output.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.until > MOST_STEPS {
+            return Err(Error::input(format!("{} steps is more than the limit of {MOST_STEPS}", self.until)));
+        }
+        self.view.check()?;
+        let mut taken = self.inputs.clone();
+        if let Some(path) = &self.checkpoint {
+            check_output(path, Output::Any, &taken)?;
+        }
+        // Only a newer checkpoint may replace the one that is resumed.
+        taken.extend(self.checkpoint.iter().chain(&self.resume).cloned());
+        for (path, kind) in self.results() {
+            check_output(path, kind, &taken)?;
+            taken.push(path.into());
+        }
+        Ok(())
+    }
+
+    /// Every file that it writes.
+    pub fn outputs(&self) -> impl Iterator<Item = &Path> {
+        self.results().map(|(path, _)| path).chain(self.checkpoint.as_deref())
+    }
+
+    fn results(&self) -> impl Iterator<Item = (&Path, Output)> {
+        [
+            (&self.last_state, Output::State),
+            (&self.picture, Output::Picture),
+            (&self.trajectory, Output::Trajectory),
+            (&self.series, Output::Csv),
+            (&self.plot, Output::Plot),
+            (&self.log, Output::Csv),
+            (&self.clumps, Output::Csv),
+        ]
+        .into_iter()
+        .filter_map(|(path, kind)| Some((path.as_deref()?, kind)))
+    }
+
+    pub(super) fn frame_period(&self) -> u64 {
+        self.every.map_or((self.until / FRAMES).max(1), NonZeroU64::get)
+    }
+
+    pub(super) fn row_period(&self) -> u64 {
+        self.series_every.map_or((self.until / ROWS).max(1), NonZeroU64::get)
+    }
+
+    pub(super) fn checkpoint_period(&self) -> Option<u64> {
+        self.checkpoint.as_ref().and(self.checkpoint_every).map(NonZeroU64::get)
+    }
+}
