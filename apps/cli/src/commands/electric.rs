@@ -77,7 +77,7 @@ impl Electric {
         for piece in self.pieces.iter().take(MOST_LISTED) {
             let place = match piece.conductors.len() {
                 1 => format!("conductor {}", piece.conductors[0]),
-                count => format!("conductor {} and {} joined to it", piece.conductors[0], count - 1),
+                count => format!("conductor {} and {} more joined to it", piece.conductors[0], count - 1),
             };
             rows.push(("metal", format!("{} in {} bodies, on {place}", short(piece.charge), piece.bodies)));
         }

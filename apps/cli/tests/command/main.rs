@@ -3,6 +3,7 @@
 mod cases;
 mod commands;
 mod outputs;
+mod reports;
 #[cfg(unix)]
 mod survival;
 

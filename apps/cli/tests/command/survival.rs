@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use motes::files::Checkpoint;
+use motes::files::{Checkpoint, clumps};
 
 use crate::{CLOUD, Desk, stderr};
 
@@ -42,26 +42,53 @@ fn saved_step(desk: &Desk, name: &str) -> u64 {
     if desk.path(name).exists() { Checkpoint::read(&desk.path(name)).unwrap().state.progress.step } else { 0 }
 }
 
-#[test]
-fn fifty_kills_change_neither_the_hash_nor_the_trajectory() {
-    let desk = Desk::new();
-    let run =
-        format!("run {CLOUD} --trajectory broken.csv --every 3 --checkpoint saved --checkpoint-every 7");
+const GROWING: [(&str, &str); 4] =
+    [("trajectory", "frames.csv"), ("series", "totals.csv"), ("plot", "totals.svg"), ("log", "events.csv")];
+
+/// Kills a run at random moments, resuming it on each backend in turn. It must end with the hash and the files
+/// of an unbroken run. Returns its folder, and the checkpoints from which it was resumed.
+fn survive(scene: &str, backends: &[&str], kills: usize) -> (Desk, Vec<Checkpoint>) {
+    let (desk, whole, mut checkpoints) = (Desk::new(), Desk::new(), Vec::new());
+    let files = GROWING.map(|(option, name)| format!("--{option} {name}")).join(" ");
+    let run = format!("run {scene} {files} --every 3 --series-every 2");
     let mut random = 1u64;
-    for kill in 0..50 {
-        let (before, backend) = (saved_step(&desk, "saved"), ["cpu", "embedded"][kill % 2]);
-        let resume = if kill == 0 { "" } else { "--resume saved" };
-        let line = format!("{run} {ENDLESS} --backend {backend} {resume}");
+    for (kill, backend) in backends.iter().cycle().take(kills).enumerate() {
+        let (before, resume) = (saved_step(&desk, "saved"), if kill == 0 { "" } else { "--resume saved" });
+        let line =
+            format!("{run} {ENDLESS} --checkpoint saved --checkpoint-every 7 --backend {backend} {resume}");
         let running = Running::start(&desk, &line, || saved_step(&desk, "saved") > before);
         random = random * 48271 % 0x7FFF_FFFF;
         sleep(Duration::from_micros(random % 8000));
         drop(running);
+        checkpoints.push(Checkpoint::read(&desk.path("saved")).unwrap());
     }
-    let steps = saved_step(&desk, "saved") + 20;
-    let resumed = desk.json(&format!("{run} --steps {steps} --resume saved"));
-    let unbroken = desk.json(&format!("run {CLOUD} --steps {steps} --trajectory whole.csv --every 3"));
-    assert_eq!(resumed["hash"], unbroken["hash"]);
-    assert!(desk.read("broken.csv") == desk.read("whole.csv"));
+    let run = format!("{run} --steps {}", saved_step(&desk, "saved") + 20);
+    assert_eq!(desk.json(&format!("{run} --resume saved"))["hash"], whole.json(&run)["hash"]);
+    GROWING.iter().for_each(|(_, name)| assert!(desk.read(name) == whole.read(name), "{name} differs"));
+    (desk, checkpoints)
+}
+
+#[test]
+fn fifty_kills_change_neither_the_hash_nor_the_files() {
+    let (desk, _) = survive("curvy-gas --set bodies.0.radius=2.2", &["cpu", "embedded"], 50);
+    assert!(desk.text("events.csv").lines().count() > 50);
+}
+
+#[test]
+fn nor_does_a_change_of_backend_amid_contacts() {
+    let (_, checkpoints) = survive(CLOUD, &["cpu", "gpu", "embedded"], 6);
+    assert!(checkpoints.iter().all(|saved| !clumps(&saved.state, &saved.rules()).is_empty()));
+}
+
+#[test]
+fn nor_do_kills_while_charges_are_time_shared() {
+    let overlapping = "charge-sharing --set conductors.1.center=[-2,0.5] --set bodies.0.count=40";
+    let (_, checkpoints) = survive(overlapping, &["cpu", "embedded"], 12);
+    let amid_a_turn = |saved: &Checkpoint| {
+        let holds = |index| saved.state.bodies.iter().any(|body| body.parent == Some(index));
+        !saved.state.progress.step.is_multiple_of(4) && holds(0) && holds(1)
+    };
+    assert!(checkpoints.iter().any(amid_a_turn));
 }
 
 #[test]

@@ -9,6 +9,8 @@ use crate::Settings;
 
 /// Typical values are taken from about this many bodies.
 const SAMPLE: usize = 4096;
+/// The spacing is taken from about this many.
+const NEIGHBOURS: usize = 128;
 
 /// A scene's sizes, to an order of magnitude. Zero where it has no such thing.
 pub(super) struct Scales {
@@ -19,6 +21,8 @@ pub(super) struct Scales {
     pub speed: f64,
     /// From the strongest force.
     pub acceleration: f64,
+    /// From a body to its nearest neighbour. Among many bodies it errs on the long side.
+    spacing: f64,
     mass: f64,
     charge: f64,
     count: usize,
@@ -49,6 +53,7 @@ impl Scales {
             radius: typical(&|body| body.radius.max(size(body.half))),
             speed: typical(&|body| size(body.velocity)),
             acceleration: 0.0,
+            spacing: spacing(bodies),
             mass: typical(&|body| body.mass),
             charge: typical(&|body| body.charge.abs()),
             count: bodies.len() + 2 * settings.emitters.len(),
@@ -78,7 +83,10 @@ impl Scales {
             }
             Force::Mutual(mutual) if self.count > 1 => {
                 let weight = mutual.constant * mutual.amount(self.mass, self.charge);
-                pull(weight, self.count - 1, self.distance, &mutual.softening)
+                let whole = pull(weight, self.count - 1, self.distance, &mutual.softening)?;
+                // Small groups that lie far apart feel their own members most.
+                let nearest = pull(weight, 1, self.spacing, &mutual.softening)?;
+                Some(Pull { field: whole.field.max(nearest.field), ..whole })
             }
             _ => None,
         }
@@ -98,6 +106,14 @@ impl Scales {
             _ => field,
         }
     }
+}
+
+fn spacing(bodies: &[Body]) -> f64 {
+    let sample = || bodies.iter().step_by(bodies.len() / NEIGHBOURS + 1).map(|body| body.position);
+    let nearest = |at| sample().map(|other| size(other - at)).filter(|&gap| gap > 0.0).reduce(f64::min);
+    let mut gaps: Vec<_> = sample().filter_map(nearest).collect();
+    gaps.sort_by(f64::total_cmp);
+    gaps.get(gaps.len() / 2).copied().unwrap_or(0.0)
 }
 
 fn size(vector: DVec3) -> f64 {

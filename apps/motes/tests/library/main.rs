@@ -7,7 +7,9 @@ mod measurements;
 mod range;
 mod scene_files;
 mod simulation;
+mod solids;
 mod verify;
+mod worlds;
 
 use motes::{ErrorKind, Scene, Simulation, State};
 

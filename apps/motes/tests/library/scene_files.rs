@@ -165,3 +165,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_character_that_only_looks_right_is_named() {
+    for (line, words) in [
+        ("steps\u{A0}= 5", "no-break space (U+00A0)"),
+        ("steps =\u{A0}5", "no-break space"),
+        ("steps = 5\u{A0}", "no-break space"),
+        ("\u{A0}steps = 5", "no-break space"),
+        ("precision = \u{201C}f64\u{201D}", "curly quotation mark"),
+        ("seed = \u{2212}1", "dash"),
+    ] {
+        assert_says(&refusal(&format!("dt = 1\n{line}")), &["line 2", words]);
+    }
+}
