@@ -72,6 +72,17 @@ impl Runner {
         self.program = None;
     }
 
+    /// Fills a buffer that kernels only read.
+    pub fn upload(&mut self, session: &Session, name: &str, table: &[u8]) -> Result<(), Error> {
+        if self.storage.reserve(session, name, table.len() as u64)? {
+            self.forget();
+        }
+        if !table.is_empty() {
+            self.storage.write(session, name, 0, table);
+        }
+        Ok(())
+    }
+
     /// Runs one kind of work once, and leaves its results in the storage.
     pub fn run_once(
         &mut self,
@@ -130,8 +141,8 @@ impl Runner {
         (batch.record)(&mut plan);
         let largest = plan.buffers.values().copied().max().unwrap_or(0);
         if largest > self.limits.buffer {
-            let fit = u64::from(batch.count) * self.limits.buffer / largest;
-            return Err(Error::TooManyBodies { bodies: batch.count as usize, fit: fit as usize });
+            let fit = u64::from(batch.most) * self.limits.buffer / largest;
+            return Err(Error::TooManyBodies { bodies: batch.most as usize, fit: fit as usize });
         }
         Program::new(session, &mut self.storage, plan)
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use motes_core::charges::MOST_CONDUCTORS;
+
 /// Why the GPU backend could not start or go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,6 +33,10 @@ pub enum Error {
         /// How many would fit.
         fit: usize,
     },
+    /// An emitter is due, and every id has been used. The state is as it was before that step.
+    NoMoreIds,
+    /// The rules have this many conductors, which is more than a body's `parent` can tell apart.
+    TooManyConductors(usize),
     /// The driver ended a loop early, so the result was thrown away. The state is as it was.
     LoopCut,
     /// The device was lost, and the state with it. A new [`Gpu`](crate::Gpu) opens it again.
@@ -58,6 +64,10 @@ impl fmt::Display for Error {
                 f,
                 "{bodies} bodies are too many for this GPU adapter: {fit} fit; use fewer, or the CPU backend"
             ),
+            Self::NoMoreIds => write!(f, "an emitter is due, but all {} ids have been used", u32::MAX),
+            Self::TooManyConductors(count) => {
+                write!(f, "{count} conductors are too many: {MOST_CONDUCTORS} fit")
+            }
             Self::LoopCut => f.write_str("the GPU driver ended a loop early; use another adapter or backend"),
             Self::Lost(reason) => write!(f, "the GPU was lost: {reason}"),
             Self::Driver(message) => write!(f, "the GPU driver failed: {message}"),

@@ -6,13 +6,17 @@ use motes_core::glam::{DVec3, Vec4};
 use motes_core::pyramid::CellReport;
 use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Rules};
 
-use crate::batch::{Batch, Runner};
+use crate::batch::{Batch, Outcome, Runner};
 use crate::device::Device;
 use crate::law::Law;
 use crate::plan::Plan;
 use crate::program::Frame;
+use crate::schedule::Schedule;
 use crate::stages::{self, bodies, contact, events, pyramid, removal, sums};
 use crate::{Adapter, Error, Options, StageTime, adapter};
+
+/// Keeps the log of a batch small: its bodies times its steps stay within this.
+const LOGGED_BODY_STEPS: u64 = 1 << 20;
 
 /// Evaluates an expression with the world's dimension as the constant `D`.
 macro_rules! in_dimension {
@@ -41,9 +45,8 @@ pub struct Gpu {
     count: u32,
     /// The ids in order, unless a step may have changed them.
     ids: Option<Vec<u32>>,
-    /// What the runner's step was recorded from: the rules as text, the custom forces, the counts and
-    /// whether it logs.
-    recorded: Option<(String, Law, [u32; 2], bool)>,
+    /// What the runner's step was recorded from: all else as text, and the custom forces.
+    recorded: Option<(String, Law)>,
     /// It starts small, because the first steps are the likeliest to outgrow a budget.
     batch_steps: u64,
 }
@@ -143,45 +146,87 @@ impl Gpu {
         mut log: Option<&mut dyn FnMut(&Event)>,
     ) -> Result<(), Fault<Error>> {
         let end = self.progress.step.saturating_add(steps);
+        // Whether only what the next step needs fits.
+        let mut tight = false;
         while self.progress.step < end {
-            let first = self.progress.step;
-            let frame =
-                |(index, step)| Frame { index, time: rules.force_time(step) as f32, number: step + 1 };
-            let frames: Vec<_> = (0..).zip(first..end).take(self.batch_steps as usize).map(frame).collect();
-            let counts = stages::Counts::during(rules, self.count);
-            let recorded =
-                Some((format!("{rules:?}"), custom.clone(), [counts.fewest, counts.most], log.is_some()));
-            if self.recorded != recorded {
-                self.recorded = recorded;
-                self.runner.forget();
-            }
-            let (dimensions, logging) = (self.dimensions, log.is_some());
-            let record = &|plan: &mut Plan| {
-                plan.logging = logging;
-                in_dimension!(dimensions, stages::step::<D>(plan, counts, rules, custom))
+            let longest = match (tight, &log) {
+                (true, _) => 1,
+                (false, Some(_)) => (LOGGED_BODY_STEPS / u64::from(self.count.max(1))).max(1),
+                (false, None) => u64::MAX,
             };
-            let batch = Batch { count: self.count, most: counts.most, frames: &frames, record };
-            let outcome = self.runner.run(&mut self.device.session(), &batch)?;
+            let steps = (end - self.progress.step).min(self.batch_steps).min(longest);
+            let (count, capacity) = (self.count as usize, self.capacity());
+            let schedule = in_dimension!(
+                self.dimensions,
+                Schedule::new::<D>(rules, &self.progress, steps, count, capacity)
+            )?;
+            let roomy = if tight { 0 } else { capacity as u32 };
+            let counts = stages::Counts::during(rules, self.count, schedule.newcomers.len() as u32, roomy);
+            let outcome = match self.run_batch(rules, custom, &schedule, counts, log.is_some()) {
+                Err(Error::TooManyBodies { .. }) if !tight => {
+                    tight = true;
+                    continue;
+                }
+                outcome => outcome?,
+            };
+            let frames = &schedule.frames[..outcome.steps as usize];
+            let accepted = self.accept(&outcome, frames);
             if let Some(log) = &mut log {
                 let events = events::read(
                     &self.device.session(),
                     &self.runner.storage,
                     outcome.status.events,
-                    &frames,
+                    frames,
                 )?;
                 events.iter().for_each(log);
             }
-            if outcome.status.tallies.iter().any(|&tally| tally > 0) {
-                self.ids = None;
-            }
-            self.count = outcome.status.count;
-            if let Some((index, id)) = outcome.blow_up {
-                return Err(Fault::BlowUp { step: frames[index].number, id });
-            }
-            removal::add_tallies(&mut self.progress, &outcome.status.tallies);
-            self.progress.step += outcome.steps;
-            self.batch_steps = (4 * self.batch_steps).min(256);
+            accepted?;
         }
+        Ok(())
+    }
+
+    fn run_batch(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &Law,
+        schedule: &Schedule,
+        counts: stages::Counts,
+        logging: bool,
+    ) -> Result<Outcome, Error> {
+        // Conductors and emitters reach the device in tables, so the step depends only on how many there are.
+        let mut lean = *rules;
+        (lean.conductors, lean.emitters) = (&[], &[]);
+        let sizes = [rules.conductors.len(), rules.emitters.len()];
+        let recorded = Some((format!("{lean:?} {sizes:?} {counts:?} {logging}"), custom.clone()));
+        if self.recorded != recorded {
+            self.recorded = recorded;
+            self.runner.forget();
+        }
+        let (dimensions, session) = (self.dimensions, &mut self.device.session());
+        schedule.tables().try_for_each(|(name, table)| self.runner.upload(session, name, table))?;
+        let record = &|plan: &mut Plan| {
+            plan.logging = logging;
+            in_dimension!(dimensions, stages::step::<D>(plan, counts, rules, custom));
+        };
+        self.runner
+            .run(session, &Batch { count: self.count, most: counts.most, frames: &schedule.frames, record })
+    }
+
+    /// Catches up with a batch that took these steps.
+    fn accept(&mut self, outcome: &Outcome, frames: &[Frame]) -> Result<(), Fault<Error>> {
+        let emitted: u32 = frames.iter().map(|frame| frame.emitted).sum();
+        if emitted > 0 || outcome.status.count != self.count {
+            self.ids = None;
+        }
+        self.count = outcome.status.count;
+        if let Some((index, id)) = outcome.blow_up {
+            return Err(Fault::BlowUp { step: frames[index].number, id });
+        }
+        removal::add_tallies(&mut self.progress, &outcome.status.tallies);
+        self.progress.next_id += emitted;
+        self.progress.emitted += u64::from(emitted);
+        self.progress.step += outcome.steps;
+        self.batch_steps = (4 * self.batch_steps).min(256);
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod law;
 mod link;
 mod plan;
 mod program;
+mod schedule;
 mod self_test;
 mod shader;
 mod stages;

@@ -1,7 +1,17 @@
 // What every kernel has. A kernel is a function of one `Thread`.
 
-// The step within a batch, its number from 1 as two words, and the time that forces see.
-struct Frame { index: u32, time: f32, number: vec2<u32> }
+struct Frame {
+    // The step within a batch, the time that forces see, and the step's number from 1 as two words.
+    index: u32,
+    time: f32,
+    number: vec2<u32>,
+    // 1 if charges change parent in this step.
+    ends_turn: u32,
+    // The step's parts of `metals` and `newcomers`.
+    first_metal: u32,
+    first_emitted: u32,
+    emitted: u32,
+}
 
 // One dispatch. It is skipped unless the count of bodies is from `fewest` to `most`.
 struct Call {

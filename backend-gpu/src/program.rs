@@ -30,6 +30,10 @@ pub struct Frame {
     pub index: u32,
     pub time: f32,
     pub number: u64,
+    pub ends_turn: u32,
+    pub first_metal: u32,
+    pub first_emitted: u32,
+    pub emitted: u32,
 }
 
 #[derive(Debug)]

@@ -15,7 +15,7 @@ pub const COLUMNS: [[&str; 2]; 2] = [["bodies", "saved_bodies"], ["traits", "sav
 pub const COLUMN_BYTES: u64 = size_of::<Moving>() as u64;
 const _: () = assert!(size_of::<Moving>() == size_of::<Traits>());
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Moving {
     position: [f32; 3],
@@ -24,7 +24,7 @@ struct Moving {
     mass: f32,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Traits {
     half: [f32; 3],
@@ -35,13 +35,22 @@ struct Traits {
     parent: u32,
 }
 
-fn pack<const D: usize>(body: &Body) -> (Moving, Traits) {
-    let Record { id, position, velocity, mass, radius, charge, turn, half, fixed, parent, .. } = body.into();
-    let wide = |vector: Vector<f32, D>| [vector.x(), vector.y(), vector.z()];
+/// Both columns of one body.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Packed(Moving, Traits);
+
+/// A vector as it is stored, in either dimension.
+pub fn widen<const D: usize>(vector: Vector<f32, D>) -> [f32; 3] {
+    [vector.x(), vector.y(), vector.z()]
+}
+
+pub fn pack<const D: usize>(record: Record<f32, D>) -> Packed {
+    let Record { id, position, velocity, mass, radius, charge, turn, half, fixed, parent, .. } = record;
     let parent = parent.map_or(0, |index| u32::from(index) + 1);
-    (
-        Moving { position: wide(position), radius, velocity: wide(velocity), mass },
-        Traits { half: wide(half), turn, charge, id, fixed: fixed.into(), parent },
+    Packed(
+        Moving { position: widen(position), radius, velocity: widen(velocity), mass },
+        Traits { half: widen(half), turn, charge, id, fixed: fixed.into(), parent },
     )
 }
 
@@ -70,7 +79,11 @@ pub fn write<const D: usize>(
     for [column, _] in COLUMNS {
         storage.reserve(session, column, (first + bodies.len()) as u64 * COLUMN_BYTES)?;
     }
-    let (moving, traits): (Vec<_>, Vec<_>) = bodies.iter().map(pack::<D>).unzip();
+    let (moving, traits): (Vec<_>, Vec<_>) = bodies
+        .iter()
+        .map(|body| pack::<D>(body.into()))
+        .map(|Packed(moving, traits)| (moving, traits))
+        .unzip();
     storage.write(session, "bodies", first, &moving);
     storage.write(session, "traits", first, &traits);
     session.check()

@@ -8,6 +8,9 @@ struct Traits { half: vec3<f32>, turn: f32, charge: f32, id: u32, fixed: u32, pa
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> traits: array<Traits>;
 
+// No body's index.
+const NOBODY = 0xffffffffu;
+
 fn position_of(index: u32) -> Vector {
     return narrow(bodies[index].position);
 }

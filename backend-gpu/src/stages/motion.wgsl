@@ -1,3 +1,16 @@
+// Where each body began the step.
+var<storage, read_write> origins: array<vec4<f32>>;
+
+fn keep_origins(thread: Thread) {
+    if thread.index < status.count {
+        origins[thread.index] = vec4<f32>(bodies[thread.index].position, 0.0);
+    }
+}
+
+fn origin_of(index: u32) -> Vector {
+    return narrow(origins[index].xyz);
+}
+
 fn move_before(thread: Thread) {
     if thread.index < status.count {
         let body = bodies[thread.index];
@@ -5,12 +18,17 @@ fn move_before(thread: Thread) {
     }
 }
 
+fn report_blow_up(index: u32) {
+    atomicMin(&status.blown_id, traits[index].id);
+    stop();
+}
+
+// Where a body's straight move ends.
 fn checked_move(index: u32) -> Vector {
     let velocity = narrow(bodies[index].velocity);
     let position = drift(position_of(index), velocity);
     if blown_up(position, velocity) {
-        atomicMin(&status.blown_id, traits[index].id);
-        stop();
+        report_blow_up(index);
     }
     return position;
 }
@@ -19,19 +37,4 @@ fn check_move(thread: Thread) {
     if thread.index < status.count {
         checked_move(thread.index);
     }
-}
-
-fn move_after(thread: Thread) {
-    if thread.index >= status.count {
-        return;
-    }
-    let body = bodies[thread.index];
-    let swept = HAS_SOLIDS != 0u && is_solid(thread.index);
-    var position = narrow(body.position);
-    if !swept {
-        position = checked_move(thread.index);
-    }
-    let settled = settle(position, narrow(body.velocity), body.radius, is_fixed(thread.index));
-    position = select(settled[0], flush_vector(position), swept);
-    bodies[thread.index] = Body(widen(position), body.radius, widen(settled[1]), body.mass);
 }

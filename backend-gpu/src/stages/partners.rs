@@ -39,16 +39,9 @@ impl<'a, const D: usize> Partners<'a, D> {
         partners
     }
 
-    /// Runs a kernel with a thread for each body, as often as it takes to visit all `candidates`.
+    /// See [`visit`].
     pub fn visit(&mut self, shader: &mut Shader, stage: &'static str, entry: &'static str) {
-        let (most, turns) = (self.plan.most, self.plan.turns());
-        self.plan.stage = stage;
-        shader.word("partner_turns", turns);
-        let passes = self.plan.budget(shader, "partner_passes", 1).min(most.div_ceil(turns));
-        for pass in 0..passes {
-            let likely = if passes > 1 { turns } else { most.min(ALL_PAIRS_UP_TO) };
-            self.plan.run_long(shader.word("partner_pass", pass), entry, most, likely);
-        }
+        visit(self.plan, shader, stage, entry);
     }
 
     fn has_lists(&self) -> bool {
@@ -80,6 +73,18 @@ impl<'a, const D: usize> Partners<'a, D> {
             [cell(position - reach, largest), cell(position + reach, largest)]
         });
         shader
+    }
+}
+
+/// Runs a kernel with a thread for each body, as often as it takes to visit all `candidates`.
+pub fn visit(plan: &mut Plan, shader: &mut Shader, stage: &'static str, entry: &'static str) {
+    let (most, turns) = (plan.most, plan.turns());
+    plan.stage = stage;
+    shader.word("partner_turns", turns);
+    let passes = plan.budget(shader, "partner_passes", 1).min(most.div_ceil(turns));
+    for pass in 0..passes {
+        let likely = if passes > 1 { turns } else { most.min(ALL_PAIRS_UP_TO) };
+        plan.run_long(shader.word("partner_pass", pass), entry, most, likely);
     }
 }
 

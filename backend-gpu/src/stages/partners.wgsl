@@ -16,17 +16,23 @@ var<storage, read_write> partner_lists: array<u32>;
 // The candidates that one pass looks at. `opens` marks a body's first pass, and `closes` its last.
 struct Candidates { start: u32, first: u32, end: u32, opens: bool, closes: bool }
 
-fn candidates(index: u32) -> Candidates {
-    var start = UNLISTED;
-    var count = status.count;
+// For a kernel that takes all candidates at once: the turns of loops that its thread may still take.
+var<private> turns_left: u32;
+
+fn all_candidates(index: u32) -> Candidates {
     if has_lists() != 0u && lists[index].start != UNLISTED {
-        start = lists[index].start;
-        count = atomicLoad(&lists[index].count);
+        return Candidates(lists[index].start, 0u, atomicLoad(&lists[index].count), true, true);
     }
-    let passes = max(1u, (count + partner_turns() - 1u) / partner_turns());
+    return Candidates(UNLISTED, 0u, status.count, true, true);
+}
+
+fn candidates(index: u32) -> Candidates {
+    let whole = all_candidates(index);
+    let passes = max(1u, (whole.end + partner_turns() - 1u) / partner_turns());
     afford_partner_passes(passes);
     let first = partner_pass() * partner_turns();
-    return Candidates(start, first, min(first + partner_turns(), count), first == 0u, partner_pass() + 1u == passes);
+    let end = min(first + partner_turns(), whole.end);
+    return Candidates(whole.start, first, end, first == 0u, partner_pass() + 1u == passes);
 }
 
 fn candidate(some: Candidates, place: u32) -> u32 {

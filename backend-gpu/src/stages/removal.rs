@@ -1,11 +1,10 @@
 //! Removes bodies, keeps the rest in order, and counts why they went.
 
-use motes_core::{Progress, motion};
+use motes_core::{Collisions, Progress, Rules};
 
 use super::bodies::COLUMN_BYTES;
-use super::scan;
+use super::{recombination, scan};
 use crate::batch::TALLIES;
-use crate::law::Vector;
 use crate::plan::Plan;
 use crate::shader::Shader;
 
@@ -20,23 +19,28 @@ pub fn add_tallies(progress: &mut Progress, tallies: &[u32; TALLIES]) {
     }
 }
 
-/// Records the removal of each body for which the shader's `fn leaves(index: u32) -> bool` holds.
-pub fn remove(plan: &mut Plan, mut shader: Shader) {
-    let most = plan.most;
+/// Whether a step may remove bodies.
+pub fn is_possible(rules: &Rules<'_>) -> bool {
+    rules.escape.is_some()
+        || matches!(rules.collisions, Some(Collisions::Merge))
+        || recombination::reach(rules).is_some()
+}
+
+/// Adds `fates.wgsl` to a shader.
+pub fn declare_fates(plan: &mut Plan, shader: &mut Shader) {
+    plan.reserve("fates", plan.most, 4);
+    shader.include(include_str!("fates.wgsl"));
+}
+
+/// Records the removal of each body that has been given a fate.
+pub fn remove(plan: &mut Plan) {
+    let (most, mut shader) = (plan.most, Shader::plain(include_str!("removal.wgsl")));
     plan.stage = "removal";
     plan.reserve("spare_bodies", most, COLUMN_BYTES);
     plan.reserve("spare_traits", most, COLUMN_BYTES);
-    shader.include(include_str!("removal.wgsl")).word("most_bodies", most);
+    declare_fates(plan, shader.word("most_bodies", most));
     plan.run(&shader, "mark_staying", most + 1);
     scan::exclusive(plan, "staying", most + 1);
     plan.run(&shader, "gather_staying", most);
     plan.run(&shader, "restore_staying", most);
-}
-
-/// Records the removal of bodies beyond a radius.
-pub fn escape<const D: usize>(plan: &mut Plan, radius: f64) {
-    let mut shader =
-        Shader::new::<D>("fn leaves(index: u32) -> bool { return escaped(position_of(index)); }");
-    shader.law("escaped", |position: Vector<D>| motion::escaped(position, radius));
-    remove(plan, shader);
 }

@@ -1,4 +1,4 @@
-// A stable compaction of the bodies for which `leaves(index)` is false.
+// A stable compaction of the bodies that stay.
 
 // Whether each body stays and then, once scanned, how many before it do.
 var<storage, read_write> staying: array<u32>;
@@ -7,7 +7,7 @@ var<storage, read_write> spare_traits: array<Traits>;
 
 fn mark_staying(thread: Thread) {
     if thread.index <= most_bodies() {
-        staying[thread.index] = u32(thread.index < status.count && !leaves(thread.index));
+        staying[thread.index] = u32(thread.index < status.count && stays(thread.index));
     }
 }
 
@@ -15,7 +15,6 @@ fn gather_staying(thread: Thread) {
     let removed = status.count - staying[most_bodies()];
     if thread.index == 0u {
         status.removed = removed;
-        tally(ESCAPED, removed);
     }
     if removed == 0u || thread.index >= status.count {
         return;
@@ -24,6 +23,8 @@ fn gather_staying(thread: Thread) {
     if staying[thread.index + 1u] > place {
         spare_bodies[place] = bodies[thread.index];
         spare_traits[place] = traits[thread.index];
+    } else {
+        tally(tally_of(fate_of(thread.index)), 1u);
     }
 }
 

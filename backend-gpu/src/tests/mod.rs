@@ -1,6 +1,8 @@
 //! The GPU against the core's scalar step, bit for bit, on whichever adapter the environment selects.
 //! `scripts/gpu-drivers` runs them on each software driver. They live inside the crate to shrink its limits.
 
+mod charges;
+mod collisions;
 mod contacts;
 mod devices;
 mod laws;

@@ -1,0 +1,77 @@
+//! What the host works out ahead for the steps of a batch: how many can be taken, and what differs between them.
+
+use motes_core::charges::{self, MOST_CONDUCTORS};
+use motes_core::{Progress, Rules};
+
+use crate::Error;
+use crate::program::Frame;
+use crate::stages::bodies::{self, Packed};
+use crate::stages::conductors::{self, Placed};
+
+/// A batch is cut short to keep each of its tables within this many items, unless one step needs more.
+const TABLE_ITEMS: usize = 1 << 14;
+
+/// The steps of one batch.
+#[derive(Debug, Default)]
+pub struct Schedule {
+    pub frames: Vec<Frame>,
+    /// The buffer `metals`.
+    pub metals: Vec<Placed>,
+    /// The buffer `newcomers`.
+    pub newcomers: Vec<Packed>,
+}
+
+impl Schedule {
+    /// At least one of the next `steps` steps, for `count` bodies with places for `capacity`. It ends before a
+    /// step that may lack a place or an id. Places that a step frees count only from the next batch on.
+    pub fn new<const D: usize>(
+        rules: &Rules<'_>,
+        progress: &Progress,
+        steps: u64,
+        count: usize,
+        capacity: usize,
+    ) -> Result<Self, Error> {
+        if rules.conductors.len() > MOST_CONDUCTORS {
+            return Err(Error::TooManyConductors(rules.conductors.len()));
+        }
+        let (mut schedule, moving) = (Self::default(), conductors::any_moves(rules));
+        let Self { frames, metals, newcomers } = &mut schedule;
+        for (index, step) in (0..).zip(progress.step..progress.step + steps) {
+            let (number, next_id) = (step + 1, progress.next_id + newcomers.len() as u32);
+            let added = charges::emissions(rules.emitters, step, 1) as usize;
+            let bodies = count + newcomers.len() + added;
+            let refusal = if added > (u32::MAX - next_id) as usize {
+                Some(Error::NoMoreIds)
+            } else {
+                (added > 0 && bodies > capacity).then_some(Error::TooManyBodies { bodies, fit: capacity })
+            };
+            let full = newcomers.len() >= TABLE_ITEMS || moving && metals.len() >= TABLE_ITEMS;
+            match refusal {
+                Some(error) if index == 0 => return Err(error),
+                None if !full => {}
+                _ => break,
+            }
+            frames.push(Frame {
+                index,
+                time: rules.force_time(step) as f32,
+                number,
+                ends_turn: charges::ends_turn(&rules.charges, number).into(),
+                first_metal: if moving { metals.len() as u32 } else { 0 },
+                first_emitted: newcomers.len() as u32,
+                emitted: added as u32,
+            });
+            if moving || index == 0 {
+                conductors::place::<D>(metals, rules, number);
+            }
+            newcomers
+                .extend(charges::emitted_bodies::<f32, D>(rules.emitters, number, next_id).map(bodies::pack));
+        }
+        Ok(schedule)
+    }
+
+    /// The tables, by the names of their buffers.
+    pub fn tables(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
+        [("metals", bytemuck::cast_slice(&self.metals)), ("newcomers", bytemuck::cast_slice(&self.newcomers))]
+            .into_iter()
+    }
+}

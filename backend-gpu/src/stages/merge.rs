@@ -1,0 +1,79 @@
+//! [Merging](motes_core::merge): groups of touching bodies, their members in order, and what each becomes.
+
+use motes_core::merge::{self, Blend, Totals};
+use motes_core::scalar::Reach;
+use motes_core::{Particle, Rules};
+
+use super::partners::Partners;
+use super::rounds::Rounds;
+use super::{events, motion, removal};
+use crate::law::{Flag, Float, Value, Vector, structure};
+use crate::plan::Plan;
+use crate::shader::Shader;
+
+/// How many sorted pieces each pass of the sort joins.
+const WAYS: u32 = 16;
+
+structure!(Blend { offset: Vector<D>, velocity: Vector<D>, volume: Float });
+
+/// Records the move, the check for a blow-up and the merging. The bodies that are absorbed get their fate.
+pub fn move_and_merge<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
+    let most = plan.most;
+    let mut shader = motion::drifting::<D>(plan, rules.drift_after());
+    removal::declare_fates(plan, shader.include(include_str!("merge.wgsl")));
+    plan.reserve("ties", most, 16);
+    plan.reserve("members", 1 + 2 * most, 4);
+    plan.run(&shader, "move_and_untie", most);
+
+    Partners::<D>::find(plan, Reach::Radius, &mut shader);
+    Rounds { stage: "merge", budget: "merge_rounds", look: "tie_partners", act: "shorten_ties" }
+        .record(plan, &mut shader);
+    let largest = plan.budget(&mut shader, "group_size", WAYS).min(most);
+    list_members(plan, &mut shader, largest);
+    fuse::<D>(plan, &mut shader, largest);
+}
+
+/// Sorts each group's members, to and fro between the halves of `members`.
+fn list_members(plan: &mut Plan, shader: &mut Shader, largest: u32) {
+    let (most, mut half, mut length) = (plan.most, 0, 1);
+    plan.run(shader, "allot_members", most);
+    plan.run(shader, "scatter_members", most);
+    shader.constant("WAYS", WAYS).word("members_from", half);
+    while length < largest {
+        shader.word("members_to", most - half).word("piece_length", length);
+        plan.run(shader, "sort_members", most);
+        (half, length) = (most - half, length * WAYS);
+        shader.word("members_from", half);
+    }
+}
+
+/// Sums have one order, so a group has one thread. A large group takes several dispatches.
+fn fuse<const D: usize>(plan: &mut Plan, shader: &mut Shader, largest: u32) {
+    type Member<const D: usize> = Particle<Float, D>;
+    let totals = |[mass, charge, largest]: [Float; 3]| Totals { mass, charge, largest };
+    shader.law("outranks", merge::outranks::<Float>);
+    shader.law("add_to_totals", |sums: [Float; 3], member: Member<D>| {
+        let Totals { mass, charge, largest } = totals(sums).with(&member);
+        [mass, charge, largest]
+    });
+    shader.law(
+        "add_to_blend",
+        |blend: Blend<Float, D>, sums: [Float; 3], survivor: Member<D>, member: Member<D>| {
+            blend.with(&totals(sums), &survivor, &member)
+        },
+    );
+    shader.law(
+        "finish_blend",
+        |blend: Blend<Float, D>, sums: [Float; 3], survivor: Member<D>, fixed: Flag| {
+            blend.finish(&totals(sums), &survivor, fixed)
+        },
+    );
+    shader.law("speed_between", |survivor: Vector<D>, member: Vector<D>| (member - survivor).length());
+    events::declare(plan, shader);
+    let turns = plan.limits.turns;
+    let unfinished = if 2 * largest > turns { plan.most / 2 } else { 1 };
+    plan.reserve("fusions", unfinished, Blend::<Float, D>::LAYOUT.stride() + 16);
+    for first in (0..2 * largest).step_by(turns as usize) {
+        plan.run(shader.word("first_visit", first).word("end_visit", first + turns), "fuse", plan.most);
+    }
+}
