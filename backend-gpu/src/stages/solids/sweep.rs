@@ -1,0 +1,113 @@
+//! The move of every solid: attempts that each find pairs, form groups and resolve them.
+
+use motes_core::Rules;
+use motes_core::solids::budget;
+use motes_core::solids::law::{Block, Launch, Pool};
+
+use super::laws;
+use super::sort::Sort;
+use super::tree::Tree;
+use crate::law::{Float, Layout, Value, Vector};
+use crate::plan::Plan;
+use crate::shader::{LANES, Shader};
+use crate::stages::events;
+
+const JOB_BYTES: u64 = 15 * 4;
+/// In a large world, one thread resolves a group of up to this many members and pairs together.
+const MOST_ALONE: u32 = 12;
+/// A group that needs more dispatches than this for one attempt is refused, as a loop that was cut.
+const MOST_PASSES: u32 = 1 << 12;
+/// The most threads whose turns of a loop a driver counts together.
+const VECTOR_LANES: u32 = 12;
+
+/// A mover's fields, largest first, then its eight words.
+fn mover_bytes<const D: usize>() -> u64 {
+    let (block, launch) = (Block::<Float, D>::LAYOUT, Launch::<Float, D>::LAYOUT);
+    Layout::of_struct(&[block, launch, <[Vector<D>; 3]>::LAYOUT, Pool::LAYOUT, <[Float; 8]>::LAYOUT]).stride()
+}
+
+/// Records the keeping of the velocities that the step begins with.
+pub fn keep_velocities<const D: usize>(plan: &mut Plan) {
+    plan.stage = "solid pairs";
+    plan.reserve("velocities_before", plan.most, 16);
+    plan.run(&Shader::new::<D>(include_str!("groups.wgsl")), "keep_velocities", plan.most);
+}
+
+/// Records the move of every solid. No body has blown up, and none has moved since the kick.
+pub fn sweep<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
+    let mut shader = Shader::new::<D>(include_str!("groups.wgsl"));
+    laws::of_moves::<D>(&mut shader, rules);
+    laws::of_blows(&mut shader);
+    plan.stage = "solid pairs";
+    let tree = Tree::list::<D>(plan, &mut shader);
+    let solids = tree.solids;
+    let resolver = Resolver::new(plan, &mut shader, &tree);
+    plan.reserve("movers", solids, mover_bytes::<D>());
+    plan.run(&shader, "make_movers", solids);
+    tree.plant(plan, &shader);
+
+    let items = plan.budget(&mut shader, "solid_pairs", solids + 64).saturating_add(solids);
+    let sort = Sort::new(plan, &mut shader, "items", items);
+    for attempt in 0..plan.budget(&mut shader, "solid_attempts", 1) {
+        plan.stage = "solid pairs";
+        tree.search(plan, shader.word("attempt", attempt), "find_pairs", solids);
+        plan.stage = "solid groups";
+        plan.run(&shader, "join_groups", items);
+        plan.run(&shader, "label_items", items);
+        sort.run(plan, &mut shader);
+        plan.run(&shader, "open_groups", solids);
+        resolver.run(plan, shader.clone(), false);
+    }
+    if plan.logging {
+        plan.run(&shader, "reopen_groups", solids);
+        resolver.run(plan, shader.clone(), true);
+    }
+    plan.run(&shader, "finish_movers", solids);
+}
+
+/// Records the resolving of groups: by a workgroup each, or by a thread each for a large world's small ones.
+struct Resolver {
+    teams: u32,
+    /// How many threads may resolve a group alone.
+    alone: Option<u32>,
+    passes: u32,
+}
+
+impl Resolver {
+    fn new(plan: &mut Plan, shader: &mut Shader, tree: &Tree) -> Self {
+        shader.include(include_str!("team.wgsl")).include(include_str!("rounds.wgsl"));
+        shader.include(include_str!("settle.wgsl")).bind("pairs", "items");
+        shader
+            .constant("LEAST_ROUNDS", budget(0) as u32)
+            .constant("ROUNDS_EACH", (budget(1) - budget(0)) as u32);
+        shader.constant("MOST_PASSES", MOST_PASSES).constant("TEAM", LANES);
+        shader.word("most_alone", if tree.is_flat() { 0 } else { MOST_ALONE });
+        let teams = plan.budget(shader, "solid_teams", 4).min(tree.solids);
+        plan.reserve("team_roots", teams, 4);
+        plan.reserve("jobs", tree.solids, JOB_BYTES);
+        let passes = plan.budget(shader, "group_passes", 1);
+        Self { teams, alone: (!tree.is_flat()).then_some(tree.solids), passes }
+    }
+
+    fn run(&self, plan: &mut Plan, mut shader: Shader, reporting: bool) {
+        events::declare(plan, shader.word("reporting", reporting.into()));
+        plan.stage = "solid impacts";
+        // A group's turns are counted exactly, so they may come nearer to Mesa's limit than other loops do.
+        let fuel = 3 * plan.limits.turns;
+        self.run_passes(plan, shader.word("group_fuel", fuel), "resolve_in_teams", self.teams * LANES);
+        if let Some(threads) = self.alone {
+            shader.constant("TEAM", 1).include("fn team_max(value: u32) -> u32 { return value; }");
+            self.run_passes(
+                plan,
+                shader.word("group_fuel", fuel.div_ceil(VECTOR_LANES)),
+                "resolve_alone",
+                threads,
+            );
+        }
+    }
+
+    fn run_passes(&self, plan: &mut Plan, shader: &mut Shader, entry: &'static str, threads: u32) {
+        plan.repeat(self.passes - 1, |plan| plan.run_long(shader.word("last_pass", 0), entry, threads, 1024));
+        plan.run_long(shader.word("last_pass", 1), entry, threads, 1024);
+    }
+}

@@ -1,0 +1,146 @@
+// How a team of lanes works through a group's phases. A team is a whole workgroup, or one thread.
+//
+// Every lane holds the same `job`. A phase is a pass over some of the group's items, and may stop anywhere
+// when the dispatch's `fuel` runs out. A unit of fuel pays for one turn of a loop, which is what Mesa counts.
+
+// Mesa takes one turn even of a loop that no lane enters. This pays for that in all the loops of a cycle.
+const CYCLE_COST = 32u;
+const PHASE_COST = 8u;
+
+var<private> job: Job;
+var<private> fuel: u32;
+var<private> team_lane: u32;
+var<private> setting: Setting;
+
+// Three in rotation, so that one barrier is enough for each result.
+var<workgroup> team_results: array<atomic<u32>, 3>;
+var<private> result_turn: u32;
+
+// Waits for the team and its writes. Returns the greatest of its lanes' values.
+fn team_max(value: u32) -> u32 {
+    let turn = result_turn;
+    result_turn = (turn + 1u) % 3u;
+    if value > 0u {
+        atomicMax(&team_results[turn], value);
+    }
+    if team_lane == 0u {
+        atomicStore(&team_results[result_turn], 0u);
+    }
+    storageBarrier();
+    workgroupBarrier();
+    return atomicLoad(&team_results[turn]);
+}
+
+fn burn(amount: u32) {
+    fuel -= min(fuel, amount);
+}
+
+fn running(phase: u32) -> bool {
+    return job.phase == phase && fuel > 0u;
+}
+
+fn first_pair() -> u32 {
+    return job.start + job.member_count;
+}
+
+fn items_end() -> u32 {
+    return first_pair() + job.pair_count;
+}
+
+// One lane's places among the items, and whether the phase ends with them.
+struct Share { first: u32, end: u32, stride: u32, closes: bool }
+
+// As many of the phase's remaining items as the fuel pays for, up to `most_turns` for each of some lanes.
+fn share_among(lanes: u32, most_turns: u32, first: u32, end: u32, item_cost: u32) -> Share {
+    let start = first + job.cursor;
+    let turns = min(min((end - start + lanes - 1u) / lanes, most_turns), max(fuel / item_cost, 1u));
+    let stop_at = min(start + turns * lanes, end);
+    burn(PHASE_COST + turns * item_cost);
+    job.cursor = select(stop_at - first, 0u, stop_at == end);
+    return Share(select(stop_at, start + team_lane, team_lane < lanes), stop_at, lanes, stop_at == end);
+}
+
+fn share_from(first: u32, item_cost: u32) -> Share {
+    return share_among(TEAM, fuel, first, items_end(), item_cost);
+}
+
+fn share_of_members(item_cost: u32) -> Share {
+    return share_among(TEAM, fuel, job.start, first_pair(), item_cost);
+}
+
+// Gathers the lanes' results in `job.best`. Says whether the phase is over.
+fn close_share(share: Share, result: u32) -> bool {
+    job.best = max(job.best, team_max(result));
+    return share.closes;
+}
+
+// The order of a pass over the pairs shows only at those that change something. So the team looks ahead for
+// the next such pair, and one lane goes on from there for as long as it meets more. Only that lane may write.
+fn is_in_order() -> bool {
+    return TEAM == 1u || job.in_order != 0u;
+}
+
+fn ordered_share(item_cost: u32) -> Share {
+    return share_among(select(TEAM, 1u, is_in_order()), select(2u, 16u, is_in_order()), first_pair(), items_end(), item_cost);
+}
+
+// `earliest` is the complement of the lane's first place that changes something, or zero. Says whether the
+// pass is over. If nothing has changed in it, `job.best` is zero.
+fn close_ordered(share: Share, earliest: u32) -> bool {
+    let found = team_max(earliest);
+    let goes_back = !is_in_order() && found != 0u;
+    let closes = share.closes && !goes_back;
+    job.best |= found;
+    job.cursor = select(job.cursor, ~found - first_pair(), goes_back);
+    job.in_order = u32(found != 0u && !closes);
+    return closes;
+}
+
+fn enter(phase: u32) {
+    job.phase = phase;
+    job.best = 0u;
+}
+
+fn work_on(root: u32) {
+    fuel = group_fuel();
+    setting = setting_now(false);
+    while job.phase != DONE && fuel > 0u {
+        cycle();
+        burn(CYCLE_COST);
+    }
+    if team_lane == 0u {
+        jobs[root] = job;
+    }
+    if job.phase != DONE && last_pass() != 0u {
+        if group_passes_budget() < MOST_PASSES {
+            afford_group_passes(2u * group_passes_budget());
+        } else {
+            atomicStore(&status.loop_cut, 1u);
+            stop();
+        }
+    }
+}
+
+fn resolve_in_teams(thread: Thread) {
+    if thread.group >= atomicLoad(&sweep.teams) {
+        return;
+    }
+    let root = team_roots[thread.group];
+    job = jobs[root];
+    team_lane = thread.lane;
+    if team_lane == 0u {
+        atomicStore(&team_results[0], 0u);
+    }
+    storageBarrier();
+    workgroupBarrier();
+    work_on(root);
+}
+
+fn resolve_alone(thread: Thread) {
+    if thread.index < sweep.solids {
+        job = jobs[thread.index];
+        if job.phase != DONE && !needs_team(job) {
+            work_on(thread.index);
+        }
+    }
+}
