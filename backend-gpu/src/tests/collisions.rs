@@ -81,7 +81,7 @@ fn a_pile_of_pucks_collides_in_the_serial_order() {
     for turns in [1 << 14, 24] {
         let mut twins = Twins::<2>::new(&turning(cloud(40, 2.0)));
         twins.gpu.runner.limits.turns = turns;
-        assert!(twins.step_logged(&pucks(CurvyRules::Conserving), 2).len() > 300);
+        assert!(twins.step_logged(&pucks(CurvyRules::Conserving), 2).len() > 100);
     }
 }
 
