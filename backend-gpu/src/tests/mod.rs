@@ -124,7 +124,7 @@ fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'
         buckets: &mut vec![0; 4 * count + 2],
         entries: &mut vec![0; count],
         links: &mut vec![0; count],
-        metals: &mut vec![Metal::EMPTY; MOST_CONDUCTORS],
+        metals: &mut [Metal::EMPTY].repeat(MOST_CONDUCTORS),
         kept: &mut vec![Vector::ZERO; count],
         movers: &mut vec![Mover::EMPTY; count],
         pairs: &mut vec![Pair::EMPTY; (count * count / 2).min(1 << 18)],
