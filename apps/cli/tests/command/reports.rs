@@ -36,7 +36,11 @@ fn a_series_a_log_and_a_catalogue_hold_the_textbook_values() {
 #[test]
 fn logs_and_series_are_the_same_on_every_backend() {
     let desk = Desk::new();
-    for scene in ["accretion --set bodies.0.count=200 --set bodies.0.cover=0.1", "curvy-gas", "bullets"] {
+    for scene in [
+        "accretion --set bodies.0.count=200 --set bodies.0.cover=0.1",
+        "curvy-gas --set bodies.0.radius=2.5",
+        "bullets",
+    ] {
         let files = BackendKind::ALL.iter().map(|backend| {
             desk.json(&format!(
                 "run {scene} --steps 30 --backend {backend} --log l.csv --series t.csv --series-every 10"
