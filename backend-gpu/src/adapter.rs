@@ -13,6 +13,9 @@ pub struct Options {
     /// An index into [`adapters`], or part of an adapter's name or API in any letter case. `None` takes the
     /// first that passes the self-test.
     pub device: Option<String>,
+    /// A device of your own to run on. It is used in place of `device`.
+    #[cfg(feature = "wgpu-30")]
+    pub shared_device: Option<crate::draw::SharedDevice>,
 }
 
 /// A graphics card, or a driver that imitates one, behind one API. It prints as its name and API.
@@ -27,6 +30,20 @@ pub struct Adapter {
     pub software: bool,
     /// Whether it gives the CPU's bits on edge values, or what it got wrong.
     pub self_test: Result<(), String>,
+}
+
+impl Adapter {
+    pub(crate) fn describe(adapter: &wgpu::Adapter) -> Self {
+        let info = adapter.get_info();
+        let api = match info.backend {
+            wgpu::Backend::Vulkan => "Vulkan",
+            wgpu::Backend::Metal => "Metal",
+            wgpu::Backend::Dx12 => "Direct3D 12",
+            wgpu::Backend::Gl => "OpenGL",
+            other => other.to_str(),
+        };
+        Self { name: info.name, api, software: info.device_type == wgpu::DeviceType::Cpu, self_test: Ok(()) }
+    }
 }
 
 impl fmt::Display for Adapter {
@@ -47,6 +64,10 @@ pub fn adapters() -> Vec<Adapter> {
 
 /// The device that the options ask for.
 pub(crate) fn open(options: &Options) -> Result<(Adapter, Arc<Device>), Error> {
+    #[cfg(feature = "wgpu-30")]
+    if let Some(shared) = &options.shared_device {
+        return shared.open();
+    }
     let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
     let available: Vec<String> = slots.iter().map(|slot| slot.about.to_string()).collect();
     let mut refusal = None;
@@ -99,10 +120,7 @@ pub(crate) fn enumerate() -> Vec<wgpu::Adapter> {
     descriptor.flags = wgpu::InstanceFlags::empty();
     let instance = wgpu::Instance::new(descriptor.with_env());
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.retain(|adapter| {
-        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-            && adapter.limits().max_storage_buffers_per_shader_stage as usize >= STORAGE_BUFFERS
-    });
+    adapters.retain(can_compute);
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
         let kind = match info.device_type {
@@ -116,18 +134,12 @@ pub(crate) fn enumerate() -> Vec<wgpu::Adapter> {
     adapters
 }
 
+pub(crate) fn can_compute(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        && adapter.limits().max_storage_buffers_per_shader_stage as usize >= STORAGE_BUFFERS
+}
+
 fn find() -> Vec<Slot> {
-    let slot = |adapter: wgpu::Adapter| {
-        let info = adapter.get_info();
-        let api = match info.backend {
-            wgpu::Backend::Vulkan => "Vulkan",
-            wgpu::Backend::Metal => "Metal",
-            wgpu::Backend::Dx12 => "Direct3D 12",
-            wgpu::Backend::Gl => "OpenGL",
-            other => other.to_str(),
-        };
-        let software = info.device_type == wgpu::DeviceType::Cpu;
-        Slot { about: Adapter { name: info.name, api, software, self_test: Ok(()) }, adapter, device: None }
-    };
+    let slot = |adapter| Slot { about: Adapter::describe(&adapter), adapter, device: None };
     enumerate().into_iter().map(slot).collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::thread::{self, ThreadId};
 
 use crate::Error;
 use crate::link::Kernel;
@@ -32,7 +33,8 @@ pub struct Device {
     /// The distance between the parts of a uniform buffer that are bound separately.
     pub uniform_stride: usize,
     pipelines: Mutex<HashMap<String, Pipeline>>,
-    failure: Arc<Mutex<Option<String>>>,
+    /// The first error of each thread, since a renderer may be using the device on another.
+    failure: Arc<Mutex<HashMap<ThreadId, String>>>,
     lost: Arc<OnceLock<String>>,
 }
 
@@ -52,19 +54,24 @@ pub struct Session<'d> {
 
 impl Device {
     pub fn open(adapter: &wgpu::Adapter) -> Result<Self, String> {
-        let offered = adapter.limits();
         let (raw, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("motes"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: offered.clone(),
+            required_limits: adapter.limits(),
             ..Default::default()
         }))
         .map_err(|error| error.to_string())?;
-        let failure = Arc::new(Mutex::new(None));
+        Ok(Self::adopt(adapter, raw, queue))
+    }
+
+    pub fn adopt(adapter: &wgpu::Adapter, raw: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let offered = raw.limits();
+        let failure = Arc::new(Mutex::new(HashMap::new()));
         let lost = Arc::new(OnceLock::new());
         let (on_failure, on_loss) = (failure.clone(), lost.clone());
         raw.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
+            let mut failures = on_failure.lock().unwrap_or_else(PoisonError::into_inner);
+            failures.entry(thread::current().id()).or_insert(error.to_string());
         }));
         raw.set_device_lost_callback(move |reason, message| {
             on_loss.get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
@@ -77,7 +84,11 @@ impl Device {
             software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
         };
         let uniform_stride = offered.min_uniform_buffer_offset_alignment.max(32) as usize;
-        Ok(Self { raw, queue, limits, uniform_stride, pipelines: Mutex::default(), failure, lost })
+        Self { raw, queue, limits, uniform_stride, pipelines: Mutex::default(), failure, lost }
+    }
+
+    pub fn take_failure(&self) -> Option<String> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).remove(&thread::current().id())
     }
 
     pub fn is_lost(&self) -> bool {
@@ -101,7 +112,7 @@ impl Deref for Session<'_> {
 impl Session<'_> {
     /// Reports whatever went wrong since the last check.
     pub fn check(&self) -> Result<(), Error> {
-        let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let failure = self.take_failure();
         match self.lost.get() {
             Some(reason) => Err(Error::Lost(reason.clone())),
             None => failure.map_or(Ok(()), |message| Err(Error::Driver(message))),

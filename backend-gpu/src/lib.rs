@@ -6,6 +6,8 @@
 mod adapter;
 mod batch;
 mod device;
+#[cfg(feature = "wgpu-30")]
+pub mod draw;
 mod error;
 mod gpu;
 mod law;

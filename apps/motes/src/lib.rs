@@ -50,6 +50,17 @@ pub use simulation::{BackendKind, Builder, CurvyCollision, Hardware, Simulation,
 pub use state::State;
 pub use verify::{Difference, verify};
 
+/// The structures inside the engine, for showing to people.
+pub mod structures {
+    pub use crate::simulation::view::{Bins, Cell, HashSearch};
+}
+
+/// Drawing with a renderer of your own, on `wgpu` 30. See [`Simulation::draw`].
+#[cfg(feature = "wgpu-30")]
+pub mod wgpu_30 {
+    pub use motes_gpu::draw::{Drawing, SharedDevice};
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;

@@ -8,7 +8,9 @@ use crate::device::Device;
 use crate::{adapter, adapters};
 
 fn open(device: &str) -> Result<Gpu, Error> {
-    Gpu::new(2, &Options { device: Some(device.into()) })
+    let mut options = Options::default();
+    options.device.replace(device.into());
+    Gpu::new(2, &options)
 }
 
 #[test]

@@ -69,8 +69,8 @@ impl Session {
         Ok(session)
     }
 
-    /// The simulation, to read it or to [move](Simulation::move_to) it to another backend. Steps and edits
-    /// made on it directly are not recorded, and a replay goes astray there.
+    /// The simulation, to read it or to [move](Simulation::move_to) it to another backend. Edits made on it
+    /// directly are not recorded, and a replay goes astray there.
     pub fn simulation(&mut self) -> &mut Simulation<Stir> {
         &mut self.simulation
     }
@@ -78,6 +78,7 @@ impl Session {
     /// Takes `count` steps. A replay fails at the first hash that is not as recorded, and names the step.
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
         let end = self.now().saturating_add(count);
+        self.catch_up()?;
         while self.now() < end {
             let stop = self.future.entries.get(self.future.next).map_or(end, |entry| entry.step.min(end));
             self.simulation.step(stop.saturating_sub(self.now()))?;

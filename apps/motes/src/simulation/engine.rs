@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use motes_core::glam::DVec3;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Precision, Progress, Rules, StateHash};
+use motes_core::pyramid::CellReport;
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Precision, Progress, Rules, StateHash};
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
 use motes_gpu::Gpu;
@@ -66,6 +67,9 @@ pub struct Hardware {
     pub instructions: Option<Instructions>,
     /// For the GPU: an adapter's number or part of its name. `None` takes the best.
     pub device: Option<String>,
+    /// For the GPU: your own renderer's device, in place of `device`.
+    #[cfg(feature = "wgpu-30")]
+    pub shared_device: Option<crate::wgpu_30::SharedDevice>,
 }
 
 impl From<BackendKind> for Hardware {
@@ -92,6 +96,9 @@ pub trait Engine<U> {
     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error>;
     fn hash(&mut self) -> Result<StateHash, Error>;
     fn pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error>;
+    fn pyramid(&mut self, force: &Mutual, visit: &mut dyn FnMut(&CellReport)) -> Result<(), Error>;
+    #[cfg(feature = "wgpu-30")]
+    fn as_gpu(&self) -> Option<&Gpu>;
 }
 
 pub type Boxed<U> = Box<dyn Engine<U> + Send>;
@@ -107,7 +114,7 @@ fn refused(error: impl fmt::Display) -> Error {
     Error::input(error.to_string())
 }
 
-impl<U: CustomForces, B: Backend<U>> Engine<U> for B {
+impl<U: CustomForces, B: Backend<U> + 'static> Engine<U> for B {
     fn device(&self) -> &str {
         Backend::device(self)
     }
@@ -160,6 +167,15 @@ impl<U: CustomForces, B: Backend<U>> Engine<U> for B {
     fn pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
         self.inspect_pairs(visit).map_err(failed)
     }
+
+    fn pyramid(&mut self, force: &Mutual, visit: &mut dyn FnMut(&CellReport)) -> Result<(), Error> {
+        self.inspect_pyramid(force, &mut |_| (), visit).map_err(failed)
+    }
+
+    #[cfg(feature = "wgpu-30")]
+    fn as_gpu(&self) -> Option<&Gpu> {
+        (self as &dyn std::any::Any).downcast_ref()
+    }
 }
 
 /// Not generic and never inlined, so a program with no force of its own compiles no backend itself.
@@ -195,5 +211,7 @@ fn cpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<C
 fn gpu(hardware: &Hardware, dimensions: usize) -> Result<Gpu, Error> {
     let mut options = motes_gpu::Options::default();
     options.device.clone_from(&hardware.device);
+    #[cfg(feature = "wgpu-30")]
+    options.shared_device.clone_from(&hardware.shared_device);
     Gpu::new(dimensions, &options).map_err(refused)
 }

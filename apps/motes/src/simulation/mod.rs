@@ -4,6 +4,7 @@ mod builder;
 mod edit;
 mod engine;
 mod events;
+pub mod view;
 
 use std::fmt;
 

@@ -1,0 +1,20 @@
+struct MotesBody {
+    position: vec3<f32>,
+    radius: f32,
+    velocity: vec3<f32>,
+    mass: f32,
+    half: vec3<f32>,
+    charge: f32,
+    turn: f32,
+    id: u32,
+    is_fixed: bool,
+}
+
+@group(GROUP) @binding(0) var<storage, read> motes_bodies: array<MotesStoredBody>;
+@group(GROUP) @binding(1) var<storage, read> motes_traits: array<MotesStoredTraits>;
+
+fn motes_body(index: u32) -> MotesBody {
+    let body = motes_bodies[index];
+    let traits = motes_traits[index];
+    return MotesBody(body.position, body.radius, body.velocity, body.mass, traits.half, traits.charge, traits.turn, traits.id, traits.fixed != 0u);
+}
