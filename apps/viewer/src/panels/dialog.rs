@@ -1,0 +1,80 @@
+//! Asking for the name of a file.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, Key, Ui};
+
+use crate::worker::{Command, Saving, Source};
+use crate::{Viewer, theme};
+
+pub struct Dialog {
+    /// `None` opens the file.
+    saving: Option<Saving>,
+    name: String,
+    focused: bool,
+}
+
+impl Dialog {
+    pub fn open() -> Self {
+        Self { saving: None, name: String::new(), focused: false }
+    }
+
+    pub fn save(saving: Saving, world: &str, step: u64) -> Self {
+        // A recording's name for its world is not trusted to name a folder.
+        let stem: String =
+            world.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+        Self { name: format!("{stem}-{step}.{}", saving.extension()), saving: Some(saving), focused: false }
+    }
+
+    /// Says whether the user has agreed or cancelled.
+    fn show(&mut self, ui: &mut Ui) -> Option<bool> {
+        ui.set_width(460.0);
+        let title = self.saving.as_ref().map(|saving| format!("Save a {}", saving.noun()));
+        ui.heading(title.as_deref().unwrap_or("Open a scene or a recording"));
+        let field = ui.add(egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY));
+        let field = field.accessible_name("File name");
+        if !std::mem::replace(&mut self.focused, true) {
+            field.request_focus();
+        }
+        ui.weak(format!("Relative to {}", std::env::current_dir().unwrap_or_default().display()));
+        let files = self.saving.iter().flat_map(|saving| saving.files(self.name.as_ref()));
+        let taken: Vec<_> = files.filter(|file| file.is_file()).collect();
+        for file in &taken {
+            ui.colored_label(theme::AMBER, format!("{} already exists.", file.display()));
+        }
+        let verb = match (&self.saving, taken.is_empty()) {
+            (None, _) => "Open",
+            (Some(_), true) => "Write",
+            (Some(_), false) => "Replace",
+        };
+        let entered =
+            field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && taken.is_empty();
+        let buttons = |ui: &mut Ui| {
+            let agreed = ui.add(egui::Button::new(verb).selected(true)).clicked() || entered;
+            if ui.button("Cancel").clicked() {
+                Some(false)
+            } else {
+                (agreed && !self.name.is_empty()).then_some(true)
+            }
+        };
+        ui.horizontal(buttons).inner
+    }
+}
+
+impl Viewer {
+    pub(crate) fn dialog(&mut self, ui: &Ui) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let modal = egui::Modal::new(ui.make_persistent_id("file")).frame(theme::card(theme::WALL).inner_margin(16));
+        let response = modal.show(ui.ctx(), |ui| dialog.show(ui));
+        let path = PathBuf::from(&dialog.name);
+        match (response.inner, dialog.saving.clone()) {
+            (Some(true), Some(saving)) => {
+                self.problem = None;
+                self.link.send(Command::Save(saving, path));
+            }
+            (Some(true), None) => self.open(Source::new(path)),
+            (None, _) if !response.should_close() => self.dialog = Some(dialog),
+            _ => {}
+        }
+    }
+}

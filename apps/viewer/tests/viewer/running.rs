@@ -1,0 +1,115 @@
+//! Playing, changing backend, rewinding, and what drawing costs.
+
+use std::time::{Duration, Instant};
+
+use motes::recording::{Action, Session};
+use motes::{BackendKind, Force, Scene, Simulation, StateHash};
+use motes_viewer::Start;
+
+use crate::user::{User, start};
+
+const SMALL: &[&str] = &["bodies.0.count=400"];
+
+fn plain_hash(scene: &str, overrides: &[&str], steps: u64) -> StateHash {
+    let mut simulation = Simulation::new(&Scene::load_with(scene, overrides).unwrap()).unwrap();
+    simulation.step(steps).unwrap();
+    simulation.hash().unwrap()
+}
+
+#[test]
+fn pause_slide_stir_and_change_backend_then_replay_without_a_window() {
+    let mut user = User::new(Start { frames: None, ..start("dust-ring", SMALL) });
+    user.wait_for(|user| user.reads("hash ").filter(|_| user.step() >= 8));
+    user.click("Pause");
+    let paused = user.rest();
+    assert_eq!(paused.hash, plain_hash("dust-ring", SMALL, paused.step));
+    user.window.check_accessibility();
+
+    user.slide("Stickiness", 1.0);
+    let [from, to] = [[0.8, -0.4], [0.8, 0.4]].map(|point| user.place("dust-ring", point));
+    user.drag(from, to, 4);
+    let stirred = user.rest();
+    for (button, device) in [("GPU", "Vulkan"), ("Embedded", "embedded"), ("CPU", "CPU")] {
+        let before = user.rest();
+        user.click(button);
+        assert_eq!(user.rest().hash, before.hash, "{device}");
+        user.drag(to, from, 4);
+    }
+    user.click("Contacts only");
+    user.play(8);
+
+    let (recording, mut session, state) = user.replay(BackendKind::Cpu);
+    let stirs = |(step, action): (u64, &Action)| matches!(action, Action::Stir(stir) if stir.velocity.y > 0.0 && step < stirred.step);
+    assert!(recording.actions().any(stirs));
+    let forces = session.simulation().rules().forces;
+    assert!(
+        matches!(forces, [Force::Attractor(_), Force::Contact(law), Force::Leash(_)] if law.damping == 80.0)
+    );
+    for backend in [BackendKind::Gpu, BackendKind::Embedded] {
+        let mut session = Session::replay(&recording, backend).unwrap();
+        session.step(recording.scene().steps()).unwrap();
+        assert_eq!(session.hash(), Ok(state.hash()));
+    }
+
+    let path = user.folder.path().join("played.recording");
+    let mut again =
+        User::new(Start { steps_per_frame: state.progress.step, frames: Some(1), ..start(path, &[]) });
+    assert_eq!(again.rest().hash, state.hash());
+}
+
+#[test]
+fn single_steps_rewinding_and_reset_have_the_hashes_of_a_plain_run() {
+    let mut user = User::opens("swarm", &[]);
+    for step in 1..=4 {
+        user.click("Step");
+        assert_eq!(user.rest().step, step);
+    }
+    for (share, step) in [(0.25, 1), (0.75, 3)] {
+        user.slide("Rewind", share);
+        let report = user.rest();
+        assert_eq!((report.step, report.hash), (step, plain_hash("swarm", &[], step)));
+    }
+    let report = user.play(8);
+    assert_eq!(report.hash, plain_hash("swarm", &[], report.step));
+    user.click("Reset");
+    assert_eq!(user.rest().hash, plain_hash("swarm", &[], 0));
+}
+
+#[test]
+fn a_large_world_costs_no_upload_on_the_gpu_and_one_a_frame_on_the_cpu() {
+    const FRAMES: u64 = 8;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("large.toml");
+    // The view is of a small part, since a software adapter is slow to fill pixels.
+    let text = "dt = 0.01\n[[bodies]]\nshape = 'disc'\ncount = 150000\nouter = 1\nvx = 0.01\n[view]\nmin = [0, 0]\nmax = [0.05, 0.05]";
+    std::fs::write(&path, text).unwrap();
+    let [cpu, gpu] = [BackendKind::Cpu, BackendKind::Gpu].map(|backend| {
+        User::new(Start { backend, steps_per_frame: 1, frames: Some(FRAMES), ..start(&path, &[]) }).rest()
+    });
+    assert_eq!((cpu.step, cpu.hash), (FRAMES, gpu.hash));
+    assert_eq!((cpu.uploads, gpu.uploads), (1 + FRAMES, 0));
+    assert_eq!((cpu.readings, gpu.readings), (1, 1));
+}
+
+#[test]
+fn the_window_answers_while_a_slow_step_is_being_taken() {
+    let overrides = &["bodies.0.count=12000", "forces.0.solver=direct"];
+    let mut user = User::new(Start { backend: BackendKind::Embedded, ..start("dust-cloud", overrides) });
+    user.rest();
+    user.click("Step");
+    let (start, mut frames) = (Instant::now(), 0);
+    user.wait_for(|user| {
+        frames += 1;
+        (user.step() == 1).then_some(())
+    });
+    assert!(frames > 3 && start.elapsed() > Duration::from_millis(100), "{frames} in {:?}", start.elapsed());
+}
+
+#[test]
+fn a_world_that_a_backend_cannot_hold_stays_where_it_is() {
+    let mut user = User::opens("swarm", &["precision=f64"]);
+    user.click("GPU");
+    user.wait_for(|user| user.reads("the GPU offers only f32"));
+    user.click("Dismiss");
+    user.play(4);
+}
