@@ -73,7 +73,7 @@ pub fn handle(stage: &Stage, at: Pos2) -> Option<(Gesture, Outline)> {
     });
     let has_solids = matches!(settings.collisions, Some(Collisions::Solid(_)));
     let solids = stage.state().bodies.iter().filter(|body| has_solids && body.half != DVec3::ZERO);
-    let solids = solids.map(|body| carry(Held::Solid { id: body.id, fixed: body.fixed }, body.into()));
+    let solids = solids.map(|body| carry(Held::Solid(body.id), body.into()));
     nearest(stage, at, points.chain(metal).chain(solids))
 }
 

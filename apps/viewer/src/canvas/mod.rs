@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, stage: &mut Stage, link: &mut Link, renderer: &mut Rend
 
     let (pen, cursor) = (Pen { painter, camera: stage.camera }, response.hover_pos());
     scenery::beneath(&pen, stage);
-    structures::pyramid(&pen, stage);
+    let pyramid = structures::pyramid(&pen, stage);
     let bins = structures::bins(&pen, stage, cursor);
     curvy::circles(&pen, stage);
     let Stage { shown, camera, view, scales, .. } = &*stage;
@@ -43,7 +43,9 @@ pub fn show(ui: &mut Ui, stage: &mut Stage, link: &mut Link, renderer: &mut Rend
     curvy::collision(&pen, stage);
     selection(ui, &pen, stage);
     pen.caption(ui, 0, &[(stage.choices.tool.hint(stage), theme::FAINT)]);
-    (1..).zip([hash, bins].into_iter().flatten()).for_each(|(line, words)| pen.caption(ui, line, &words));
+    (1..)
+        .zip([hash, bins, pyramid].into_iter().flatten())
+        .for_each(|(line, words)| pen.caption(ui, line, &words));
 }
 
 /// Shows what a drag is doing, or would do.
@@ -79,9 +81,11 @@ fn selection(ui: &Ui, pen: &Pen, stage: &mut Stage) {
     };
     pen.highlight((&body).into(), theme::GREEN);
     let corner = pen.camera.rect.right_top() + vec2(-14.0, 14.0);
-    egui::Area::new(ui.make_persistent_id("selection")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).fade_in(false).show(
-        ui.ctx(),
-        |ui| {
+    egui::Area::new(ui.make_persistent_id("selection"))
+        .pivot(Align2::RIGHT_TOP)
+        .fixed_pos(corner)
+        .fade_in(false)
+        .show(ui.ctx(), |ui| {
             theme::card(theme::RAISED).show(ui, |ui| {
                 ui.colored_label(
                     theme::GREEN,
@@ -89,6 +93,5 @@ fn selection(ui: &Ui, pen: &Pen, stage: &mut Stage) {
                 );
                 panels::body(ui, &body, stage.state().dimensions);
             });
-        },
-    );
+        });
 }

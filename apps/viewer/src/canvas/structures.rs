@@ -1,15 +1,15 @@
 //! The pyramid, the spatial hash and the bins, drawn over the world.
 
 use eframe::egui::{Color32, Pos2, Rect, StrokeKind, Vec2, vec2};
-use motes::Collisions;
 use motes::glam::DVec3;
 use motes::structures::{Bins, Cell, HashSearch};
+use motes::{Collisions, Force};
 
 use super::Pen;
 use super::gesture::{self, Gesture};
 use crate::shapes::Outline;
 use crate::stage::Stage;
-use crate::theme::{self, AMBER, FAINT, GREEN, RED, grouped};
+use crate::theme::{self, AMBER, BLUE, FAINT, GREEN, RED, grouped};
 use crate::worker::Held;
 
 /// The most cells of one kind that are drawn.
@@ -25,7 +25,8 @@ fn outline(cell: &Cell) -> Outline {
     Outline::between(cell.min, cell.max)
 }
 
-pub fn pyramid(pen: &Pen, stage: &Stage) {
+pub fn pyramid(pen: &Pen, stage: &Stage) -> Option<Caption> {
+    let deepest = stage.shown.cells.iter().map(|cell| cell.level).max()?;
     let least = if pen.camera.flat { 7.0 } else { 44.0 };
     let seen = |cell: &&Cell| {
         let bounds = pen.camera.bounds(outline(cell));
@@ -40,9 +41,18 @@ pub fn pyramid(pen: &Pen, stage: &Stage) {
         pen.outline(
             outline(cell),
             Color32::TRANSPARENT,
-            GREEN.gamma_multiply(strength * 0.88f32.powi(cell.level as i32).max(0.4)),
+            BLUE.gamma_multiply(strength * 0.92f32.powi(cell.level as i32).max(0.4)),
         );
     }
+    let bodies = stage.state().bodies.len();
+    let used = |force: &Force| matches!(force, Force::Mutual(law) if law.solver.uses_pyramid(bodies));
+    let aside =
+        if stage.settings.forces.iter().any(used) { "" } else { "  ·  this world sums every pair instead" };
+    let count = grouped(stage.shown.cells.len() as u64);
+    Some(vec![
+        (format!("Cells in the pyramid: {count}, down to depth {deepest}"), BLUE),
+        (aside.into(), FAINT),
+    ])
 }
 
 pub fn hash(pen: &Pen, stage: &Stage, cursor: Option<Pos2>) -> Option<Caption> {
@@ -112,8 +122,7 @@ pub fn bins(pen: &Pen, stage: &Stage, cursor: Option<Pos2>) -> Option<Caption> {
         return None;
     };
     let is_solid = |body: &motes::Body| body.half != DVec3::ZERO;
-    let held =
-        if let Some(Gesture::Carry(Held::Solid { id, .. }, _)) = stage.gesture { Some(id) } else { None };
+    let held = if let Some(Gesture::Carry(Held::Solid(id), _)) = stage.gesture { Some(id) } else { None };
     let fastest = || {
         let solids = stage.state().bodies.iter().filter(|body| is_solid(body));
         solids.max_by(|a, b| a.velocity.length().total_cmp(&b.velocity.length()))

@@ -122,7 +122,7 @@ impl Viewer {
         };
         let time = shown.step_seconds.map_or("-".into(), |seconds| format!("{:.3}", 1e3 * seconds));
         let facts = [
-            format!("hash {} at step {:<7}", shown.sample.hash, shown.sample.step),
+            format!("hash {} at step {:<5}", shown.sample.hash, shown.sample.step),
             format!("{time:>7} ms a step"),
             format!("{:>7} bodies", theme::grouped(shown.drawing.count().into())),
         ];
@@ -140,7 +140,10 @@ impl Viewer {
             moved.changed()
         };
         let row = |ui: &mut Ui| {
-            facts.iter().for_each(|fact| drop(ui.label(RichText::new(fact).monospace().weak())));
+            for fact in &facts {
+                ui.label(RichText::new(fact).monospace().weak());
+                ui.separator();
+            }
             ui.with_layout(Layout::left_to_right(Align::Center), rewind).inner
         };
         if ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner {

@@ -64,7 +64,8 @@ impl Dialog {
 impl Viewer {
     pub(crate) fn dialog(&mut self, ui: &Ui) {
         let Some(mut dialog) = self.dialog.take() else { return };
-        let modal = egui::Modal::new(ui.make_persistent_id("file")).frame(theme::card(theme::WALL).inner_margin(16));
+        let modal =
+            egui::Modal::new(ui.make_persistent_id("file")).frame(theme::card(theme::WALL).inner_margin(16));
         let response = modal.show(ui.ctx(), |ui| dialog.show(ui));
         let path = PathBuf::from(&dialog.name);
         match (response.inner, dialog.saving.clone()) {

@@ -64,7 +64,7 @@ fn colour_of(body: MotesBody) -> vec3<f32> {
 }
 
 fn radius_of(body: MotesBody) -> f32 {
-    return max(body.radius * look.scale, look.least_radius);
+    return max(body.radius * look.scale, look.least_radius * select(1.3, 1.0, body.charge == 0.0));
 }
 
 // Small bodies are points of light, and large ones crisp shapes.
@@ -103,8 +103,11 @@ fn soft_fragment(in: Quad) -> @location(0) vec4<f32> {
 @vertex
 fn trail_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Quad {
     let body = motes_body(index);
-    let way = pixels(-body.velocity * look.streak_time).xy;
-    let back = way * min(1.0, 48.0 / max(length(way), 1e-6));
+    // A puck came along the chord of its arc.
+    let angle = 0.5 * body.turn * look.streak_time;
+    let mean = body.velocity * cos(angle) + vec3(body.velocity.y, -body.velocity.x, 0.0) * sin(angle);
+    let way = pixels(-mean * look.streak_time).xy;
+    let back = way * min(1.0, 36.0 * look.least_radius / max(length(way), 1e-6));
     let radius = clamp(0.45 * radius_of(body), 1.1, 2.6);
     var out = quad(body, vertex, (abs(back) + radius) * f32(!body.is_fixed), radius);
     out.colour = colour_of(body) * 0.5 * min(look.gain, 1.6);

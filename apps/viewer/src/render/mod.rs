@@ -71,7 +71,7 @@ impl Subject<'_> {
             up,
             least_radius: least_radius as f32,
             toward,
-            gain: (view.exposure * (0.13 * per_body(least_radius + 0.6)).clamp(0.02, 1.5).max(1.5 * few))
+            gain: (view.exposure * (0.18 * per_body(least_radius + 0.6)).clamp(0.02, 1.5).max(1.5 * few))
                 as f32,
             center: camera.center.as_vec3().to_array(),
             blur: blur as f32,
@@ -149,7 +149,7 @@ impl Renderer {
         self.state.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         // The scales are a little old, and bodies may have merged since.
         let widest = (2.0 * subject.scales.largest_radius * f64::from(uniforms.scale))
-            .max(uniforms.least_radius.into());
+            .max(1.3 * f64::from(uniforms.least_radius));
         self.submit(shown, steps, subject.scales.has_boxes || widest > CRISP_FROM);
         self.texture
     }

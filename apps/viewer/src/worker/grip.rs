@@ -8,15 +8,8 @@ use crate::shapes::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Held {
-    Spoon {
-        radius: f64,
-        axis: DVec3,
-    },
-    /// A solid, and whether it was fixed before it was taken up.
-    Solid {
-        id: u32,
-        fixed: bool,
-    },
+    Spoon { radius: f64, axis: DVec3 },
+    Solid(u32),
     Conductor(u32),
 }
 
@@ -34,6 +27,8 @@ pub struct Hand {
     grip: Option<Grip>,
     /// The target at the last frame.
     last: Option<DVec3>,
+    /// Whether the solid in hand was fixed before it was taken up.
+    was_fixed: bool,
 }
 
 impl Hand {
@@ -41,34 +36,40 @@ impl Hand {
         self.grip.is_none()
     }
 
-    /// Returns the action that lets go of what it held before, if that is needed.
+    /// Moves the grip or lets go. Letting go of something that was moved takes an action.
     pub fn set(&mut self, grip: Option<Grip>) -> Option<Action> {
         let old = std::mem::replace(&mut self.grip, grip)?;
-        if grip.is_some_and(|grip| std::mem::discriminant(&grip.held) == std::mem::discriminant(&old.held)) {
+        if grip.is_some() {
             return None;
         }
-        self.last.take().map(|_| old.held.moving_at(DVec3::ZERO, false))
+        self.last.take().map(|_| old.held.moving_at(DVec3::ZERO, self.was_fixed))
     }
 
     pub fn steer(&mut self, simulation: &mut Simulation<Stir>, steps: u64) -> Result<Option<Action>, Error> {
         let Some(Grip { held, target, stride }) = self.grip else { return Ok(None) };
-        let last = self.last.replace(target).unwrap_or(target);
+        let last = self.last.replace(target);
         let (dt, step, arena) = (simulation.rules().dt, simulation.progress().step, simulation.rules().arena);
         let velocity = |offset: DVec3| (offset / steps as f64).clamp_length_max(stride) / dt;
         // Going only part of the way each frame smooths the cursor's jumps.
         let towards = |offset: DVec3| held.moving_at(velocity(0.4 * offset), true);
         Ok(match held {
             Held::Spoon { radius, axis } => {
-                let mut stir = Stir::new(target, radius, velocity(target - last), 0.05 / dt);
+                let mut stir =
+                    Stir::new(target, radius, velocity(target - last.unwrap_or(target)), 0.05 / dt);
                 stir.axis = axis;
                 Some(Action::Stir(stir))
             }
-            Held::Solid { id, .. } => simulation.body(id)?.map(|body| match arena.map(|arena| arena.shape) {
-                // Walls do not stop a driven solid.
-                Some(Shape::Box { min, max }) => {
-                    towards(target.max(min + body.half).min(max - body.half) - body.position)
+            Held::Solid(id) => simulation.body(id)?.map(|body| {
+                if last.is_none() {
+                    self.was_fixed = body.fixed;
                 }
-                _ => towards(target - body.position),
+                match arena.map(|arena| arena.shape) {
+                    // Walls do not stop a driven solid.
+                    Some(Shape::Box { min, max }) => {
+                        towards(target.max(min + body.half).min(max - body.half) - body.position)
+                    }
+                    _ => towards(target - body.position),
+                }
             }),
             Held::Conductor(index) => (simulation.rules().conductors.get(index as usize))
                 .map(|metal| towards(target - Outline::from(metal.shape_at(step, dt)).center)),
@@ -77,10 +78,10 @@ impl Hand {
 }
 
 impl Held {
-    fn moving_at(self, velocity: DVec3, holding: bool) -> Action {
+    fn moving_at(self, velocity: DVec3, fixed: bool) -> Action {
         match self {
             Self::Spoon { .. } => Action::Stir(Stir::default()),
-            Self::Solid { id, fixed } => Action::Launch { id, velocity, turn: 0.0, fixed: fixed || holding },
+            Self::Solid(id) => Action::Launch { id, velocity, turn: 0.0, fixed },
             Self::Conductor(index) => Action::DriveConductor { index, velocity },
         }
     }

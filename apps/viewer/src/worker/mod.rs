@@ -11,7 +11,7 @@ mod world;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 use eframe::egui;
 use motes::picture::View;
@@ -169,7 +169,12 @@ impl Link {
     }
 
     pub fn receive(&mut self) -> Option<Event> {
-        let event = self.events.try_recv().ok()?;
+        let event = match self.events.try_recv() {
+            Err(TryRecvError::Disconnected) if self.commands.take().is_some() => {
+                Event::Problem(Error::run("the simulation has crashed; the terminal says why"))
+            }
+            other => other.ok()?,
+        };
         if let Event::Obeyed(count, owing) = event {
             (self.obeyed, self.owing) = (count, owing);
         }

@@ -77,6 +77,10 @@ impl World {
 
     pub fn apply(&mut self, action: Action) -> Result<(), Error> {
         self.show_again();
+        if self.session.is_replaying() {
+            // The recording's spoon would otherwise stay where it is for good.
+            self.session.apply(Action::Stir(Default::default()))?;
+        }
         self.session.apply(action)?;
         self.change();
         Ok(())

@@ -48,9 +48,11 @@ fn metal_is_drawn_charged_and_dragged_with_its_charges() {
 #[test]
 fn a_puck_is_shot_along_an_arc_and_the_world_stops_at_the_collision() {
     let mut user = User::opens("curvy-billiards", &[]);
+    let cue = motes::Scene::load("curvy-billiards").unwrap().state().bodies[0].position.truncate().into();
+    user.slide("Bend", 0.4);
     user.slide("Steps per frame", 0.8);
     user.click("Stop at each collision, and show it");
-    user.drag(user.place("curvy-billiards", [-14.0, -6.0]), user.place("curvy-billiards", [8.0, 0.0]), 0);
+    user.drag(user.place("curvy-billiards", cue), user.place("curvy-billiards", [8.0, 0.0]), 0);
     user.click("Play");
     let report = user.rest();
     let (_, _, state) = user.replay(BackendKind::Cpu);

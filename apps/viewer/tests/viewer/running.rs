@@ -1,7 +1,5 @@
 //! Playing, changing backend, rewinding, and what drawing costs.
 
-use std::time::{Duration, Instant};
-
 use motes::recording::{Action, Session};
 use motes::{BackendKind, Force, Scene, Simulation, StateHash};
 use motes_viewer::Start;
@@ -29,11 +27,13 @@ fn pause_slide_stir_and_change_backend_then_replay_without_a_window() {
     let [from, to] = [[0.8, -0.4], [0.8, 0.4]].map(|point| user.place("dust-ring", point));
     user.drag(from, to, 4);
     let stirred = user.rest();
-    for (button, device) in [("GPU", "Vulkan"), ("Embedded", "embedded"), ("CPU", "CPU")] {
+    for button in ["GPU", "Embedded", "CPU"] {
         let before = user.rest();
         user.click(button);
-        assert_eq!(user.rest().hash, before.hash, "{device}");
+        let moved = user.rest();
+        assert_eq!(moved.hash, before.hash, "{button}");
         user.drag(to, from, 4);
+        assert_eq!(user.rest().uploads == moved.uploads, button == "GPU");
     }
     user.click("Contacts only");
     user.play(8);
@@ -92,17 +92,13 @@ fn a_large_world_costs_no_upload_on_the_gpu_and_one_a_frame_on_the_cpu() {
 }
 
 #[test]
-fn the_window_answers_while_a_slow_step_is_being_taken() {
-    let overrides = &["bodies.0.count=12000", "forces.0.solver=direct"];
-    let mut user = User::new(Start { backend: BackendKind::Embedded, ..start("dust-cloud", overrides) });
-    user.rest();
-    user.click("Step");
-    let (start, mut frames) = (Instant::now(), 0);
-    user.wait_for(|user| {
-        frames += 1;
-        (user.step() == 1).then_some(())
-    });
-    assert!(frames > 3 && start.elapsed() > Duration::from_millis(100), "{frames} in {:?}", start.elapsed());
+fn the_window_answers_in_the_middle_of_a_frame_that_would_take_days() {
+    let steps_per_frame = 1_000_000_000;
+    let mut user = User::new(Start { steps_per_frame, frames: None, ..start("dust-ring", SMALL) });
+    user.wait_for(|user| user.reads("hash ").filter(|_| user.step() > 0));
+    user.click("Pause");
+    let report = user.rest();
+    assert!(report.step < steps_per_frame && report.hash == plain_hash("dust-ring", SMALL, report.step));
 }
 
 #[test]
