@@ -57,7 +57,7 @@ pub fn pack<const D: usize>(record: Record<f32, D>) -> Packed {
 /// Writes a body's part of each column, for a drawing.
 #[cfg(feature = "wgpu-30")]
 pub fn pack_bytes(body: &Body, moving: &mut [u8], traits: &mut [u8]) {
-    let packed = pack::<3>(body);
+    let packed = pack::<3>(body.into());
     moving.copy_from_slice(bytemuck::bytes_of(&packed.0));
     traits.copy_from_slice(bytemuck::bytes_of(&packed.1));
 }

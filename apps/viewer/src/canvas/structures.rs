@@ -27,7 +27,7 @@ fn outline(cell: &Cell) -> Outline {
 
 pub fn pyramid(pen: &Pen, stage: &Stage) -> Option<Caption> {
     let deepest = stage.shown.cells.iter().map(|cell| cell.level).max()?;
-    let least = if pen.camera.flat { 7.0 } else { 44.0 };
+    let least = if pen.camera.flat { 18.0 } else { 70.0 };
     let seen = |cell: &&Cell| {
         let bounds = pen.camera.bounds(outline(cell));
         cell.level <= stage.choices.pyramid_depth
