@@ -1,6 +1,6 @@
 // A group's rounds, as in the core's `solids/group.rs`.
 
-// A finished job is all zeros but for its results.
+// The phases of a job. One of all zeros has nothing to do.
 const DONE = 0u;
 const START = 1u;
 const LINK = 2u;

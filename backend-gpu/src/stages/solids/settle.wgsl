@@ -57,9 +57,9 @@ fn is_link(pair: Pair) -> bool {
 
 fn edges_of(slot: u32) -> Edges {
     let now = movers[slot].now;
-    let arena = setting.arena;
     let axis = job.axis;
-    return edges_along(now.position[axis], now.velocity[axis], now.half[axis], is_held(slot), arena.min[axis], arena.max[axis]);
+    let ends = vec2(setting.arena.min[axis], setting.arena.max[axis]);
+    return edges_along(now.position[axis], now.velocity[axis], now.half[axis], is_held(slot), ends.x, ends.y);
 }
 
 // A mover's velocity and kick along the axis.
@@ -243,10 +243,11 @@ fn join_pools() {
             earliest = max(earliest, ~place);
             if is_in_order() {
                 let heights = vec2(movers[holders.x].height, movers[holders.y].height);
-                let ordered = select(holders, holders.yx, heights.x < heights.y);
-                movers[ordered.x].pool = joined_pool(array(movers[holders.x].pool, movers[holders.y].pool));
-                movers[ordered.x].height = max(heights.x, heights.y) + u32(heights.x == heights.y);
-                movers[ordered.y].pooled_with = ordered.x;
+                let higher_first = select(holders, holders.yx, heights.x < heights.y);
+                let pools = array(movers[holders.x].pool, movers[holders.y].pool);
+                movers[higher_first.x].pool = joined_pool(pools);
+                movers[higher_first.x].height = max(heights.x, heights.y) + u32(heights.x == heights.y);
+                movers[higher_first.y].pooled_with = higher_first.x;
             }
         }
     }

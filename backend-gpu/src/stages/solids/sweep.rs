@@ -17,8 +17,8 @@ const JOB_BYTES: u64 = 15 * 4;
 const MOST_ALONE: u32 = 12;
 /// A group that needs more dispatches than this for one attempt is refused, as a loop that was cut.
 const MOST_PASSES: u32 = 1 << 12;
-/// The most threads whose turns of a loop a driver counts together.
-const VECTOR_LANES: u32 = 12;
+/// Mesa counts the turns of a vector's threads together, so those that work alone share the fuel.
+const SHARING_FUEL: u32 = 12;
 
 /// A mover's fields, largest first, then its eight words.
 fn mover_bytes<const D: usize>() -> u64 {
@@ -99,7 +99,7 @@ impl Resolver {
             shader.constant("TEAM", 1).include("fn team_max(value: u32) -> u32 { return value; }");
             self.run_passes(
                 plan,
-                shader.word("group_fuel", fuel.div_ceil(VECTOR_LANES)),
+                shader.word("group_fuel", fuel.div_ceil(SHARING_FUEL)),
                 "resolve_alone",
                 threads,
             );

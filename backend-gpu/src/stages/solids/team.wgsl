@@ -81,7 +81,8 @@ fn is_in_order() -> bool {
 }
 
 fn ordered_share(item_cost: u32) -> Share {
-    return share_among(select(TEAM, 1u, is_in_order()), select(2u, 16u, is_in_order()), first_pair(), items_end(), item_cost);
+    let lanes_and_turns = select(vec2(TEAM, 2u), vec2(1u, 16u), is_in_order());
+    return share_among(lanes_and_turns.x, lanes_and_turns.y, first_pair(), items_end(), item_cost);
 }
 
 // `earliest` is the complement of the lane's first place that changes something, or zero. Says whether the
