@@ -15,6 +15,8 @@ pub const TALLIES: usize = 4;
 pub const BUDGETS: usize = 32;
 /// Budgets grow geometrically, so a batch that fails this often would never succeed.
 const MOST_ATTEMPTS: usize = 100;
+/// Each dispatch of a step holds memory on both sides, so budgets may not add them without end.
+pub const MOST_DISPATCHES: usize = 1 << 17;
 
 /// All that is read back after a batch. Its twin is in `prelude.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -139,6 +141,10 @@ impl Runner {
             plan.reserve(name, batch.most, COLUMN_BYTES);
         }
         (batch.record)(&mut plan);
+        if plan.dispatches.len() > MOST_DISPATCHES {
+            self.budgets.clear();
+            return Err(Error::TooMuchWork);
+        }
         let largest = plan.buffers.values().copied().max().unwrap_or(0);
         if largest > self.limits.buffer {
             let fit = u64::from(batch.most) * self.limits.buffer / largest;

@@ -32,7 +32,7 @@ pub struct Device {
     pub limits: Limits,
     /// The distance between the parts of a uniform buffer that are bound separately.
     pub uniform_stride: usize,
-    pipelines: Mutex<HashMap<String, Pipeline>>,
+    pipelines: Mutex<HashMap<Arc<str>, Pipeline>>,
     /// The first error of each thread, since a renderer may be using the device on another.
     failure: Arc<Mutex<HashMap<ThreadId, String>>>,
     lost: Arc<OnceLock<String>>,
@@ -49,7 +49,7 @@ pub struct Pipeline {
 /// threads from timing out on OpenGL's one context.
 pub struct Session<'d> {
     device: &'d Device,
-    pipelines: MutexGuard<'d, HashMap<String, Pipeline>>,
+    pipelines: MutexGuard<'d, HashMap<Arc<str>, Pipeline>>,
 }
 
 impl Device {
@@ -178,7 +178,7 @@ impl Session<'_> {
         let label = Some(kernel.entry);
         let layout =
             self.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let source = wgpu::ShaderSource::Wgsl(kernel.text.as_str().into());
+        let source = wgpu::ShaderSource::Wgsl((*kernel.text).into());
         let raw = self.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&self.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

@@ -4,6 +4,8 @@ use std::fmt;
 
 use motes_core::charges::MOST_CONDUCTORS;
 
+use crate::batch::MOST_DISPATCHES;
+
 /// Why the GPU backend could not start or go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,6 +39,9 @@ pub enum Error {
     NoMoreIds,
     /// The rules have this many conductors, which is more than a body's `parent` can tell apart.
     TooManyConductors(usize),
+    /// So many impacts follow each other within one step that it takes too many dispatches. The state is as
+    /// it was.
+    TooMuchWork,
     /// The driver ended a loop early, so the result was thrown away. The state is as it was.
     LoopCut,
     /// The device was lost, and the state with it. A new [`Gpu`](crate::Gpu) opens it again.
@@ -68,6 +73,10 @@ impl fmt::Display for Error {
             Self::TooManyConductors(count) => {
                 write!(f, "{count} conductors are too many: {MOST_CONDUCTORS} fit")
             }
+            Self::TooMuchWork => write!(
+                f,
+                "one step needs over {MOST_DISPATCHES} dispatches on the GPU; use a shorter step, or the CPU backend"
+            ),
             Self::LoopCut => f.write_str("the GPU driver ended a loop early; use another adapter or backend"),
             Self::Lost(reason) => write!(f, "the GPU was lost: {reason}"),
             Self::Driver(message) => write!(f, "the GPU driver failed: {message}"),

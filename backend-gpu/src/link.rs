@@ -4,6 +4,7 @@
 //! its buffers instead of numbering them in step with Rust.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::device::STORAGE_BUFFERS;
 
@@ -11,7 +12,8 @@ use crate::device::STORAGE_BUFFERS;
 #[derive(Clone, Debug)]
 pub struct Kernel {
     pub entry: &'static str,
-    pub text: String,
+    /// The repeats of a dispatch share it.
+    pub text: Arc<str>,
     /// The names of its storage buffers, in the order of their bindings.
     pub buffers: Vec<String>,
 }
@@ -46,24 +48,19 @@ impl Declarations {
 
     /// The module that runs one function.
     pub fn link(&self, entry: &'static str) -> Kernel {
-        let mut kernel = Kernel { entry, text: String::new(), buffers: Vec::new() };
+        let (mut module, mut buffers) = (String::new(), Vec::<String>::new());
         let (mut wanted, mut seen) = (vec![entry, "main"], BTreeSet::new());
         while let Some(name) = wanted.pop() {
             let Some(text) = self.0.get(name).filter(|_| seen.insert(name)) else { continue };
             if text.starts_with("var<storage") {
-                kernel.text += &format!("@group(0) @binding({}) ", Kernel::UNIFORMS + kernel.buffers.len());
-                kernel.buffers.push(name.into());
+                module += &format!("@group(0) @binding({}) ", Kernel::UNIFORMS + buffers.len());
+                buffers.push(name.into());
             }
-            kernel.text += text;
+            module += text;
             wanted.extend(mentions(text));
         }
-        assert!(
-            kernel.buffers.len() <= STORAGE_BUFFERS,
-            "{entry} uses too many buffers: {:?}",
-            kernel.buffers
-        );
-        kernel.text = kernel.text.replace("ENTRY", entry);
-        kernel
+        assert!(buffers.len() <= STORAGE_BUFFERS, "{entry} uses too many buffers: {:?}", buffers);
+        Kernel { entry, text: module.replace("ENTRY", entry).into(), buffers }
     }
 }
 

@@ -59,6 +59,16 @@ fn disguised(value: f32) -> f32 {
     return literal(bitcast<u32>(value));
 }
 
+// An integer that rises with a float, for atomics.
+fn ordered(value: f32) -> u32 {
+    let bits = bitcast<u32>(value);
+    return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
+}
+
+fn unordered(bits: u32) -> f32 {
+    return bitcast<f32>(select(~bits, bits & 0x7fffffffu, bits >= 0x80000000u));
+}
+
 fn dispatch_number() -> u32 {
     return frame.index * call.per_step + call.index;
 }

@@ -98,12 +98,19 @@ impl<V: Value, const N: usize> Value for [V; N] {
 }
 
 /// Makes a [`Value`] of a structure `Name<Float, D>`. After `=>` comes its constructor, if it needs one.
+/// `flat` marks a `Name<Float>`, which has no dimension.
 macro_rules! structure {
+    (flat $name:ident { $($field:ident: $type:ty),* $(,)? }) => {
+        structure!(@ [] $name { $($field: $type),* } => |$($field),*| $name { $($field),* });
+    };
     ($name:ident { $($field:ident: $type:ty),* $(,)? }) => {
         structure!($name { $($field: $type),* } => |$($field),*| $name { $($field),* });
     };
     ($name:ident { $($field:ident: $type:ty),* $(,)? } => $new:expr) => {
-        impl<const D: usize> $crate::law::Value for $name<$crate::law::Float, D> {
+        structure!(@ [D] $name { $($field: $type),* } => $new);
+    };
+    (@ [$($dimension:ident)?] $name:ident { $($field:ident: $type:ty),* } => $new:expr) => {
+        impl<$(const $dimension: usize)?> $crate::law::Value for $name<$crate::law::Float $(, $dimension)?> {
             const LAYOUT: $crate::law::Layout = $crate::law::Layout::of_struct(&[$(<$type>::LAYOUT),*]);
 
             fn declare(declarations: &mut String) -> String {

@@ -1,9 +1,11 @@
 //! Solids: their sweep, its broadphase and budgets, their impacts, and grains that meet them.
 
 use motes_core::glam::DVec3;
-use motes_core::{Arena, Body, Collisions, Contact, Force, Rules, Shape, Solids, Weight};
+use motes_core::{Arena, Body, Collisions, Contact, Fault, Force, Rules, Shape, Solids, Weight};
 
 use super::Twins;
+use crate::Error;
+use crate::batch::MOST_DISPATCHES;
 
 const STILL: [f64; 3] = [0.0; 3];
 const WEIGHT: Force = Force::Weight(Weight::new(DVec3::new(0.0, -10.0, 0.0)));
@@ -147,6 +149,14 @@ fn a_large_group_goes_on_past_the_limit_on_loops() {
     let mut twins = twins::<2>(row.chain([weighing(1000.0, cube(-1000.0, 0.0, 2.0))]));
     twins.step(&rules(0.1, 0.0, &[]), 1).assert_along(0, 0, 0.1, 1.0);
     assert!(twins.allowance("group_passes") > 4);
+}
+
+#[test]
+fn a_step_of_too_many_dispatches_is_refused_and_changes_nothing() {
+    let (mut twins, rules) = (twins::<2>([cube(0.0, 0.0, 1.0)]), rules(1.0, 0.0, &[]));
+    twins.gpu.runner.budgets.insert("group_passes", MOST_DISPATCHES as u32);
+    assert_eq!(twins.backend().step(&rules, &(), 1), Err(Fault::Backend(Error::TooMuchWork)));
+    twins.assert_same().step(&rules, 1);
 }
 
 #[test]

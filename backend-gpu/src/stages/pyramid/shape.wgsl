@@ -16,15 +16,6 @@ var<storage, read_write> handles: array<u32>;
 // Six words a run: its greatest coordinates, then the complements of its least, as `ordered` integers.
 var<storage, read_write> extremes: array<atomic<u32>>;
 
-fn ordered(value: f32) -> u32 {
-    let bits = bitcast<u32>(value);
-    return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
-}
-
-fn unordered(bits: u32) -> f32 {
-    return bitcast<f32>(select(~bits, bits & 0x7fffffffu, bits >= 0x80000000u));
-}
-
 // Runs are longer than LEAF, so no two share these words.
 fn extremes_of(run: Run) -> u32 {
     return run.first / LEAF * 6u;

@@ -16,7 +16,7 @@ struct Mover {
     kick: Vector,
     pool: Pool,
     mass: f32,
-    // Its range, as `ranked` integers.
+    // Its range, as `ordered` integers.
     least: atomic<u32>,
     most: atomic<u32>,
     // Itself if it holds its pool, and then `height` is that of the pool's tree.
@@ -60,19 +60,9 @@ var<storage, read_write> jobs: array<Job>;
 // The roots of the groups that get a workgroup each.
 var<storage, read_write> team_roots: array<u32>;
 
-// An integer that rises with a float.
-fn ranked(value: f32) -> u32 {
-    let bits = bitcast<u32>(value);
-    return select(bits | 0x80000000u, ~bits, bits >= 0x80000000u);
-}
-
-fn unranked(bits: u32) -> f32 {
-    return bitcast<f32>(select(~bits, bits & 0x7fffffffu, bits >= 0x80000000u));
-}
-
 fn set_range(slot: u32, range: Range) {
-    atomicStore(&movers[slot].least, ranked(range.least));
-    atomicStore(&movers[slot].most, ranked(range.most));
+    atomicStore(&movers[slot].least, ordered(range.least));
+    atomicStore(&movers[slot].most, ordered(range.most));
 }
 
 fn keep_velocities(thread: Thread) {

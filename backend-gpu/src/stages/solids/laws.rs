@@ -5,7 +5,7 @@ use motes_core::solids::law::{
 };
 use motes_core::{Number, Rules};
 
-use crate::law::{Flag, Float, Layout, Value, Vector, structure};
+use crate::law::{Flag, Float, Vector, structure};
 use crate::shader::Shader;
 
 /// A room after a move, and whether its solid had left it.
@@ -14,37 +14,16 @@ struct Grown<N: Number, const D: usize> {
     strayed: N::Mask,
 }
 
-/// [`structure`] for one that has no dimension.
-macro_rules! flat {
-    ($name:ident { $($field:ident: $type:ty),* }) => {
-        impl Value for $name<Float> {
-            const LAYOUT: Layout = Layout::of_struct(&[$(<$type>::LAYOUT),*]);
-
-            fn declare(declarations: &mut String) -> String {
-                let fields = [$(format!("{}: {}", stringify!($field), <$type>::declare(declarations))),*];
-                *declarations += &format!("struct {} {{ {} }}\n", stringify!($name), fields.join(", "));
-                stringify!($name).into()
-            }
-            fn input(expression: &str) -> Self {
-                Self { $($field: <$type>::input(&format!("{expression}.{}", stringify!($field)))),* }
-            }
-            fn output(&self) -> String {
-                format!("{}({})", stringify!($name), [$(self.$field.output()),*].join(", "))
-            }
-        }
-    };
-}
-
 structure!(Room { min: Vector<D>, max: Vector<D> });
 structure!(Grown { room: Room<Float, D>, strayed: Flag });
 structure!(Block { position: Vector<D>, velocity: Vector<D>, half: Vector<D> });
 structure!(Launch { velocity: Vector<D>, kick: Vector<D> });
 structure!(Setting { dt: Float, restitution: Float, soft_steps: Float, arena: Room<Float, D> });
-flat!(Meeting { axis: Float, swapped: Flag, time: Float, hits: Flag, face: Flag });
-flat!(Edges { at_min: Flag, at_max: Flag, time: Float });
-flat!(Blow { speed: Float, hard: Flag });
-flat!(Range { least: Float, most: Float });
-flat!(Pool { mass: Float, mean: Float, range: Range<Float> });
+structure!(flat Meeting { axis: Float, swapped: Flag, time: Float, hits: Flag, face: Flag });
+structure!(flat Edges { at_min: Flag, at_max: Flag, time: Float });
+structure!(flat Blow { speed: Float, hard: Flag });
+structure!(flat Range { least: Float, most: Float });
+structure!(flat Pool { mass: Float, mean: Float, range: Range<Float> });
 
 /// Defines the laws that move solids.
 pub fn of_moves<const D: usize>(shader: &mut Shader, rules: &Rules<'_>) {

@@ -116,7 +116,7 @@ fn weigh_blows() {
 }
 
 fn range_of(slot: u32) -> Range {
-    return Range(unranked(atomicLoad(&movers[slot].least)), unranked(atomicLoad(&movers[slot].most)));
+    return Range(unordered(atomicLoad(&movers[slot].least)), unordered(atomicLoad(&movers[slot].most)));
 }
 
 fn drive_of(slot: u32) -> f32 {

@@ -15,8 +15,6 @@ use crate::stages::events;
 const JOB_BYTES: u64 = 15 * 4;
 /// In a large world, one thread resolves a group of up to this many members and pairs together.
 const MOST_ALONE: u32 = 12;
-/// A group that needs more dispatches than this for one attempt is refused, as a loop that was cut.
-const MOST_PASSES: u32 = 1 << 12;
 /// Mesa counts the turns of a vector's threads together, so those that work alone share the fuel.
 const SHARING_FUEL: u32 = 12;
 
@@ -80,7 +78,7 @@ impl Resolver {
         shader
             .constant("LEAST_ROUNDS", budget(0) as u32)
             .constant("ROUNDS_EACH", (budget(1) - budget(0)) as u32);
-        shader.constant("MOST_PASSES", MOST_PASSES).constant("TEAM", LANES);
+        shader.constant("TEAM", LANES);
         shader.word("most_alone", if tree.is_flat() { 0 } else { MOST_ALONE });
         let teams = plan.budget(shader, "solid_teams", 4).min(tree.solids);
         plan.reserve("team_roots", teams, 4);

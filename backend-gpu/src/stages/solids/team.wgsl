@@ -113,12 +113,7 @@ fn work_on(root: u32) {
         jobs[root] = job;
     }
     if job.phase != DONE && last_pass() != 0u {
-        if group_passes_budget() < MOST_PASSES {
-            afford_group_passes(2u * group_passes_budget());
-        } else {
-            atomicStore(&status.loop_cut, 1u);
-            stop();
-        }
+        afford_group_passes(2u * group_passes_budget());
     }
 }
 
