@@ -105,7 +105,7 @@ pub fn hash(pen: &Pen, stage: &Stage, cursor: Option<Pos2>) -> Option<Caption> {
     Some(vec![
         (
             format!(
-                "Cells searched: {}, with {} neighbours",
+                "Cells searched: {}  ·  neighbours in them: {}",
                 search.cells.len(),
                 count(search.neighbours.len())
             ),

@@ -1,6 +1,7 @@
 //! The controls that change a world's laws.
 
 use eframe::egui::{Slider, SliderClamping, Ui};
+use motes::glam::DVec3;
 use motes::{Floor, Force, Plummer, Settings, Softening, Spline};
 
 use super::{choose, heading};
@@ -66,26 +67,47 @@ fn grains(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
     let chosen = response.drag_stopped() || response.changed() && !response.dragged();
     if chosen && stage.grains != stage.about.start.bodies.len() {
         link.send(Command::Open(stage.about.source.with_count(stage.grains)));
+        if stage.settings.forces != stage.about.settings.forces {
+            let (laws, dimensions) =
+                ([stage.has(is_gravity), stage.has(is_contact)], stage.state().dimensions);
+            let changed = damping(&stage.settings).filter(|&now| Some(now) != damping(&stage.about.settings));
+            link.send(Command::Edit(Box::new(move |settings| {
+                switch_laws(settings, &[], laws);
+                changed.into_iter().for_each(|value| set_damping(settings, value, settings.dt, dimensions));
+            })));
+        }
     }
 }
 
+fn damping(settings: &Settings) -> Option<f64> {
+    settings
+        .forces
+        .iter()
+        .find_map(|force| if let Force::Contact(law) = force { Some(law.damping) } else { None })
+}
+
 fn stickiness(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
-    let damping = |forces: &[Force]| {
-        forces.iter().find_map(|force| if let Force::Contact(law) = force { Some(law.damping) } else { None })
-    };
-    let (now, first) =
-        (damping(&stage.settings.forces), damping(&stage.about.settings.forces).unwrap_or(0.0));
-    let mut value = now.unwrap_or(first);
+    let (now, first) = (damping(&stage.settings), damping(&stage.about.settings).unwrap_or(0.0));
+    let (mut value, dt, dimensions) =
+        (now.unwrap_or(first), stage.about.settings.dt, stage.state().dimensions);
     let slider =
         Slider::new(&mut value, 0.0..=first.max(80.0)).clamping(SliderClamping::Edits).text("Stickiness");
-    if ui.add_enabled(now.is_some(), slider).on_hover_text("The damping of a contact").changed() {
-        stage.edit(link, move |settings| {
-            for force in &mut settings.forces {
-                if let Force::Contact(law) = force {
-                    law.damping = value;
-                }
-            }
-        });
+    let help = "The damping of a contact. The step is shortened if a heap would be unstable.";
+    if ui.add_enabled(now.is_some(), slider).on_hover_text(help).changed() {
+        stage.edit(link, move |settings| set_damping(settings, value, dt, dimensions));
+    }
+}
+
+/// Also takes the longest step up to `dt` that is stable, unless that would displace moving metal.
+fn set_damping(settings: &mut Settings, damping: f64, mut dt: f64, dimensions: usize) {
+    for force in &mut settings.forces {
+        if let Force::Contact(law) = force {
+            law.damping = damping;
+            dt = dt.min(law.longest_step(dimensions));
+        }
+    }
+    if settings.conductors.iter().all(|metal| metal.velocity == DVec3::ZERO) {
+        settings.dt = dt;
     }
 }
 

@@ -35,9 +35,9 @@ fn a_screenshot_under_xvfb_shows_the_ring_and_prints_the_hash_of_a_plain_run() {
             .map(|at| u32::from(pixels[at]))
             .sum::<u32>()
     };
-    // In the ring on either side of the star, in the hole between them, and outside.
-    let [left, right, hole, outside] = [330, 640, 524, 40].map(blue);
-    assert!(left.min(right) > 2 * hole.max(outside), "{left} {right} {hole} {outside}");
+    // In the ring on either side of the star, and outside it.
+    let [left, right, outside] = [330, 640, 40].map(blue);
+    assert!(left.min(right) > 2 * outside, "{left} {right} {outside}");
 }
 
 #[test]

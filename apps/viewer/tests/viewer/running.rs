@@ -41,9 +41,10 @@ fn pause_slide_stir_and_change_backend_then_replay_without_a_window() {
     let (recording, mut session, state) = user.replay(BackendKind::Cpu);
     let stirs = |(step, action): (u64, &Action)| matches!(action, Action::Stir(stir) if stir.velocity.y > 0.0 && step < stirred.step);
     assert!(recording.actions().any(stirs));
+    let dt = session.simulation().rules().dt;
     let forces = session.simulation().rules().forces;
     assert!(
-        matches!(forces, [Force::Attractor(_), Force::Contact(law), Force::Leash(_)] if law.damping == 80.0)
+        matches!(forces, [Force::Attractor(_), Force::Contact(law), Force::Leash(_)] if law.damping == 80.0 && dt <= law.longest_step(2))
     );
     for backend in [BackendKind::Gpu, BackendKind::Embedded] {
         let mut session = Session::replay(&recording, backend).unwrap();

@@ -97,6 +97,8 @@ impl User {
 
     #[track_caller]
     pub fn click(&mut self, label: &str) {
+        // Something that has just appeared takes a frame to find its place.
+        self.window.run_steps(2);
         self.window.get_by_label(label).click();
         self.window.run_steps(3);
     }
