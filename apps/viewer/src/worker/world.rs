@@ -24,6 +24,7 @@ pub struct World {
     pub session: Session,
     backend: BackendKind,
     drawing: Drawing,
+    drawn: Option<u64>,
     hand: Hand,
     timeline: Timeline,
     serial: u64,
@@ -50,6 +51,7 @@ impl World {
             session,
             backend,
             drawing: Drawing::new(device),
+            drawn: None,
             hand: Hand::default(),
             timeline: Timeline::new(seen.clone()),
             serial: 0,
@@ -193,7 +195,10 @@ impl World {
         }
         let (step, replaying) = (self.now(), self.session.is_replaying());
         let simulation = self.session.simulation();
-        simulation.draw(&mut self.drawing)?;
+        if self.drawn != Some(self.serial) {
+            simulation.draw(&mut self.drawing)?;
+            self.drawn = Some(self.serial);
+        }
         Ok(Some(Shown {
             serial: self.serial,
             step,
