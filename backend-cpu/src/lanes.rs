@@ -7,6 +7,7 @@ use motes_core::portable::{self, Bits32, Sealed};
 use motes_core::{Mask, Number, Real, Vector};
 
 use crate::instructions::Token;
+use crate::several::{Several, Two};
 
 /// The most lanes in a vector. Storage that is read by the vector has this many spare places.
 pub(crate) const WIDEST: usize = 16;
@@ -14,6 +15,9 @@ pub(crate) const WIDEST: usize = 16;
 /// A [`Number`] with one body in each lane.
 pub(crate) trait Lanes: Number {
     const WIDTH: usize;
+    /// Two and four of these at once, or just one where that gains nothing.
+    type Two: Several<Self>;
+    type Four: Several<Self>;
 
     fn splat(value: Self::Real) -> Self;
     /// Reads the first `WIDTH` values.
@@ -144,6 +148,8 @@ macro_rules! precision {
 
         impl Lanes for $real {
             const WIDTH: usize = 1;
+            type Two = Self;
+            type Four = Self;
 
             #[inline(always)]
             fn splat(value: Self) -> Self {
@@ -234,6 +240,9 @@ precision!(
         motes_core::portable_roots!();
     },
     {
+        type Two = Two<Self>;
+        type Four = Two<Two<Self>>;
+
         #[inline(always)]
         fn truncate(self, whole: &mut [i32]) {
             self.0.to_int::<S::i32s>().store_slice(&mut whole[..Self::WIDTH]);
@@ -271,6 +280,9 @@ precision!(
         }
     },
     {
+        type Two = Self;
+        type Four = Self;
+
         #[inline(always)]
         fn truncate(self, whole: &mut [i32]) {
             for lane in 0..Self::WIDTH {

@@ -15,6 +15,7 @@ mod lanes;
 mod motion;
 mod near;
 mod removal;
+mod several;
 mod solid_bodies;
 pub mod solids;
 mod sort;

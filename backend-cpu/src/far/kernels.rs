@@ -1,12 +1,13 @@
-//! The inner loops: one target a lane, one source at a time.
+//! The inner loops: one target a lane, a few sources at a time.
 
 use motes_core::pyramid::{Cell, GROUP};
-use motes_core::{Mutual, SofteningLaw, Vector, with_softening};
+use motes_core::{Expansion, Mutual, SofteningLaw, Vector, with_softening};
 
 use super::Source;
 use crate::bodies::Column;
 use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar};
+use crate::several::Several;
 
 /// The most targets in one call.
 pub(super) const TARGETS: usize = GROUP;
@@ -50,25 +51,89 @@ pub(super) fn fields<T: Scalar, const D: usize>(
     }
 }
 
-/// A list of things that pull.
+/// Builds a number or a vector from an expression for each item of a batch.
+macro_rules! of_each {
+    ($build:path, $index:pat => $part:expr) => {
+        $build(
+            #[inline(always)]
+            |$index| $part,
+        )
+    };
+}
+
+/// A list of things that pull, and the law of their pull in two parts.
+///
+/// A pull is a long chain of operations that each wait for the last. Starting one batch while finishing the one
+/// before keeps more of the processor busy.
 trait Pulls<T, const D: usize> {
-    /// The sum, from zero and in order, at each of `K` vectors of targets.
-    fn sum<L: Lanes<Real = T>, const K: usize>(&self, targets: [Vector<L, D>; K]) -> [Vector<L, D>; K];
+    type Item;
+    /// How many are best taken at once.
+    type Batch<L: Lanes<Real = T>>: Several<L>;
+    type Started<M>;
+
+    fn items(&self) -> &[Self::Item];
+    fn start<L: Lanes<Real = T>, M: Several<L>>(
+        &self,
+        batch: &[Self::Item],
+        targets: Vector<M, D>,
+    ) -> Self::Started<M>;
+    fn finish<L: Lanes<Real = T>, M: Several<L>>(
+        &self,
+        batch: &[Self::Item],
+        targets: Vector<M, D>,
+        started: Self::Started<M>,
+    ) -> Vector<M, D>;
+
+    /// Adds the pulls of all whole batches but the last to `sum`, in order, and returns the items that are left.
+    #[inline(always)]
+    fn add<'i, L: Lanes<Real = T>, M: Several<L>>(
+        &self,
+        items: &'i [Self::Item],
+        targets: Vector<L, D>,
+        sum: &mut Vector<L, D>,
+    ) -> &'i [Self::Item] {
+        let Some((first, later)) = items.split_at_checked(M::COUNT) else { return items };
+        let targets = of_each!(M::vector, _ => targets);
+        let mut started = self.start::<L, M>(first, targets);
+        for (batch, next) in items.chunks_exact(M::COUNT).zip(later.chunks_exact(M::COUNT)) {
+            let ahead = self.start::<L, M>(next, targets);
+            M::add_parts(self.finish::<L, M>(batch, targets, std::mem::replace(&mut started, ahead)), sum);
+        }
+        &items[later.len() / M::COUNT * M::COUNT..]
+    }
 }
 
 struct Bodies<'a, S, T, const D: usize>(S, &'a [Source<T, D>]);
 
 impl<S: SofteningLaw, T: Scalar, const D: usize> Pulls<T, D> for Bodies<'_, S, T, D> {
+    type Item = Source<T, D>;
+    type Batch<L: Lanes<Real = T>> = L::Four;
+    type Started<M> = M;
+
     #[inline(always)]
-    fn sum<L: Lanes<Real = T>, const K: usize>(&self, targets: [Vector<L, D>; K]) -> [Vector<L, D>; K] {
-        let mut sums = [Vector::zero(); K];
-        for source in self.1 {
-            let (position, weight) = (lanes::splat(source.position), L::splat(source.weight));
-            for k in 0..K {
-                sums[k] += Mutual::pull(&self.0, targets[k], position, weight);
-            }
-        }
-        sums
+    fn items(&self) -> &[Source<T, D>] {
+        self.1
+    }
+
+    #[inline(always)]
+    fn start<L: Lanes<Real = T>, M: Several<L>>(&self, batch: &[Source<T, D>], targets: Vector<M, D>) -> M {
+        (of_each!(M::vector, at => lanes::splat(batch[at].position)) - targets).length_squared()
+    }
+
+    #[inline(always)]
+    fn finish<L: Lanes<Real = T>, M: Several<L>>(
+        &self,
+        batch: &[Source<T, D>],
+        targets: Vector<M, D>,
+        distance_squared: M,
+    ) -> Vector<M, D> {
+        let offset = of_each!(M::vector, at => lanes::splat(batch[at].position)) - targets;
+        Mutual::pull_along(
+            &self.0,
+            offset,
+            distance_squared,
+            of_each!(M::from_fn, at => L::splat(batch[at].weight)),
+        )
     }
 }
 
@@ -77,33 +142,48 @@ struct Cells<'a, S, T, const D: usize, const SIGNED: bool>(S, Far<'a, T, D>);
 impl<S: SofteningLaw, T: Scalar, const D: usize, const SIGNED: bool> Pulls<T, D>
     for Cells<'_, S, T, D, SIGNED>
 {
-    #[inline(always)]
-    fn sum<L: Lanes<Real = T>, const K: usize>(&self, targets: [Vector<L, D>; K]) -> [Vector<L, D>; K] {
-        let mut sums = [Vector::zero(); K];
-        for &chosen in self.1.chosen {
-            let cell = splat_cell::<L, T, D>(&self.1.cells[chosen as usize]);
-            for k in 0..K {
-                sums[k] += cell.pull(&self.0, SIGNED, targets[k]);
-            }
-        }
-        sums
-    }
-}
+    type Item = u32;
+    type Batch<L: Lanes<Real = T>> = L::Two;
+    type Started<M> = (Vector<M, D>, Expansion<M>);
 
-#[inline(always)]
-fn splat_cell<L: Lanes<Real = T>, T: Scalar, const D: usize>(cell: &Cell<T, D>) -> Cell<L, D> {
-    let mut second = [Vector::zero(); D];
-    for axis in 0..D {
-        second[axis] = lanes::splat(cell.second[axis]);
+    #[inline(always)]
+    fn items(&self) -> &[u32] {
+        self.1.chosen
     }
-    Cell {
-        center: lanes::splat(cell.center),
-        far_squared: L::splat(cell.far_squared),
-        weight: L::splat(cell.weight),
-        net: L::splat(cell.net),
-        dipole: lanes::splat(cell.dipole),
-        second,
-        half_trace: L::splat(cell.half_trace),
+
+    #[inline(always)]
+    fn start<L: Lanes<Real = T>, M: Several<L>>(
+        &self,
+        batch: &[u32],
+        targets: Vector<M, D>,
+    ) -> Self::Started<M> {
+        let offset =
+            of_each!(M::vector, at => lanes::splat(self.1.cells[batch[at] as usize].center)) - targets;
+        (offset, self.0.expansion(offset.length_squared()))
+    }
+
+    #[inline(always)]
+    fn finish<L: Lanes<Real = T>, M: Several<L>>(
+        &self,
+        batch: &[u32],
+        _: Vector<M, D>,
+        (offset, kernel): Self::Started<M>,
+    ) -> Vector<M, D> {
+        let cells = [&self.1.cells[batch[0] as usize], &self.1.cells[batch[M::COUNT - 1] as usize]];
+        let mut second = [Vector::zero(); D];
+        for axis in 0..D {
+            second[axis] = of_each!(M::vector, at => lanes::splat(cells[at].second[axis]));
+        }
+        let cell = Cell {
+            center: Vector::zero(),
+            far_squared: M::zero(),
+            weight: of_each!(M::from_fn, at => L::splat(cells[at].weight)),
+            net: of_each!(M::from_fn, at => L::splat(cells[at].net)),
+            dipole: of_each!(M::vector, at => lanes::splat(cells[at].dipole)),
+            second,
+            half_trace: of_each!(M::from_fn, at => L::splat(cells[at].half_trace)),
+        };
+        cell.pull_along(offset, &kernel, SIGNED)
     }
 }
 
@@ -117,23 +197,6 @@ impl<T: Scalar, const D: usize> Group<'_, T, D> {
     fn add<P: Pulls<T, D>>(&mut self, unit: Unit, pulls: &P) {
         on_lanes!(unit, add_pulls::<T, D, P>(self, pulls));
     }
-
-    #[inline(always)]
-    fn add_vectors<L: Lanes<Real = T>, const K: usize>(
-        &mut self,
-        at: usize,
-        pulls: &impl Pulls<T, D>,
-    ) -> usize {
-        let mut targets = [Vector::<L, D>::zero(); K];
-        for k in 0..K {
-            targets[k] = lanes::load(self.positions, at + k * L::WIDTH);
-        }
-        let sums = pulls.sum(targets);
-        for k in 0..K {
-            lanes::store(lanes::load(self.sums, at + k * L::WIDTH) + sums[k], self.sums, at + k * L::WIDTH);
-        }
-        at + K * L::WIDTH
-    }
 }
 
 #[inline(always)]
@@ -141,12 +204,15 @@ fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, P: Pulls<T, D>>(
     group: &mut Group<'_, T, D>,
     pulls: &P,
 ) {
-    let mut at = 0;
-    while at < group.count {
-        at = match (group.count - at).div_ceil(L::WIDTH) {
-            // Two vectors in flight hide the latency of the Newton steps. `f64` waits on its divider instead.
-            2.. if const { L::WIDTH > 1 && size_of::<T>() == 4 } => group.add_vectors::<L, 2>(at, pulls),
-            _ => group.add_vectors::<L, 1>(at, pulls),
-        };
+    for at in (0..group.count).step_by(L::WIDTH) {
+        let (targets, mut sum) = (lanes::load::<L, D>(group.positions, at), Vector::zero());
+        let mut rest = pulls.items();
+        if const { P::Batch::<L>::COUNT > 1 } {
+            rest = pulls.add::<L, P::Batch<L>>(rest, targets, &mut sum);
+        }
+        for item in rest.chunks_exact(1) {
+            sum += pulls.finish::<L, L>(item, targets, pulls.start::<L, L>(item, targets));
+        }
+        lanes::store(lanes::load(group.sums, at) + sum, group.sums, at);
     }
 }

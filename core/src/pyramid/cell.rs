@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::vector::each_axis;
-use crate::{Number, Real, SofteningLaw, Vector};
+use crate::{Expansion, Number, Real, SofteningLaw, Vector};
 
 /// The least box that holds some points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,7 +89,12 @@ impl<N: Number, const D: usize> Cell<N, D> {
     #[inline(always)]
     pub fn pull(&self, softening: &impl SofteningLaw, signed: bool, target: Vector<N, D>) -> Vector<N, D> {
         let offset = self.center - target;
-        let kernel = softening.expansion(offset.length_squared());
+        self.pull_along(offset, &softening.expansion(offset.length_squared()), signed)
+    }
+
+    /// The rest of [`pull`](Self::pull), for a loop that works out the kernel a turn ahead.
+    #[inline(always)]
+    pub fn pull_along(&self, offset: Vector<N, D>, kernel: &Expansion<N>, signed: bool) -> Vector<N, D> {
         let unit = offset * kernel.inverse;
         let turned: Vector<N, D> =
             each_axis!(i => unit.dot(each_axis!(j => self.second[i.max(j)][i.min(j)])));
