@@ -103,10 +103,8 @@ pub trait Backend<U: CustomForces = ()> {
         rules: &Rules<'_>,
         custom: &U,
         count: u64,
-        _log: &mut dyn FnMut(&Event),
-    ) -> Result<(), Fault<Self::Error>> {
-        self.step(rules, custom, count)
-    }
+        log: &mut dyn FnMut(&Event),
+    ) -> Result<(), Fault<Self::Error>>;
 
     /// Visits the net force on each body, in id order, where the bodies are now and at the time
     /// `step · dt`. The state does not change.
