@@ -3,7 +3,7 @@
 use motes::glam::DVec3;
 use motes::{Body, Mutual, Progress, Rules, Simulation, verify};
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Fault};
+use motes_core::{Backend, Event, Fault};
 use motes_embedded::{HeapWorld, Lack};
 
 use crate::simulation::cloud;
@@ -32,6 +32,16 @@ impl Backend for Flawed {
             }
         }
         Ok(())
+    }
+
+    fn step_logged(
+        &mut self,
+        rules: &Rules<'_>,
+        (): &(),
+        count: u64,
+        log: &mut dyn FnMut(&Event),
+    ) -> Result<(), Fault<Lack>> {
+        self.inner().step_logged(rules, &(), count, log)
     }
 
     fn device(&self) -> &str {
