@@ -64,7 +64,7 @@ impl Contact {
     /// The longest step at which a packed heap of equal bodies stays stable.
     pub fn longest_step(&self, dimensions: usize) -> f64 {
         // The stiffest mode of a close packing has this many times the stiffness and damping of one contact: 6 or 8,
-        // and more beside a wall.
+        // and a margin for walls, which are twice as stiff.
         let mode = if dimensions == 2 { 6.5 } else { 9.0 };
         let (k, c) = (mode * self.stiffness, mode * self.damping);
         4.0 / (c + libm::sqrt(c * c + 4.0 * k))
