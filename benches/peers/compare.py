@@ -81,7 +81,7 @@ def far_field() -> Iterator[Row]:
 
 
 def ring_step() -> Iterator[Row]:
-    for count, warm_up in (20_000, 0), (150_000, 0), (20_000, 2000), (150_000, 2000):
+    for count, warm_up in (20_000, 0), (150_000, 0), (20_000, 2000):
         theirs = partial(in_python, "REBOUND", dump("dust-ring", count, warm_up), 50)
         ours = timed("dust-ring", count, "--warm-up", warm_up, "--steps", 50)
         workload = f"Ring step, {count:,} grains" + (", in moonlets" if warm_up else "")
