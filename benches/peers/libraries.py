@@ -68,7 +68,8 @@ def rebound(rows: Array, steps: float) -> float:
     simulation.boundary, simulation.gravity, simulation.collision = "open", "tree", "tree"
     simulation.collision_resolve, simulation.opening_angle2, simulation.softening = "hardsphere", 0.25, 0.004
     simulation.add(m=0.066)
-    for x, y, _, vx, vy, _, mass, radius in rows:
+    # REBOUND keeps the order that it is given, and is up to three times as fast if neighbours come together.
+    for x, y, _, vx, vy, _, mass, radius in rows[np.lexsort((rows[:, 0], np.floor(50 * rows[:, 1])))]:
         simulation.add(m=mass, r=radius, x=x, y=y, vx=vx, vy=vy)
     start = time.perf_counter()
     simulation.steps(int(steps))
