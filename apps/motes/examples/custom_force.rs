@@ -33,9 +33,9 @@ fn main() -> Result<(), Error> {
     let backend: BackendKind = std::env::args().nth(1).as_deref().unwrap_or("cpu").parse()?;
     let scene = Scene::parse(SCENE)?;
     let mut simulation =
-        Simulation::builder(&scene).backend(backend).forces(Magnet { field: 2.0 }).build()?;
+        Simulation::builder(&scene).backend(backend).custom_forces(Magnet { field: 2.0 }).build()?;
     simulation.step(500)?;
-    simulation.custom_forces().field = -2.0;
+    simulation.custom_forces_mut().field = -2.0;
     simulation.step(500)?;
     println!("{} on {}", simulation.hash()?, simulation.device());
     Ok(())

@@ -105,9 +105,9 @@ fn seal(bytes: &mut [u8]) {
 }
 
 fn read_checkpoint(bytes: &[u8]) -> bool {
-    let Ok(read) = Checkpoint::from_bytes("fuzz", bytes) else { return false };
-    let again = Checkpoint::from_bytes("rewritten", &read.to_bytes()).expect("what was read can be written");
-    assert_eq!(again.state.hash(), read.state.hash());
+    let Ok(read) = Checkpoint::from_bytes(bytes) else { return false };
+    let again = Checkpoint::from_bytes(&read.to_bytes()).expect("what was read can be written");
+    assert_eq!(again.to_state().hash(), read.to_state().hash());
     true
 }
 

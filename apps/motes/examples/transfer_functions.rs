@@ -23,5 +23,5 @@ fn main() -> Result<(), Error> {
         let sines = (-200..=200).map(|step| f64::from(step) / 200.0);
         plot = plot.line(name, sines.map(|sine| (sine, transfer.share(sine, ALIGNED))));
     }
-    plot.save(path.as_ref())
+    plot.save(path)
 }

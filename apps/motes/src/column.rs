@@ -96,13 +96,13 @@ impl Column {
     }
 
     /// The column with this name or alias. Letter case, spaces, `_`, `-` and `.` make no difference.
-    pub fn parse(name: &str) -> Option<Self> {
+    pub(crate) fn parse(name: &str) -> Option<Self> {
         let name = plain(name);
         Self::ALL.iter().copied().find(|column| column.names().contains(&name.as_str()))
     }
 
     /// The column that an unknown name most resembles, if any does.
-    pub fn suggest(name: &str) -> Option<Self> {
+    pub(crate) fn suggest(name: &str) -> Option<Self> {
         let name = plain(name);
         let likeness = |column: &Self| {
             let each =
@@ -124,7 +124,11 @@ impl Column {
             .unwrap_or_else(|| if self == Self::Id { body.id.into() } else { u8::from(body.fixed).into() })
     }
 
-    /// Sets its value for a body, or says what the value must be. The message begins with the column's name.
+    /// Sets its value for a body.
+    ///
+    /// # Errors
+    ///
+    /// If no body can have that value, such as a mass of zero. The message begins with the column's name.
     #[inline]
     pub fn set(self, body: &mut Body, value: f64) -> Result<(), Error> {
         let (valid, rule) = match self {
@@ -141,12 +145,17 @@ impl Column {
         if !valid {
             return Err(Error::input(format!("{self} must be {rule}, not {value:?}")));
         }
+        self.set_unchecked(body, value);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn set_unchecked(self, body: &mut Body, value: f64) {
         match real_field!(self, &mut body) {
             Some(field) => *field = value,
             None if self == Self::Id => body.id = value as u32,
             None => body.fixed = value == 1.0,
         }
-        Ok(())
     }
 }
 

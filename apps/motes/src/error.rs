@@ -3,16 +3,17 @@
 use std::fmt;
 
 /// Whose problem an [`Error`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A scene, table, checkpoint, path or option is wrong. Nothing was run.
+    /// A scene, table, checkpoint, edit, path or option is wrong. Nothing was run.
     Input,
     /// The input was sound, but the run or the writing of its results failed.
     Run,
 }
 
-/// What went wrong and where, in words meant for the person who can put it right.
+/// What went wrong and where, in words meant for the person who can put it right. The words may
+/// change between releases.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,

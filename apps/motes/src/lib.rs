@@ -12,14 +12,27 @@
 //! # Ok::<(), motes::Error>(())
 //! ```
 //!
-//! [`Simulation::builder`] chooses another backend, and adds a [`ForceLaw`] of your own.
+//! [`Scene::builder`] describes a world in Rust code. [`Simulation::builder`] chooses another backend, and adds
+//! a [`ForceLaw`] of your own.
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `gpu`, on by default | The GPU backend and `adapters`. Without it, `wgpu` is not compiled. |
+//! | `wgpu-30` | The module `wgpu_30`, for drawing with a renderer of your own. |
+//!
+//! Programs that use what these pages show keep working in every later release. Hidden items may change.
+#![warn(missing_debug_implementations, unnameable_types, clippy::missing_errors_doc)]
 
 mod check;
 mod column;
 mod error;
 pub mod files;
+#[allow(clippy::missing_errors_doc, reason = "their text says what they refuse")]
 pub mod firmware;
 mod generate;
+#[doc(hidden)]
 pub mod limits;
 pub mod measure;
 pub mod picture;
@@ -34,33 +47,50 @@ mod verify;
 pub use column::Column;
 pub use embedded_graphics;
 pub use error::{Error, ErrorKind};
-pub use motes_core::charges::Probe;
-pub use motes_core::curvy::{Exchange, Twist};
 pub use motes_core::{
     Arena, Attractor, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Drag,
-    Electric, Emitter, Event, EventKind, Floor, Force, ForceLaw, Gas, Integrator, Leash, Mask, Mutual,
-    Number, Particle, Plummer, Precision, Progress, Rules, Shape, Softening, Solids, Solver, Spline,
-    StateHash, Transfer, Vector, Weight, Wind, glam,
+    Electric, Emitter, Event, EventKind, Floor, Force, ForceLaw, Gas, Grade, Integrator, Leash, Mask, Mutual,
+    Number, Particle, Plummer, Precision, Progress, Real, Record, Rules, Shape, Softening, SofteningLaw,
+    Solids, Solver, Spline, StateHash, Transfer, Vector, Weight, Wind, glam,
 };
 pub use motes_cpu::Instructions;
+#[cfg(feature = "gpu")]
 pub use motes_gpu::{Adapter, adapters};
-pub use scene::{Builtin, Scene};
+pub use scene::{Builtin, Scene, SceneBuilder};
 pub use settings::Settings;
-pub use simulation::{BackendKind, Builder, CurvyCollision, Hardware, Simulation, Snapshot};
+pub use simulation::{BackendKind, CurvyCollision, Hardware, Simulation, SimulationBuilder, Snapshot};
 pub use state::State;
 pub use verify::{Difference, verify};
 
-/// The structures inside the engine, for showing to people.
+/// What a backend of your own implements, for [`SimulationBuilder::build_on`].
+pub mod backend {
+    pub use motes_core::backend::PHYSICS_VERSION;
+    pub use motes_core::{Backend, Fault};
+}
+
+/// The arithmetic of curvy vectors, which needs no simulation.
+pub mod curvy {
+    pub use motes_core::curvy::{Circle, CurvyVector, Exchange, Twist, WezorekVector};
+}
+
+/// The broadphase for solid boxes, which a game can use without a simulation.
+pub mod solids {
+    pub use motes_cpu::solids::{BinsError, Handle, Hit, SweptBins};
+}
+
+/// The structures inside the engine, for showing to people. A later release may build other cells.
 pub mod structures {
-    pub use crate::simulation::view::{Bins, Cell, HashSearch};
+    pub use crate::simulation::structures::{Bins, Cell, HashSearch};
 }
 
 /// Drawing with a renderer of your own, on `wgpu` 30. See [`Simulation::draw`].
 #[cfg(feature = "wgpu-30")]
 pub mod wgpu_30 {
     pub use motes_gpu::draw::{Drawing, SharedDevice};
+    pub use wgpu;
 }
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/pictures.md")]
 struct Manual;

@@ -5,30 +5,36 @@ use motes_core::{Arena, Charges, Collisions, Conductor, Emitter, Force, Integrat
 /// [`Rules`] that own their lists, so that they can be kept and edited.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the fields are those of `Rules`")]
 pub struct Settings {
+    /// The length of a step.
     pub dt: f64,
+    /// When in a step the bodies move.
     pub integrator: Integrator,
+    /// Added up in this order.
     pub forces: Vec<Force>,
+    /// Walls round everything.
     pub arena: Option<Arena>,
+    /// Bodies farther than this from the origin are removed and counted.
     pub escape: Option<f64>,
+    /// What bodies do when they meet, other than feel a [`Contact`](crate::Contact) force.
     pub collisions: Option<Collisions>,
+    /// Metal that traps charged bodies.
     pub conductors: Vec<Conductor>,
+    /// How charges share conductors and recombine.
     pub charges: Charges,
+    /// Sources of new bodies.
     pub emitters: Vec<Emitter>,
 }
 
 impl Settings {
-    /// The form that backends take.
+    /// The form that backends, measurements and pictures take.
     pub fn rules(&self) -> Rules<'_> {
-        let mut rules = Rules::new(self.dt, &self.forces);
-        rules.integrator = self.integrator;
-        rules.arena = self.arena;
-        rules.escape = self.escape;
-        rules.collisions = self.collisions;
-        rules.conductors = &self.conductors;
-        rules.charges = self.charges;
-        rules.emitters = &self.emitters;
+        // With no `..`, so that a new field does not compile until it is passed on.
+        let Self { dt, integrator, forces, arena, escape, collisions, conductors, charges, emitters } = self;
+        let mut rules = Rules::new(*dt, forces);
+        (rules.integrator, rules.arena, rules.escape) = (*integrator, *arena, *escape);
+        (rules.collisions, rules.charges) = (*collisions, *charges);
+        (rules.conductors, rules.emitters) = (conductors, emitters);
         rules
     }
 }

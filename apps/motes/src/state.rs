@@ -3,6 +3,16 @@
 use motes_core::{Body, Precision, Progress, StateHash};
 
 /// Everything that changes as a world runs, exactly.
+///
+/// ```
+/// use motes::{Scene, Simulation};
+///
+/// let mut simulation = Simulation::new(&Scene::load("swarm")?)?;
+/// simulation.step(10)?;
+/// let state = simulation.state()?;
+/// assert_eq!((state.progress.step, state.bodies.len()), (10, 24));
+/// # Ok::<(), motes::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State {

@@ -1,10 +1,15 @@
 //! Runs simulations side by side, and finds where they first differ.
 
-use std::fmt;
+use std::panic::resume_unwind;
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
-use motes_core::{Body, CustomForces, Progress};
+use motes_core::{Body, CustomForces, Progress, StateHash};
 
 use crate::{Column, Error, Simulation, State};
+
+/// A round of steps that takes longer than this repays the threads that are started for it.
+const WORTH_THREADS: Duration = Duration::from_millis(1);
 
 /// The first place where two simulations differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,34 +36,63 @@ impl fmt::Display for Difference {
 }
 
 /// Compares each simulation with the first, now and after each of `steps` steps. Stops at the first
-/// difference. A failure that all of them share is an error, not a difference.
-pub fn verify<U: CustomForces>(
+/// difference. They take each step at the same time, on threads of their own, unless steps are very short.
+///
+/// ```
+/// use motes::{BackendKind, Scene, Simulation};
+///
+/// let scene = Scene::load("swarm")?;
+/// let on = |backend| Simulation::builder(&scene).backend(backend).build();
+/// assert_eq!(motes::verify(&mut [on(BackendKind::Cpu)?, on(BackendKind::Embedded)?], 20)?, None);
+/// # Ok::<(), motes::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If all of them fail in the same way. A failure that they do not share is a difference.
+pub fn verify<U: CustomForces + Send>(
     simulations: &mut [Simulation<U>],
     steps: u64,
 ) -> Result<Option<Difference>, Error> {
-    let Some((first, others)) = simulations.split_first_mut() else { return Ok(None) };
-    let start = first.progress().step;
+    let Some(start) = simulations.first().map(|first| first.progress().step) else { return Ok(None) };
+    let mut at_once = false;
     for taken in 0..=steps {
-        let advance =
-            |simulation: &mut Simulation<U>| simulation.step(taken.min(1)).and_then(|()| simulation.hash());
-        let ours = advance(first);
-        let outcomes: Vec<_> = others.iter_mut().map(advance).collect();
-        if let Some((other, theirs)) = others.iter_mut().zip(outcomes).find(|(_, theirs)| *theirs != ours) {
-            let (body, field, values) = match (ours, theirs) {
-                (Ok(_), Ok(_)) => locate(&first.state()?, &other.state()?),
-                (ours, theirs) => {
-                    let shown = [ours, theirs].map(|outcome| {
-                        outcome.map_or_else(|error| format!("\"{error}\""), |_| "none".into())
+        let began = Instant::now();
+        let outcomes = hashes_after(taken.min(1), simulations, at_once);
+        at_once = began.elapsed() > WORTH_THREADS;
+        if let Some(other) = outcomes.iter().position(|outcome| *outcome != outcomes[0]) {
+            let (body, field, values) = match [&outcomes[0], &outcomes[other]] {
+                [Ok(_), Ok(_)] => locate(&simulations[0].state()?, &simulations[other].state()?),
+                pair => {
+                    let shown = pair.map(|outcome| {
+                        outcome.as_ref().map_or_else(|error| format!("\"{error}\""), |_| "none".into())
                     });
                     (None, "failure", shown)
                 }
             };
-            let backends = [first.backend(), other.backend()];
+            let backends = [0, other].map(|index| simulations[index].backend());
             return Ok(Some(Difference { step: start + taken, body, field, backends, values }));
         }
-        ours?;
+        outcomes[0].clone()?;
     }
     Ok(None)
+}
+
+fn hashes_after<U: CustomForces + Send>(
+    steps: u64,
+    simulations: &mut [Simulation<U>],
+    at_once: bool,
+) -> Vec<Result<StateHash, Error>> {
+    let advance = |simulation: &mut Simulation<U>| simulation.step(steps).and_then(|()| simulation.hash());
+    let each = simulations.iter_mut();
+    if !at_once {
+        return each.map(advance).collect();
+    }
+    // Not rayon's threads, which the CPU backend needs while the others wait for a device or hold a core.
+    thread::scope(|scope| {
+        let threads: Vec<_> = each.map(|simulation| scope.spawn(move || advance(simulation))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap_or_else(|cause| resume_unwind(cause))).collect()
+    })
 }
 
 type Field = (&'static str, String);

@@ -1,8 +1,9 @@
 //! `motes collision`.
 
+use motes::curvy::Twist;
 use motes::files::{Output, check_output};
 use motes::picture::Diagram;
-use motes::{CurvyCollision, Error, Simulation, Twist};
+use motes::{CurvyCollision, Error, Simulation};
 use serde_json::json;
 
 use super::summary::short;
@@ -44,7 +45,7 @@ pub fn collision(Collision { source, number, out }: &Collision) -> Result<(), Er
 fn find(simulation: &mut Simulation, number: u64, steps: u64) -> Result<CurvyCollision, Error> {
     let mut seen = 0;
     loop {
-        let collisions = simulation.step_to_collisions(steps - simulation.progress().step)?;
+        let collisions = simulation.step_to_curvy_collisions(steps - simulation.progress().step)?;
         if let Some((_, found)) = (seen + 1..).zip(&collisions).find(|&(place, _)| place == number) {
             return Ok(*found);
         }

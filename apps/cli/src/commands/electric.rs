@@ -1,8 +1,8 @@
 //! The part of a summary that is about charge.
 
 use motes::glam::DVec3;
-use motes::measure::{self, ChargeAccount, Piece};
-use motes::{Error, Probe, Rules, State};
+use motes::measure::{self, ChargeAccount, MetalPiece, Probe};
+use motes::{Error, Rules, State};
 use serde_json::{Value, json};
 
 use super::summary::{components, list, short};
@@ -15,7 +15,7 @@ pub struct Electric {
     charged: bool,
     left: f64,
     account: Option<ChargeAccount>,
-    pieces: Vec<Piece>,
+    pieces: Vec<MetalPiece>,
     probes: Vec<(DVec3, Probe)>,
 }
 
@@ -56,7 +56,7 @@ impl Electric {
             object["emitted_charge"] = account.emitted.into();
             object["escaped_charge"] = account.escaped.into();
         }
-        let piece = |piece: &Piece| json!({ "conductors": piece.conductors, "bodies": piece.bodies, "charge": piece.charge });
+        let piece = |piece: &MetalPiece| json!({ "conductors": piece.conductors, "bodies": piece.bodies, "charge": piece.charge });
         let probe = |&(point, probe): &(DVec3, Probe)| {
             let [at, field] = [point, probe.field].map(|vector| components(vector, self.dimensions));
             json!({ "at": at, "potential": probe.potential, "field": field })

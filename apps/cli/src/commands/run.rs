@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use motes::glam::DVec3;
 use motes::recording::{Recording, Session};
 use motes::run::{Plan, Run};
-use motes::{CustomForces, Error, Scene, Settings, Simulation, measure};
+use motes::{CustomForces, Error, Scene, Simulation, measure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -76,12 +76,12 @@ impl Job {
     fn carry_out(self, mut run: Run<impl CustomForces>, interrupted: &AtomicBool) -> Result<(), Error> {
         let Self { name, plan, json, mut watch, probes, first_energy, first_charge } = self;
         run.warnings().iter().for_each(console::warn);
-        let first_step = run.step();
+        let first_step = step_of(&run);
         let bar = watch.is_none().then(|| console::progress_bar(first_step, plan.until));
         let files: Vec<&Path> = plan.outputs().collect();
         loop {
             if let Some(watching) = &mut watch
-                && !watching.show(run.simulation())?
+                && !watching.show(run.simulation_mut())?
             {
                 if files.is_empty() {
                     return Ok(());
@@ -95,14 +95,14 @@ impl Job {
                 return Err(suspend(&mut run, &plan, &name));
             }
             run.advance(if watch.is_some() { 1 } else { u64::MAX })?;
-            bar.iter().for_each(|bar| bar.set_position(run.step()));
+            bar.iter().for_each(|bar| bar.set_position(step_of(&run)));
         }
         drop(bar);
 
-        let (steps_taken, seconds) = (run.step() - first_step, run.stepping_time().as_secs_f64());
+        let (steps_taken, seconds) = (step_of(&run) - first_step, run.stepping_time().as_secs_f64());
         let simulation = run.simulation();
         let (backend, device) = (simulation.backend(), simulation.device().to_owned());
-        let settings = Settings::from(simulation.rules());
+        let settings = simulation.settings().clone();
         let (state, rules) = (&run.finish()?, settings.rules());
         let electric = Electric::new(first_charge, state, &rules, &probes);
         let summary =
@@ -118,6 +118,10 @@ impl Job {
     }
 }
 
+fn step_of(run: &Run<impl CustomForces>) -> u64 {
+    run.simulation().progress().step
+}
+
 fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     let own_picture = scene.picture().filter(|_| !arguments.no_png && !arguments.source.json);
     let mut plan = Plan::new(scene);
@@ -125,7 +129,7 @@ fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     plan.last_state.clone_from(&arguments.last_state);
     plan.picture = arguments.png.clone().or(own_picture.map(PathBuf::from));
     plan.trajectory.clone_from(&arguments.trajectory);
-    plan.every = arguments.every;
+    plan.trajectory_every = arguments.every;
     plan.view.trails = arguments.trails.map_or(plan.view.trails, usize::from);
     plan.view.circles |= arguments.circles;
     plan.view.field |= arguments.field;
@@ -161,7 +165,7 @@ fn suspend(run: &mut Run<impl CustomForces>, plan: &Plan, name: &str) -> Error {
         }
         path
     });
-    let step = run.step();
+    let step = step_of(run);
     Error::run(match run.write_checkpoint(&path) {
         Ok(()) => format!("interrupted at step {step}; to carry on, add --resume {}", path.display()),
         Err(error) => format!("interrupted at step {step}, and not saved: {error}"),

@@ -149,7 +149,7 @@ fn a_recording_replays_on_every_backend() {
     session.apply(Action::Stir(Stir::new(DVec3::new(96.0, 64.0, 0.0), 80.0, DVec3::X, 0.2))).unwrap();
     session.apply(Action::Remove(3)).unwrap();
     session.step(15).unwrap();
-    session.recording().unwrap().write(&desk.path("play.recording")).unwrap();
+    session.recording().unwrap().write(desk.path("play.recording")).unwrap();
     for backend in BackendKind::ALL {
         let summary = desk.json(&format!("run play.recording --backend {backend} --final last.csv"));
         assert_eq!(summary["hash"], session.hash().unwrap().to_string());

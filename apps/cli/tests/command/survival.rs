@@ -5,7 +5,8 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use motes::files::{Checkpoint, clumps};
+use motes::files::Checkpoint;
+use motes::measure::clumps;
 
 use crate::{CLOUD, Desk, stderr};
 
@@ -39,7 +40,7 @@ impl Drop for Running {
 }
 
 fn saved_step(desk: &Desk, name: &str) -> u64 {
-    if desk.path(name).exists() { Checkpoint::read(&desk.path(name)).unwrap().state.progress.step } else { 0 }
+    if desk.path(name).exists() { Checkpoint::read(desk.path(name)).unwrap().progress().step } else { 0 }
 }
 
 const GROWING: [(&str, &str); 4] =
@@ -60,7 +61,7 @@ fn survive(scene: &str, backends: &[&str], kills: usize) -> (Desk, Vec<Checkpoin
         random = random * 48271 % 0x7FFF_FFFF;
         sleep(Duration::from_micros(random % 8000));
         drop(running);
-        checkpoints.push(Checkpoint::read(&desk.path("saved")).unwrap());
+        checkpoints.push(Checkpoint::read(desk.path("saved")).unwrap());
     }
     let run = format!("{run} --steps {}", saved_step(&desk, "saved") + 20);
     assert_eq!(desk.json(&format!("{run} --resume saved"))["hash"], whole.json(&run)["hash"]);
@@ -77,7 +78,7 @@ fn fifty_kills_change_neither_the_hash_nor_the_files() {
 #[test]
 fn nor_does_a_change_of_backend_amid_contacts() {
     let (_, checkpoints) = survive(CLOUD, &["cpu", "gpu", "embedded"], 6);
-    assert!(checkpoints.iter().all(|saved| !clumps(&saved.state, &saved.rules()).is_empty()));
+    assert!(checkpoints.iter().all(|saved| !clumps(&saved.to_state(), &saved.rules()).is_empty()));
 }
 
 #[test]
@@ -85,8 +86,8 @@ fn nor_do_kills_while_charges_are_time_shared() {
     let overlapping = "charge-sharing --set conductors.1.center=[-2,0.5] --set bodies.0.count=40";
     let (_, checkpoints) = survive(overlapping, &["cpu", "embedded"], 12);
     let amid_a_turn = |saved: &Checkpoint| {
-        let holds = |index| saved.state.bodies.iter().any(|body| body.parent == Some(index));
-        !saved.state.progress.step.is_multiple_of(4) && holds(0) && holds(1)
+        let holds = |index| saved.to_state().bodies.iter().any(|body| body.parent == Some(index));
+        !saved.progress().step.is_multiple_of(4) && holds(0) && holds(1)
     };
     assert!(checkpoints.iter().any(amid_a_turn));
 }

@@ -73,7 +73,7 @@ fn runs_are_long_enough_to_be_chaotic() {
         let mut simulation = Simulation::new(scene).unwrap();
         let mut body = simulation.body(0).unwrap().unwrap();
         body.position *= 1.0 + nudge;
-        simulation.set_body(&body).unwrap();
+        simulation.set_body(body).unwrap();
         simulation.step(scene.steps()).unwrap();
         simulation.state().unwrap().bodies
     };

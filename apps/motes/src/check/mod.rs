@@ -15,7 +15,7 @@ use crate::Error;
 
 /// What is wrong, or unwise, at a dotted path such as `forces.0.rate`.
 #[derive(Clone, Debug)]
-pub struct Complaint {
+pub(crate) struct Complaint {
     pub path: String,
     pub message: String,
 }

@@ -5,10 +5,16 @@ use std::path::Path;
 
 use super::{Format, Output, write_atomically};
 use crate::glam::DVec3;
+use crate::measure::Clump;
 use crate::{Body, Column, Error, Precision, State};
 
 /// Writes a state in the format that the extension names: see [`Output::State`].
-pub fn write_state(path: &Path, state: &State) -> Result<(), Error> {
+///
+/// # Errors
+///
+/// If the extension is another, or the file cannot be written. It then holds what it held before.
+pub fn write_state(path: impl AsRef<Path>, state: &State) -> Result<(), Error> {
+    let path = path.as_ref();
     let format = Output::State.format(path)?;
     write_atomically(path, |out| match format {
         Format::Xyz => xyz(out, state, None),
@@ -22,7 +28,16 @@ pub fn write_state(path: &Path, state: &State) -> Result<(), Error> {
 }
 
 /// Writes `id,ax,ay[,az]` as CSV or `.npy`, given an acceleration for each of the state's bodies.
-pub fn write_accelerations(path: &Path, state: &State, accelerations: &[DVec3]) -> Result<(), Error> {
+///
+/// # Errors
+///
+/// If the counts differ, the extension is another, or the file cannot be written.
+pub fn write_accelerations(
+    path: impl AsRef<Path>,
+    state: &State,
+    accelerations: &[DVec3],
+) -> Result<(), Error> {
+    let path = path.as_ref();
     if accelerations.len() != state.bodies.len() {
         let (given, bodies) = (accelerations.len(), state.bodies.len());
         return Err(Error::input(format!("{given} accelerations were given for {bodies} bodies")));
@@ -34,6 +49,29 @@ pub fn write_accelerations(path: &Path, state: &State, accelerations: &[DVec3]) 
         out.write_all(&layout.head(accelerations.len() as u64))?;
         let rows = state.bodies.iter().zip(accelerations);
         layout.write_rows(out, rows.map(|(body, a)| [body.id.into(), a.x, a.y, a.z]))
+    })
+}
+
+/// Writes [clumps](crate::measure::clumps) as CSV, one row a clump. An orbit that does not exist is `NaN`.
+///
+/// # Errors
+///
+/// If the extension is another, or the file cannot be written. It then holds what it held before.
+pub fn write_clumps(path: impl AsRef<Path>, clumps: &[Clump]) -> Result<(), Error> {
+    let path = path.as_ref();
+    let names = "id bodies mass radius x y z vx vy vz distance semi_major_axis eccentricity inclination";
+    let fields = names.split(' ').map(|name| (name, Kind::F64)).collect();
+    let layout = Layout { fields, format: Output::Csv.format(path)? };
+    let row = |clump: &Clump| {
+        let orbit = clump
+            .orbit
+            .map_or([f64::NAN; 4], |o| [o.distance, o.semi_major_axis, o.eccentricity, o.inclination]);
+        let size = [clump.id.into(), clump.bodies as f64, clump.mass, clump.radius];
+        size.into_iter().chain(clump.position.to_array()).chain(clump.velocity.to_array()).chain(orbit)
+    };
+    write_atomically(path, |out| {
+        out.write_all(&layout.head(0))?;
+        layout.write_rows(out, clumps.iter().map(row))
     })
 }
 

@@ -1,26 +1,39 @@
-//! Tables, results, trajectories and checkpoints.
+//! Tables, results, trajectories and checkpoints. A file's extension chooses its format.
+//!
+//! ```
+//! use motes::{Scene, files};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("bodies.csv");
+//! files::write_state(&path, Scene::load("swarm")?.state())?;
+//! let table = files::read_table(&path, &files::TableOptions::new(2))?;
+//! assert_eq!(table.bodies.len(), 24);
+//! # Ok::<(), motes::Error>(())
+//! ```
 
 pub(crate) mod checkpoint;
-mod clumps;
 mod formats;
 mod input;
 mod log;
 mod output;
+#[cfg(test)]
+mod resuming;
 mod series;
 mod stream;
 mod table;
 mod trajectory;
 
-pub use checkpoint::{Checkpoint, Fingerprint};
-pub use clumps::{Clump, Orbit, clump_labels, clumps, write_clumps};
-pub use formats::{write_accelerations, write_state};
-pub use input::{MAX_BODIES, MAX_FILE_BYTES, decode_text, read_text};
+pub use checkpoint::Checkpoint;
+pub use formats::{write_accelerations, write_clumps, write_state};
+#[doc(hidden)]
+pub use input::{MAX_BODIES, MAX_FILE_BYTES};
 pub use output::{Output, check_output, write_atomically};
-pub use stream::{Mark, Stream};
 pub use table::{Table, TableOptions, parse_table, read_table};
 pub use trajectory::Trajectory;
 
-pub(crate) use input::read_bytes;
+pub(crate) use checkpoint::Fingerprint;
+pub(crate) use input::{decode_text, read_bytes, read_text};
 pub(crate) use log::EventLog;
 pub(crate) use output::Format;
 pub(crate) use series::{Chart, Series};
+pub(crate) use stream::{Mark, Stream};

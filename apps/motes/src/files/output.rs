@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 use crate::Error;
 
 /// What a path is to hold, which decides the extensions that it may have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Output {
     /// One state: `.csv`, `.npy`, `.xyz`, `.extxyz` or `.vtk`.
@@ -65,9 +65,14 @@ impl Output {
     }
 }
 
-/// Checks, before a run, that `path` has a fitting extension, can be written, and is none of `others` under
-/// any name. Those are the run's inputs and its other outputs. Nothing is changed or left behind.
-pub fn check_output(path: &Path, kind: Output, others: &[PathBuf]) -> Result<(), Error> {
+/// Checks a path before a run, so that its result is not lost after it. Nothing is changed or left behind.
+///
+/// # Errors
+///
+/// If the extension does not fit, the file cannot be written, or it is one of `others` under any name. Those
+/// are the run's inputs and its other outputs.
+pub fn check_output(path: impl AsRef<Path>, kind: Output, others: &[PathBuf]) -> Result<(), Error> {
+    let path = path.as_ref();
     if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
         return Err(refuse(path, "it is a folder"));
     }
@@ -97,10 +102,15 @@ pub fn check_output(path: &Path, kind: Output, others: &[PathBuf]) -> Result<(),
 
 /// Writes a file so that it holds either its old contents or all of the new, even if the power fails.
 /// A device or a pipe is written directly.
+///
+/// # Errors
+///
+/// If `write` fails, or the file cannot be written.
 pub fn write_atomically(
-    path: &Path,
+    path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
+    let path = path.as_ref();
     let fill = |file: &File| {
         let mut buffered = BufWriter::with_capacity(1 << 16, file);
         write(&mut buffered)?;

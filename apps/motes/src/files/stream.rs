@@ -13,7 +13,8 @@ use crate::Error;
 /// How far a [`Stream`] had come when a checkpoint was taken. All of that much is on the disk.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mark {
-    pub(super) label: String,
+    /// Says which of a run's streams it belongs to. Paths may differ on the machine that resumes.
+    pub label: String,
     /// The size of a head that is rewritten as the file grows, and so is not in the checksum.
     pub(super) head: u64,
     pub(super) length: u64,
@@ -23,11 +24,6 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// Says which of a run's streams it belongs to. Paths may differ on the machine that resumes.
-    pub fn label(&self) -> &str {
-        &self.label
-    }
-
     pub(super) fn memo<T: Value>(&self) -> Result<T, Error> {
         T::take(&self.memo)
             .map_err(|why| Error::input(format!("the checkpoint's {} is damaged: {why}", self.label)))

@@ -12,10 +12,11 @@ use super::{Format, Mark, Output, Stream, write_atomically};
 use crate::picture::{self, Film, Frame, Trails, View};
 use crate::{Error, State};
 
-/// A trajectory in the format that its extension names: see [`Output::Trajectory`].
+/// Many states in one file, in the format that its extension names: see [`Output::Trajectory`].
 ///
 /// The file is whole after each frame, and memory does not grow with the run. `run.vtk` stands for the files
-/// `run_000000.vtk` and so on, with their index `run.vtk.series`.
+/// `run_000000.vtk` and so on, with their index `run.vtk.series`. For one that goes on after a checkpoint, use
+/// a [`Run`](crate::run::Run).
 #[derive(Debug)]
 pub struct Trajectory {
     path: PathBuf,
@@ -43,15 +44,19 @@ record!(Trails = Trails::default(); 1 length = 0, 2 samples = Vec::new());
 
 impl Trajectory {
     /// The label of a trajectory's [`Mark`].
-    pub const LABEL: &'static str = "trajectory";
+    pub(crate) const LABEL: &'static str = "trajectory";
 
     /// Starts a trajectory. A GIF is drawn with `view`, and keeps the framing of its first frame.
-    pub fn create(path: &Path, view: &View) -> Result<Self, Error> {
-        Self::open(path, view, None)
+    ///
+    /// # Errors
+    ///
+    /// If the extension is another, the view is invalid, or the file cannot be made.
+    pub fn create(path: impl AsRef<Path>, view: &View) -> Result<Self, Error> {
+        Self::open(path.as_ref(), view, None)
     }
 
     /// Carries on from a mark, dropping the frames that were written after it.
-    pub fn resume(path: &Path, view: &View, mark: &Mark) -> Result<Self, Error> {
+    pub(crate) fn resume(path: &Path, view: &View, mark: &Mark) -> Result<Self, Error> {
         Self::open(path, view, Some(mark).filter(|_| !is_device(path)))
     }
 
@@ -78,6 +83,10 @@ impl Trajectory {
     }
 
     /// Adds a frame, unless the file already has this step or a later one.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
     pub fn write(&mut self, state: &State, rules: &Rules<'_>) -> Result<(), Error> {
         let step = state.progress.step;
         if self.memo.last_step.is_some_and(|last| step <= last) {
@@ -117,11 +126,15 @@ impl Trajectory {
     }
 
     /// Waits until every frame is on the disk, and gives the mark to put in a checkpoint.
-    pub fn mark(&mut self) -> Result<Mark, Error> {
+    pub(crate) fn mark(&mut self) -> Result<Mark, Error> {
         Ok(Mark { memo: self.memo.encoded(), ..self.stream.mark(Self::LABEL)? })
     }
 
     /// Waits until every frame is on the disk.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
     pub fn finish(mut self) -> Result<(), Error> {
         let tail = self.tail();
         self.stream.append(tail)?;

@@ -19,7 +19,8 @@ const FRAME_DELAY: u16 = 3;
 
 impl BoardScene {
     /// Runs the scene, and writes what a panel shows: its last picture to a `.png`, or all of them to a `.gif`.
-    pub fn preview(&self, panel: Panel, path: &Path) -> Result<(), Error> {
+    pub fn preview(&self, panel: Panel, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
         self.check()?;
         check_output(path, Output::Picture, &self.inputs)?;
         let bytes = match Output::Picture.format(path)? {

@@ -86,7 +86,7 @@ pub fn build(files: &[impl AsRef<Path>], ram: Option<usize>) -> Result<(), Error
         scenes.push(BoardScene::new(&scene)?);
     }
     let source = source(&scenes, ram)?;
-    write_atomically(&Path::new(&folder).join("scenes.rs"), |out| out.write_all(source.as_bytes()))
+    write_atomically(Path::new(&folder).join("scenes.rs"), |out| out.write_all(source.as_bytes()))
 }
 
 fn sprites(board: &BoardScene) -> usize {

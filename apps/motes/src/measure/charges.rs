@@ -37,7 +37,7 @@ pub fn charge_account(start: f64, state: &State, rules: &Rules<'_>) -> ChargeAcc
 /// Conductors that touch, directly or through others.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Piece {
+pub struct MetalPiece {
     /// Their places in the rules' list, ascending.
     pub conductors: Vec<usize>,
     /// How many charged bodies they hold, fixed ones included.
@@ -47,9 +47,9 @@ pub struct Piece {
 }
 
 /// Each connected piece of metal as it lies now, in the order of its first conductor.
-pub fn metal_pieces(state: &State, rules: &Rules<'_>) -> Vec<Piece> {
+pub fn metal_pieces(state: &State, rules: &Rules<'_>) -> Vec<MetalPiece> {
     let (step, count) = (state.progress.step, rules.conductors.len());
-    let (mut labels, mut pieces) = (vec![0; count], vec![Piece::default(); count]);
+    let (mut labels, mut pieces) = (vec![0; count], vec![MetalPiece::default(); count]);
     charges::pieces(rules, step, state.dimensions, &mut labels);
     labels.iter().enumerate().for_each(|(index, &label)| pieces[label].conductors.push(index));
     for body in &state.bodies {

@@ -1,14 +1,26 @@
-//! Totals of a state, in `f64` whatever its precision. They never feed back into a run.
+//! Measurements of a state, in `f64` whatever its precision. They never feed back into a run.
+//!
+//! ```
+//! use motes::{Scene, measure};
+//!
+//! let scene = Scene::parse("dt = 1\nbodies = [{ rows = [{ vx = 3, mass = 2 }] }]")?;
+//! assert_eq!(measure::energy(scene.state(), &scene.rules()), 9.0);
+//! # Ok::<(), motes::Error>(())
+//! ```
 
 mod charges;
+mod clumps;
 mod pairs;
 mod totals;
 
 use motes_core::glam::DVec3;
 use motes_core::{Body, Force, Rules, SofteningLaw};
 
-pub use self::charges::{ChargeAccount, Piece, charge_account, metal_pieces, probe};
-pub use self::totals::Totals;
+pub use motes_core::charges::Probe;
+
+pub use self::charges::{ChargeAccount, MetalPiece, charge_account, metal_pieces, probe};
+pub use self::clumps::{Clump, Orbit, clump_labels, clumps};
+pub(crate) use self::totals::Totals;
 
 use crate::State;
 

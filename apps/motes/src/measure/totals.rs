@@ -7,7 +7,6 @@ use crate::State;
 
 /// What a time series holds for one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Totals {
     /// Steps taken.
     pub step: u64,
@@ -45,7 +44,7 @@ impl Totals {
     }
 
     /// Names and values, without the components that a flat world lacks.
-    pub(crate) fn columns(&self) -> Vec<(&'static str, f64)> {
+    pub fn columns(&self) -> Vec<(&'static str, f64)> {
         let (p, l) = (self.momentum, self.angular_momentum);
         let all = [
             ("step", self.step as f64),

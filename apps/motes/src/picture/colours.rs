@@ -4,7 +4,7 @@ use super::Colouring;
 use super::camera::Camera;
 use super::canvas::{Colour, Raster, rgb};
 use crate::glam::{DVec2, DVec3};
-use crate::{Body, State, files};
+use crate::{Body, State, measure};
 
 pub(super) const POSITIVE: Colour = rgb(0xFF_6B_4F);
 pub(super) const NEGATIVE: Colour = rgb(0x45_A5_FF);
@@ -90,7 +90,10 @@ pub(super) fn of_bodies(
         Colouring::Charge => each(&|body| sign(body).unwrap_or(NEUTRAL)),
         Colouring::Clump => {
             let colour = |id: u32| DISTINCT[(id.wrapping_mul(0x9E37_79B9) >> 29) as usize];
-            files::clump_labels(state).into_iter().map(|label| label.map_or(0.6 * NEUTRAL, colour)).collect()
+            measure::clump_labels(state)
+                .into_iter()
+                .map(|label| label.map_or(0.6 * NEUTRAL, colour))
+                .collect()
         }
     }
 }

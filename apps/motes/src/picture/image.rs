@@ -32,7 +32,12 @@ impl Image {
     }
 
     /// Writes it as a PNG or a GIF, by the extension.
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
+    ///
+    /// # Errors
+    ///
+    /// If the extension is another, or the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
         let format = Output::Picture.format(path)?;
         write_atomically(path, |out| match format {
             Format::Gif => out.write_all(&[&gif_frame(self, true)?, GIF_TAIL].concat()),

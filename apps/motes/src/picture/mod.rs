@@ -1,4 +1,15 @@
 //! Pictures of a world, and line plots.
+//!
+//! ```
+//! use motes::{Scene, picture};
+//!
+//! let scene = Scene::load("swarm")?;
+//! let mut view = scene.view().clone();
+//! view.width = 64;
+//! let image = picture::draw(scene.state(), &scene.rules(), &view)?;
+//! assert_eq!(image.width(), 64); // `image.save("swarm.png")` writes it.
+//! # Ok::<(), motes::Error>(())
+//! ```
 
 mod bodies;
 mod camera;
@@ -26,11 +37,19 @@ use self::colours::Crowding;
 use crate::{Error, State};
 
 /// Draws a state, with the walls, metal and attractors of its rules.
+///
+/// # Errors
+///
+/// If the view fails its [check](View::check).
 pub fn draw(state: &State, rules: &Rules<'_>, view: &View) -> Result<Image, Error> {
     draw_with_trails(state, rules, view, &Trails::default())
 }
 
 /// Draws a state as [`draw`] does, over fading trails.
+///
+/// # Errors
+///
+/// If the view fails its [check](View::check).
 pub fn draw_with_trails(
     state: &State,
     rules: &Rules<'_>,

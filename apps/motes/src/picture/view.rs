@@ -55,7 +55,11 @@ impl View {
     /// The greatest width or height, in pixels.
     pub const MAX_SIDE: u32 = 8192;
 
-    /// Refuses a view that cannot be drawn.
+    /// Checks that it can be drawn.
+    ///
+    /// # Errors
+    ///
+    /// If a side is out of range, the frame is empty, the exposure is not positive or a number is not finite.
     pub fn check(&self) -> Result<(), Error> {
         for (name, side) in [("width", Some(self.width)), ("height", self.height)] {
             if let Some(side) = side.filter(|side| !(1..=Self::MAX_SIDE).contains(side)) {
@@ -101,7 +105,8 @@ impl Frame {
 }
 
 /// What a body's colour tells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "Coloring")]
 #[non_exhaustive]
 pub enum Colouring {
     /// How crowded it is there. Charged bodies show their sign instead.

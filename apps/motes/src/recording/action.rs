@@ -35,8 +35,8 @@ pub enum Action {
         /// Its new velocity.
         velocity: DVec3,
     },
-    /// Replaces the rules. Solid collisions cannot be turned on, as boxes may overlap by then.
-    Rules(Box<Settings>),
+    /// Replaces the settings. Solid collisions cannot be turned on, as boxes may overlap by then.
+    Settings(Box<Settings>),
 }
 
 impl Action {
@@ -46,12 +46,12 @@ impl Action {
         let solid = |collisions| matches!(collisions, Some(Collisions::Solid(_)));
         let has_solids = solid(simulation.rules().collisions);
         match *self {
-            Self::Stir(stir) => stir.check(range, dt).map(|()| *simulation.custom_forces() = stir),
+            Self::Stir(stir) => stir.check(range, dt).map(|()| *simulation.custom_forces_mut() = stir),
             Self::Launch { id, velocity, turn, fixed } => {
                 let missing = || Error::input(format!("there is no body with id {id}"));
                 let mut body = simulation.body(id)?.ok_or_else(missing)?;
                 (body.velocity, body.turn, body.fixed) = (velocity, turn, fixed);
-                simulation.set_body(&body)
+                simulation.set_body(body)
             }
             Self::Add(body) => {
                 if has_solids && body.half != DVec3::ZERO {
@@ -66,10 +66,10 @@ impl Action {
                 (metal.shape, metal.since, metal.velocity) = (metal.shape_at(step, dt), step, velocity);
                 simulation.edit_settings(|settings| settings.conductors[index as usize] = metal)
             }
-            Self::Rules(ref new) if solid(new.collisions) && !has_solids => {
+            Self::Settings(ref new) if solid(new.collisions) && !has_solids => {
                 Err(Error::input("solid collisions cannot be turned on in a world that has run without them"))
             }
-            Self::Rules(ref new) => simulation.edit_settings(|settings| settings.clone_from(new)),
+            Self::Settings(ref new) => simulation.edit_settings(|settings| settings.clone_from(new)),
         }
     }
 }

@@ -8,13 +8,11 @@ use motes_core::glam::DVec3;
 
 use super::{Action, Entry, Note, Recording, Stir};
 use crate::check::Range;
-use crate::files::checkpoint::{
-    Envelope, OwnedRules, Taken, Value, choice, each_field, put_field, record, unknown, variant,
-};
+use crate::files::checkpoint::{Envelope, Packed, Taken, Value, choice, put_field, record, unknown, variant};
 use crate::files::{MAX_FILE_BYTES, read_bytes, write_atomically};
 use crate::limits::MOST_STEPS;
 use crate::picture::{Colouring, View};
-use crate::{Error, Scene, Settings, State};
+use crate::{Error, Scene, Settings};
 
 const ENVELOPE: Envelope = Envelope { magic: b"\x89MOTESR\n", format: 1, noun: "recording" };
 
@@ -23,21 +21,31 @@ impl Recording {
     pub const EXTENSION: &str = "recording";
 
     /// Whether a path is meant as a recording: by its extension, or else by how the file begins.
-    pub fn is_at(path: &Path) -> bool {
-        let mut magic = [0; 8];
+    pub fn is_at(path: impl AsRef<Path>) -> bool {
+        let (path, mut magic) = (path.as_ref(), [0; 8]);
         // Reading a pipe would take bytes from whoever reads it next.
         let mut begins = || File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
         path.extension().is_some_and(|end| end.eq_ignore_ascii_case(Self::EXTENSION))
             || path.is_file() && begins() && magic == *ENVELOPE.magic
     }
 
-    /// Reads and checks a file.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::from_bytes(&path.display().to_string(), &read_bytes(path, MAX_FILE_BYTES)?)
+    /// Reads a recording's file.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, is damaged, or holds what only a newer release knows.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::take(&read_bytes(path, MAX_FILE_BYTES)?)
+            .map_err(|why| Error::input(format!("cannot replay {}: {why}", path.display())))
     }
 
-    /// Writes it. Whatever happens, the file holds either its old contents or the whole recording.
-    pub fn write(&self, path: &Path) -> Result<(), Error> {
+    /// Writes it to a file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written. It then holds what it held before.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let bytes = self.to_bytes();
         write_atomically(path, |out| out.write_all(&bytes))
     }
@@ -48,29 +56,29 @@ impl Recording {
         put_field(&mut out, 1, |out| self.physics_version.put(out));
         put_field(&mut out, 2, |out| out.extend(self.scene.name().as_bytes()));
         put_field(&mut out, 3, |out| self.scene.settings().put(out));
-        put_field(&mut out, 4, |out| self.scene.state().put(out));
+        put_field(&mut out, 4, |out| Packed::from(self.scene.state()).put(out));
         put_field(&mut out, 5, |out| self.scene.view().put(out));
         put_field(&mut out, 6, |out| self.entries.put(out));
         Envelope::seal(out)
     }
 
-    /// Reads the contents of a file. Messages call it `name`.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let read = ENVELOPE.contents(bytes).and_then(Self::take_sections);
-        read.map_err(|why| Error::input(format!("cannot replay {name}: {why}")))
+    /// Reads the contents of a file.
+    ///
+    /// # Errors
+    ///
+    /// If they are damaged, or hold what only a newer release knows.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::take(bytes).map_err(|why| Error::input(format!("cannot read the recording: {why}")))
     }
 
-    fn take_sections(bytes: &[u8]) -> Taken<Self> {
-        let mut sections = [None; 6];
-        each_field(bytes, |tag, field| {
-            let place = usize::from(tag).checked_sub(1).and_then(|index| sections.get_mut(index));
-            place.map(|place| *place = Some(field)).ok_or_else(|| unknown("list of sections", tag))
-        })?;
-        let [Some(physics), Some(name), Some(settings), Some(state), Some(view), Some(entries)] = sections
+    fn take(bytes: &[u8]) -> Taken<Self> {
+        let [Some(physics), Some(name), Some(settings), Some(state), Some(view), Some(entries)] =
+            ENVELOPE.sections(bytes)?
         else {
             return Err("a section is missing".into());
         };
-        let (settings, state, view) = (Settings::take(settings)?, State::take(state)?, View::take(view)?);
+        let (settings, state, view) =
+            (Settings::take(settings)?, Packed::take(state)?.unpacked(), View::take(view)?);
         let range = Range::new(state.precision, state.dimensions);
         let sound = range.settings(&settings);
         let sound =
@@ -109,18 +117,8 @@ impl Value for usize {
     }
 }
 
-impl Value for Settings {
-    fn put(&self, out: &mut Vec<u8>) {
-        OwnedRules::new(&self.rules()).put(out);
-    }
-
-    fn take(bytes: &[u8]) -> Taken<Self> {
-        Ok(OwnedRules::take(bytes)?.borrowed().into())
-    }
-}
-
 /// The fields of the actions that set something moving.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Motion {
     which: u32,
     velocity: DVec3,
@@ -142,7 +140,7 @@ impl Value for Action {
             Self::DriveConductor { index, velocity } => {
                 (5, Motion { which: index, velocity, ..Motion::default() }.encoded())
             }
-            Self::Rules(ref settings) => (6, settings.encoded()),
+            Self::Settings(ref settings) => (6, settings.encoded()),
         };
         put_field(out, tag, |out| out.extend(bytes));
     }
@@ -161,7 +159,7 @@ impl Value for Action {
             4 => Value::take(field).map(Self::Remove),
             5 => Value::take(field)
                 .map(|Motion { which, velocity, .. }| Self::DriveConductor { index: which, velocity }),
-            6 => Value::take(field).map(|settings| Self::Rules(Box::new(settings))),
+            6 => Value::take(field).map(|settings| Self::Settings(Box::new(settings))),
             _ => Err(unknown("Action", tag)),
         }
     }

@@ -1,4 +1,4 @@
-//! Playing with a world, and replaying that exactly. `docs/recordings.md` describes the file.
+//! Playing with a world, and replaying that exactly.
 //!
 //! ```
 //! use motes::recording::{Action, Session, Stir};

@@ -30,10 +30,11 @@ struct Future {
     agreed: u64,
 }
 
-/// A [`Session`] at one step, to [go back to](Session::rewind).
+/// A [`Session`] at one step, to [go back to](Session::restore).
 #[derive(Clone, Debug)]
 pub struct Moment {
     snapshot: Snapshot,
+    hash: StateHash,
     stir: Stir,
     past: History,
     future: Future,
@@ -44,10 +45,19 @@ impl Moment {
     pub fn state(&self) -> &State {
         self.snapshot.state()
     }
+
+    /// The hash of that state.
+    pub fn hash(&self) -> StateHash {
+        self.hash
+    }
 }
 
 impl Session {
     /// Starts a scene.
+    ///
+    /// # Errors
+    ///
+    /// If the backend cannot be opened, or cannot hold the scene.
     #[inline]
     pub fn new(scene: &Scene, hardware: impl Into<Hardware>) -> Result<Self, Error> {
         Self::open(scene, hardware.into(), Future::default())
@@ -55,6 +65,10 @@ impl Session {
 
     /// Starts a recording. [`step`](Self::step) then repeats its actions and checks its hashes, until it
     /// ends or you [`apply`](Self::apply) an action of your own.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new), and for [`step`](Self::step) at step 0.
     #[inline]
     pub fn replay(recording: &Recording, hardware: impl Into<Hardware>) -> Result<Self, Error> {
         let (entries, same_physics) = (recording.entries[..].into(), recording.warning().is_none());
@@ -63,19 +77,29 @@ impl Session {
 
     /// Not generic, so that no caller compiles the backends again.
     fn open(scene: &Scene, hardware: Hardware, future: Future) -> Result<Self, Error> {
-        let simulation = Simulation::builder(scene).forces(Stir::default()).hardware(hardware).build()?;
+        let simulation =
+            Simulation::builder(scene).custom_forces(Stir::default()).hardware(hardware).build()?;
         let mut session = Self { simulation, scene: scene.clone(), past: History::default(), future };
         session.catch_up()?;
         Ok(session)
     }
 
-    /// The simulation, to read it or to [move](Simulation::move_to) it to another backend. Edits made on it
-    /// directly are not recorded, and a replay goes astray there.
-    pub fn simulation(&mut self) -> &mut Simulation<Stir> {
+    /// The simulation.
+    pub fn simulation(&self) -> &Simulation<Stir> {
+        &self.simulation
+    }
+
+    /// The simulation, to read its bodies or to [move](Simulation::move_to) it to another backend. Edits made
+    /// on it directly are not recorded, and a replay goes astray there.
+    pub fn simulation_mut(&mut self) -> &mut Simulation<Stir> {
         &mut self.simulation
     }
 
-    /// Takes `count` steps. A replay fails at the first hash that is not as recorded, and names the step.
+    /// Takes `count` steps.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Simulation::step`]. A replay also fails at the first hash that is not as recorded.
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
         let end = self.now().saturating_add(count);
         self.catch_up()?;
@@ -87,8 +111,11 @@ impl Session {
         Ok(())
     }
 
-    /// Does something now, and records it. What is left of a replay is dropped. If the action is refused,
-    /// nothing has changed.
+    /// Does something now, and records it. What is left of a replay is dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the action would make the world invalid, or names what is not in it. Nothing has then changed.
     pub fn apply(&mut self, action: Action) -> Result<(), Error> {
         self.perform(action)?;
         self.future = Future::default();
@@ -101,29 +128,45 @@ impl Session {
     }
 
     /// The hash of the state. It is noted in the recording, so that a replay can tell where it went astray.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Simulation#errors).
     pub fn hash(&mut self) -> Result<StateHash, Error> {
         let hash = self.simulation.hash()?;
         self.note_hash(hash);
         Ok(hash)
     }
 
-    /// Keeps this moment in memory, and gives its hash as [`hash`](Self::hash) does.
-    pub fn moment(&mut self) -> Result<(Moment, StateHash), Error> {
+    /// Keeps this moment in memory, and notes its hash as [`hash`](Self::hash) does.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Simulation#errors).
+    pub fn save(&mut self) -> Result<Moment, Error> {
         let (snapshot, stir) = (self.simulation.save()?, *self.simulation.custom_forces());
         let hash = snapshot.state().hash();
         self.note_hash(hash);
-        Ok((Moment { snapshot, stir, past: self.past.clone(), future: self.future.clone() }, hash))
+        Ok(Moment { snapshot, hash, stir, past: self.past.clone(), future: self.future.clone() })
     }
 
     /// Goes back, or forward, to a moment of this session. The recording becomes what it was then.
-    pub fn rewind(&mut self, moment: &Moment) -> Result<(), Error> {
+    ///
+    /// # Errors
+    ///
+    /// As for [`Simulation::restore`].
+    pub fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
         self.simulation.restore(&moment.snapshot)?;
-        *self.simulation.custom_forces() = moment.stir;
+        *self.simulation.custom_forces_mut() = moment.stir;
         (self.past, self.future) = (moment.past.clone(), moment.future.clone());
         Ok(())
     }
 
     /// All that has happened up to now.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Simulation#errors).
     pub fn recording(&mut self) -> Result<Recording, Error> {
         self.hash()?;
         let (name, state, settings) = (self.scene.name().into(), self.scene.state(), self.scene.settings());
@@ -133,6 +176,10 @@ impl Session {
     }
 
     /// A checkpoint that a plain run of the scene can resume from. The spoon is no part of it.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Simulation#errors).
     pub fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
         let mut checkpoint = self.simulation.checkpoint()?;
         checkpoint.custom_forces.clear();

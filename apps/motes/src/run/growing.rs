@@ -49,7 +49,7 @@ impl Beat {
 impl Growing {
     /// Carries on each file that has a mark, and starts the others.
     pub fn open(plan: &Plan, marks: &[Mark], warnings: &mut Vec<String>) -> Result<Self, Error> {
-        let mark = |label: &str| marks.iter().find(|mark| mark.label() == label);
+        let mark = |label: &str| marks.iter().find(|mark| mark.label == label);
         let files = [
             (Trajectory::LABEL, &plan.trajectory),
             (Series::LABEL, &plan.series),

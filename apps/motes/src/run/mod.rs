@@ -1,4 +1,21 @@
-//! A run that writes files as it goes, and can be stopped and resumed.
+//! A run that writes files as it goes, and can be stopped and resumed. It is the loop of `motes run`.
+//!
+//! ```
+//! use motes::run::{Plan, Run};
+//! use motes::{Scene, Simulation};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let folder = folder.path();
+//! let scene = Scene::load("swarm")?;
+//! let mut plan = Plan::new(&scene);
+//! plan.trajectory = Some(folder.join("swarm.xyz"));
+//! let mut run = Run::start(Simulation::new(&scene)?, plan)?;
+//! while !run.is_done() {
+//!     run.advance(u64::MAX)?;
+//! }
+//! assert_eq!(run.finish()?.progress.step, scene.steps());
+//! # Ok::<(), motes::Error>(())
+//! ```
 
 mod driver;
 mod growing;
@@ -13,7 +30,8 @@ pub use self::plan::Plan;
 
 use self::driver::Driver;
 use self::growing::{Beat, Growing};
-use crate::files::{Checkpoint, clumps, write_clumps, write_state};
+use crate::files::{Checkpoint, write_clumps, write_state};
+use crate::measure::clumps;
 use crate::recording::{Session, Stir};
 use crate::{Error, Simulation, State, picture};
 
@@ -33,29 +51,38 @@ pub struct Run<U = ()> {
 }
 
 impl Run<Stir> {
-    /// Runs a [replay](Session::replay), with its actions and its checks. It takes no checkpoints.
-    pub fn replay(mut session: Session, plan: Plan) -> Result<Self, Error> {
+    /// Runs a [replay](Session::replay), with its actions and its checks.
+    ///
+    /// # Errors
+    ///
+    /// As for [`start`](Self::start), or if the plan has a checkpoint to write or to resume.
+    pub fn replay(session: Session, plan: Plan) -> Result<Self, Error> {
         if plan.checkpoint.is_some() || plan.resume.is_some() {
             return Err(Error::input("a replay takes no checkpoint: it always runs from its start"));
         }
-        let step = session.simulation().progress().step;
-        Self::begin(Driver::Replay { session: Box::new(session), step }, plan)
+        Self::begin(Driver::Replay(Box::new(session)), plan)
     }
 }
 
 impl<U: CustomForces> Run<U> {
-    /// Checks the plan and resumes its checkpoint. No file is touched unless all of that succeeds.
+    /// Checks the plan and resumes its checkpoint.
+    ///
+    /// # Errors
+    ///
+    /// If the plan fails its [check](Plan::check), or its checkpoint is refused or is past its last step. No file
+    /// has then been touched.
     pub fn start(simulation: Simulation<U>, plan: Plan) -> Result<Self, Error> {
         Self::begin(Driver::Free(Box::new(simulation)), plan)
     }
 
     fn begin(mut driver: Driver<U>, plan: Plan) -> Result<Self, Error> {
         plan.check()?;
-        let (simulation, mut warnings, mut marks) = (driver.simulation(), Vec::new(), Vec::new());
+        let (simulation, mut warnings, mut marks) = (driver.simulation_mut(), Vec::new(), Vec::new());
         if let Some(path) = &plan.resume {
             let checkpoint = Checkpoint::read(path)?;
             let refuse = |error| Error::input(format!("cannot resume from {}: {error}", path.display()));
-            warnings.extend(simulation.resume(&checkpoint).map_err(refuse)?);
+            simulation.resume(&checkpoint).map_err(refuse)?;
+            warnings.extend(checkpoint.warning());
             marks = checkpoint.marks;
         }
         let step = simulation.progress().step;
@@ -71,23 +98,27 @@ impl<U: CustomForces> Run<U> {
     }
 
     /// Takes a moment's worth of steps, but no more than `most`, and writes whatever falls due.
+    ///
+    /// # Errors
+    ///
+    /// If a [step](Simulation::step) fails, or a file cannot be written.
     pub fn advance(&mut self, most: u64) -> Result<(), Error> {
-        let (step, saves) = (self.step(), self.plan.checkpoint_period().map(Beat::every));
+        let (step, saves) = (self.now(), self.plan.checkpoint_period().map(Beat::every));
         let stops = self.growing.beats().chain(saves).map(|beat| beat.next_after(step));
         let count = stops.fold(self.plan.until, u64::min).saturating_sub(step).min(most).min(self.batch);
 
         let start = Instant::now();
-        let stepped = self.driver.advance(count);
+        let stepped = self.driver.step(count);
         let took = start.elapsed();
         self.stepping += took;
         let fitting = count as f64 * BATCH.as_secs_f64() / took.as_secs_f64().max(1e-9);
         self.batch = (fitting as u64).clamp(1, self.batch.saturating_mul(4));
 
         // The impacts that led up to a blow-up are worth keeping.
-        stepped.and(self.growing.log_events(self.driver.simulation()))?;
-        self.growing.record(self.driver.simulation())?;
+        stepped.and(self.growing.log_events(self.driver.simulation_mut()))?;
+        self.growing.record(self.driver.simulation_mut())?;
         match self.plan.checkpoint.clone() {
-            Some(path) if saves.is_some_and(|beat| beat.falls_on(self.step())) && !self.is_done() => {
+            Some(path) if saves.is_some_and(|beat| beat.falls_on(self.now())) && !self.is_done() => {
                 self.write_checkpoint(&path)
             }
             _ => Ok(()),
@@ -96,12 +127,7 @@ impl<U: CustomForces> Run<U> {
 
     /// Whether it has reached the plan's last step.
     pub fn is_done(&self) -> bool {
-        self.step() >= self.plan.until
-    }
-
-    /// The step that it has reached.
-    pub fn step(&self) -> u64 {
-        self.driver.step()
+        self.now() >= self.plan.until
     }
 
     /// The time spent in stepping alone.
@@ -114,36 +140,56 @@ impl<U: CustomForces> Run<U> {
         &self.warnings
     }
 
-    /// The simulation, to read or edit between batches.
-    pub fn simulation(&mut self) -> &mut Simulation<U> {
+    /// The simulation.
+    pub fn simulation(&self) -> &Simulation<U> {
         self.driver.simulation()
     }
 
+    /// The simulation, to read its bodies or edit it between batches.
+    pub fn simulation_mut(&mut self) -> &mut Simulation<U> {
+        self.driver.simulation_mut()
+    }
+
     /// Writes a checkpoint now, from which the run and its growing files can go on.
-    pub fn write_checkpoint(&mut self, path: &Path) -> Result<(), Error> {
-        let mut checkpoint = self.simulation().checkpoint()?;
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Simulation#errors), or a file cannot be written.
+    pub fn write_checkpoint(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let mut checkpoint = self.simulation_mut().checkpoint()?;
         checkpoint.marks = self.growing.marks()?;
         checkpoint.write(path)
     }
 
-    /// Writes the plan's last files, and returns the state. One file that fails does not cost the others.
+    /// Writes the plan's last files, and returns the state.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Simulation#errors), or a file cannot be written. One file that fails does
+    /// not cost the others.
     pub fn finish(self) -> Result<State, Error> {
-        let Self { driver, plan, mut growing, .. } = self;
-        let mut last = driver.into_checkpoint()?;
+        let Self { mut driver, plan, mut growing, .. } = self;
+        // The bodies stay packed until the backend is freed, which lowers the peak of memory.
+        let mut last = driver.simulation_mut().checkpoint()?;
+        drop(driver);
         let saved = plan.checkpoint.map(|path| {
             last.marks = growing.marks()?;
-            last.write(&path)
+            last.write(path)
         });
-        let (state, rules, trails) = (&last.state, &last.rules(), std::mem::take(&mut growing.trails));
-        let draw = |path: PathBuf| picture::draw_with_trails(state, rules, &plan.view, &trails)?.save(&path);
+        let (state, rules, trails) = (last.to_state(), &last.rules(), std::mem::take(&mut growing.trails));
+        let draw = |path: PathBuf| picture::draw_with_trails(&state, rules, &plan.view, &trails)?.save(path);
         let outcomes = [
             saved,
             Some(growing.finish()),
-            plan.last_state.map(|path| write_state(&path, state)),
-            plan.clumps.map(|path| write_clumps(&path, &clumps(state, rules))),
+            plan.last_state.map(|path| write_state(path, &state)),
+            plan.clumps.map(|path| write_clumps(path, &clumps(&state, rules))),
             plan.picture.map(draw),
         ];
         outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
-        Ok(last.state)
+        Ok(state)
+    }
+
+    fn now(&self) -> u64 {
+        self.simulation().progress().step
     }
 }

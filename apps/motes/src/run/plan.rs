@@ -24,11 +24,11 @@ pub struct Plan {
     pub picture: Option<PathBuf>,
     /// How pictures and films show the world.
     pub view: View,
-    /// Where to write a frame at each multiple of `every`, step 0 included.
+    /// Where to write a frame at each multiple of `trajectory_every`, step 0 included.
     pub trajectory: Option<PathBuf>,
     /// The steps between frames. Without it, a hundredth of the run.
-    pub every: Option<NonZeroU64>,
-    /// Where to write the [totals](crate::measure::Totals) at each multiple of `series_every`, as CSV.
+    pub trajectory_every: Option<NonZeroU64>,
+    /// Where to write energy, momenta and contacts at each multiple of `series_every`, as CSV.
     pub series: Option<PathBuf>,
     /// Where to plot those totals.
     pub plot: Option<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Plan {
     pub series_every: Option<NonZeroU64>,
     /// Where to write each merge and impact, as CSV.
     pub log: Option<PathBuf>,
-    /// Where to write the [clumps](crate::files::clumps) of the last state.
+    /// Where to write the [clumps](crate::measure::clumps) of the last state.
     pub clumps: Option<PathBuf>,
     /// Where to write a checkpoint at the end, and at each multiple of `checkpoint_every`.
     pub checkpoint: Option<PathBuf>,
@@ -59,7 +59,12 @@ impl Plan {
         }
     }
 
-    /// Refuses a path that cannot be written, or that would overwrite an input or another output.
+    /// Checks it without touching a file.
+    ///
+    /// # Errors
+    ///
+    /// If a path cannot be written or would overwrite an input or another output, the view is invalid, or there
+    /// are more than 10¹⁵ steps.
     pub fn check(&self) -> Result<(), Error> {
         if self.until > MOST_STEPS {
             return Err(Error::input(format!("{} steps is more than the limit of {MOST_STEPS}", self.until)));
@@ -98,7 +103,7 @@ impl Plan {
     }
 
     pub(super) fn frame_period(&self) -> u64 {
-        self.every.map_or((self.until / FRAMES).max(1), NonZeroU64::get)
+        self.trajectory_every.map_or((self.until / FRAMES).max(1), NonZeroU64::get)
     }
 
     pub(super) fn row_period(&self) -> u64 {

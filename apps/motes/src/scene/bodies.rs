@@ -110,7 +110,7 @@ impl Gathered {
             Some((_, text)) => parse_table(&name, text.as_bytes(), &options),
             None => {
                 self.inputs.push(folder.join(&name));
-                read_table(&folder.join(&name), &options)
+                read_table(folder.join(&name), &options)
             }
         };
         let table = table.map_err(|error| Complaint::new("", error.to_string()))?;

@@ -44,7 +44,11 @@ impl Builtin {
         builtin!("hourglass", "hourglass.csv"),
     ];
 
-    /// The one with this name. The error suggests the nearest.
+    /// The one with this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The message suggests the nearest.
     pub fn named(name: &str) -> Result<Self, crate::Error> {
         Self::ALL.iter().copied().find(|builtin| builtin.name == name).ok_or_else(|| {
             let advice = super::conform::suggest(name, Self::ALL.iter().map(|builtin| builtin.name));

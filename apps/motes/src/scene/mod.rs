@@ -1,6 +1,7 @@
 //! Scene files. `docs/scenes.md` describes them.
 
 mod bodies;
+mod builder;
 mod builtin;
 mod conform;
 mod document;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 use motes_core::{Precision, Rules};
 
+pub use self::builder::SceneBuilder;
 pub use self::builtin::Builtin;
 
 use self::bodies::{Gathered, Home};
@@ -27,6 +29,18 @@ use crate::picture::View;
 use crate::{Error, Settings, State};
 
 /// A world at step 0, with its laws: read, checked and ready to [run](crate::Simulation).
+///
+/// It comes from a [file or a built-in name](Self::load), from [Rust code](Self::builder), or from text:
+///
+/// ```
+/// let scene = motes::Scene::parse(r#"
+///     dt = 0.01
+///     bodies = [{ shape = "disc", count = 100 }]
+///     forces = [{ type = "gravity", softening = { type = "plummer", length = 0.1 } }]
+/// "#)?;
+/// assert_eq!(scene.state().bodies.len(), 100);
+/// # Ok::<(), motes::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
     name: String,
@@ -41,12 +55,25 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// Starts a scene in Rust code, with steps of length `dt`.
+    pub fn builder(dt: f64) -> SceneBuilder {
+        SceneBuilder::new(dt)
+    }
+
     /// Reads a scene file or, if there is no such file, the [built-in scene](Builtin) of that name.
+    ///
+    /// # Errors
+    ///
+    /// If the scene or one of its tables cannot be read or is invalid. The message names the line and the key.
     pub fn load(scene: impl AsRef<Path>) -> Result<Self, Error> {
         Self::load_with(scene, &[])
     }
 
     /// [Loads](Self::load) a scene with overrides such as `"forces.0.softening.length=4"`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load), or if an override is invalid.
     pub fn load_with(scene: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, Error> {
         let path = scene.as_ref();
         let label = path.display().to_string();
@@ -64,11 +91,19 @@ impl Scene {
     }
 
     /// Reads the text of a scene. Any `file` in it is relative to the current folder.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
     pub fn parse(text: &str) -> Result<Self, Error> {
         Self::parse_with(text, &[])
     }
 
     /// [Parses](Self::parse) a scene with overrides such as `"bodies.0.count=500"`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load_with`](Self::load_with).
     pub fn parse_with(text: &str, overrides: &[&str]) -> Result<Self, Error> {
         if text.len() > LARGEST_SCENE_FILE {
             return Err(Error::input(format!(
@@ -98,7 +133,12 @@ impl Scene {
         &self.state
     }
 
-    /// Its laws.
+    /// Its laws, in a form that can be cloned and kept.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The same laws, in the form that measurements and pictures take.
     pub fn rules(&self) -> Rules<'_> {
         self.settings.rules()
     }
@@ -134,12 +174,8 @@ impl Scene {
         Self { name, description, state, settings, steps, view, picture: None, inputs, warnings }
     }
 
-    pub(crate) fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
     pub(crate) fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(&self.state, &self.rules())
+        Fingerprint::of(&self.state, &self.settings)
     }
 
     fn read(label: &str, text: &str, home: Home<'_>, overrides: &[&str]) -> Result<Self, Error> {

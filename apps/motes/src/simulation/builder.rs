@@ -8,27 +8,54 @@ use crate::check::Range;
 use crate::{Error, Scene};
 
 /// Chooses where a [`Simulation`] runs, and with which forces of your own. See [`Simulation::builder`].
+///
+/// ```
+/// use motes::{BackendKind, Scene, Simulation};
+///
+/// let simulation = Simulation::builder(&Scene::load("swarm")?).backend(BackendKind::Embedded).build()?;
+/// assert_eq!(simulation.backend(), "embedded");
+/// # Ok::<(), motes::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a builder does nothing until it is built"]
-pub struct Builder<'a, U = ()> {
+pub struct SimulationBuilder<'a, U = ()> {
     scene: &'a Scene,
     hardware: Hardware,
     custom: U,
     open: Opener<U>,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> SimulationBuilder<'a> {
     pub(super) fn new(scene: &'a Scene) -> Self {
         Self { scene, hardware: Hardware::default(), custom: (), open: engine::open_plain }
     }
 
-    /// Adds a [`ForceLaw`](crate::ForceLaw), or a tuple of them, after the scene's forces.
-    pub fn forces<U: CustomForces>(self, custom: U) -> Builder<'a, U> {
-        Builder { scene: self.scene, hardware: self.hardware, custom, open: engine::open }
+    /// Adds a [`ForceLaw`](crate::ForceLaw), or a tuple of up to six, after the scene's forces.
+    ///
+    /// ```
+    /// use motes::{ForceLaw, Number, Particle, Scene, Simulation, Vector};
+    ///
+    /// struct Spring(f64);
+    ///
+    /// impl ForceLaw for Spring {
+    ///     const NAME: &'static str = "spring";
+    ///
+    ///     fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, _time: N) -> Vector<N, D> {
+    ///         body.position * N::parameter(-self.0)
+    ///     }
+    /// }
+    ///
+    /// let scene = Scene::parse("dt = 0.01\nbodies = [{ rows = [{ x = 2 }] }]")?;
+    /// let mut simulation = Simulation::builder(&scene).custom_forces(Spring(3.0)).build()?;
+    /// assert_eq!(simulation.net_forces()?[0].x, -6.0);
+    /// # Ok::<(), motes::Error>(())
+    /// ```
+    pub fn custom_forces<U: CustomForces>(self, custom: U) -> SimulationBuilder<'a, U> {
+        SimulationBuilder { scene: self.scene, hardware: self.hardware, custom, open: engine::open }
     }
 }
 
-impl<U: CustomForces> Builder<'_, U> {
+impl<U: CustomForces> SimulationBuilder<'_, U> {
     /// Chooses the backend. The default is the CPU.
     pub fn backend(mut self, backend: BackendKind) -> Self {
         self.hardware.backend = backend;
@@ -47,13 +74,18 @@ impl<U: CustomForces> Builder<'_, U> {
         self
     }
 
-    /// Makes all of those choices at once.
+    /// Makes all of those choices at once, in place of any made so far.
     pub fn hardware(mut self, hardware: Hardware) -> Self {
         self.hardware = hardware;
         self
     }
 
     /// Opens the backend and loads the bodies. The scene may then be dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the backend cannot be opened as asked, or cannot hold the scene: the GPU offers only `f32`, and the
+    /// embedded backend has room for few bodies.
     pub fn build(self) -> Result<Simulation<U>, Error> {
         let state = self.scene.state();
         let engine = (self.open)(&self.hardware, state.precision, state.dimensions)?;
@@ -61,11 +93,16 @@ impl<U: CustomForces> Builder<'_, U> {
         self.finish(name, engine)
     }
 
-    /// Builds on a backend of your own, which has the scene's precision and dimension.
+    /// Builds on a backend of your own, which has the scene's precision and dimension. `name` stands for it in
+    /// messages.
+    ///
+    /// # Errors
+    ///
+    /// If the backend refuses the bodies.
     pub fn build_on(
         self,
         name: &'static str,
-        backend: impl Backend<U> + Send + 'static,
+        backend: impl Backend<U> + Send + Sync + 'static,
     ) -> Result<Simulation<U>, Error> {
         self.finish(name, Box::new(backend))
     }

@@ -3,14 +3,25 @@
 use std::mem;
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Collisions, CustomForces, Precision, Record};
+use motes_core::{Body, Collisions, CustomForces};
 
 use super::{Hardware, Simulation, custom_names};
-use crate::check::Range;
-use crate::files::{Checkpoint, Fingerprint};
+use crate::files::Checkpoint;
+use crate::files::checkpoint::Packed;
 use crate::{Error, Settings, State};
 
 /// A simulation's state and parameters at one step, to go back to. Forces of your own are yours to keep.
+///
+/// ```
+/// use motes::{Scene, Simulation};
+///
+/// let mut simulation = Simulation::new(&Scene::load("swarm")?)?;
+/// let start = simulation.save()?;
+/// simulation.step(10)?;
+/// simulation.restore(&start)?;
+/// assert_eq!(simulation.hash()?, start.state().hash());
+/// # Ok::<(), motes::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
     pub(super) state: State,
@@ -26,13 +37,21 @@ impl Snapshot {
 
 impl<U: CustomForces> Simulation<U> {
     /// Replaces the body that has this one's id. Placing a solid takes a pass over all the bodies.
-    pub fn set_body(&mut self, body: &Body) -> Result<(), Error> {
+    ///
+    /// # Errors
+    ///
+    /// If there is no such body, or a scene would refuse this one. Nothing has then changed.
+    pub fn set_body(&mut self, body: Body) -> Result<(), Error> {
         self.intact()?;
-        self.admit(body)?;
-        if self.engine.edit(body)? { Ok(()) } else { Err(no_body(body.id)) }
+        self.admit(&body)?;
+        if self.engine.edit(&body)? { Ok(()) } else { Err(no_body(body.id)) }
     }
 
     /// Adds a body under a new id, and returns that id. It reloads all the bodies.
+    ///
+    /// # Errors
+    ///
+    /// If a scene would refuse the body, or the backend has no room for it. Nothing has then changed.
     pub fn add_body(&mut self, mut body: Body) -> Result<u32, Error> {
         let mut state = self.state()?;
         body.id = state.progress.next_id;
@@ -45,6 +64,10 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// Removes a body and returns it. It reloads all the bodies.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such body.
     pub fn remove_body(&mut self, id: u32) -> Result<Body, Error> {
         let mut state = self.state()?;
         let index = state.bodies.binary_search_by_key(&id, |body| body.id).map_err(|_| no_body(id))?;
@@ -53,7 +76,11 @@ impl<U: CustomForces> Simulation<U> {
         Ok(body)
     }
 
-    /// Changes the parameters from the next step on. If they would be invalid, nothing changes.
+    /// Changes the parameters from the next step on.
+    ///
+    /// # Errors
+    ///
+    /// If a scene would refuse them, or the present bodies under them. Nothing has then changed.
     pub fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) -> Result<(), Error> {
         let mut settings = self.settings.clone();
         edit(&mut settings);
@@ -69,12 +96,21 @@ impl<U: CustomForces> Simulation<U> {
         Ok(())
     }
 
+    /// Your own forces.
+    pub fn custom_forces(&self) -> &U {
+        &self.custom
+    }
+
     /// Your own forces, to change their parameters between steps.
-    pub fn custom_forces(&mut self) -> &mut U {
+    pub fn custom_forces_mut(&mut self) -> &mut U {
         &mut self.custom
     }
 
-    /// Carries on elsewhere, with the same bits. If that fails, the simulation stays where it was.
+    /// Carries on elsewhere, with the same bits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`build`](super::SimulationBuilder::build). The simulation then stays where it was.
     pub fn move_to(&mut self, hardware: impl Into<Hardware>) -> Result<(), Error> {
         let (hardware, state) = (hardware.into(), self.state()?);
         let mut engine = (self.open)(&hardware, state.precision, state.dimensions)?;
@@ -84,11 +120,19 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// Keeps this moment in memory.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn save(&mut self) -> Result<Snapshot, Error> {
         Ok(Snapshot { state: self.state()?, settings: self.settings.clone() })
     }
 
     /// [Saves](Self::save) over an old snapshot, whose storage for bodies is used again.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn save_into(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
         self.intact()?;
         snapshot.state = self.state_in(mem::take(&mut snapshot.state.bodies))?;
@@ -99,42 +143,37 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// Goes back, or forward, to a saved moment. The steps that follow have the same bits as before.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot has another precision or dimension, or is more than the backend can hold.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         self.load(&snapshot.state, &snapshot.settings)
     }
 
     /// This moment in a form that can be [written to a file](Checkpoint::write).
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
-        Ok(checkpoint_of::<U>(self.state()?, &self.settings, self.scene))
+        let mut state = Packed::new(self.range.dimensions, self.range.precision, self.progress());
+        self.for_each_body(|body| state.push(body))?;
+        let mut checkpoint = Checkpoint::new(state, self.settings.clone(), self.scene);
+        checkpoint.custom_forces = custom_names::<U>().into_iter().map(String::from).collect();
+        Ok(checkpoint)
     }
 
-    /// The last checkpoint. The bodies stay compact until the backend is freed, which lowers the peak of memory.
-    pub(crate) fn into_checkpoint(mut self) -> Result<Checkpoint, Error> {
-        let (Range { dimensions, precision, .. }, progress) = (self.range, self.progress());
-        let (settings, scene) = (self.settings.clone(), self.scene);
-        let bodies = match (precision, dimensions) {
-            (Precision::F32, 2) => self.into_bodies::<2>()?,
-            (Precision::F32, _) => self.into_bodies::<3>()?,
-            _ => self.state()?.bodies,
-        };
-        Ok(checkpoint_of::<U>(State { dimensions, precision, progress, bodies }, &settings, scene))
-    }
-
-    fn into_bodies<const D: usize>(mut self) -> Result<Vec<Body>, Error> {
-        let mut records = Vec::with_capacity(self.body_count());
-        self.for_each_body(|body| records.push(Record::<f32, D>::from(body)))?;
-        drop(self);
-        Ok(records.iter().map(Body::from).collect())
-    }
-
-    /// Carries on from a checkpoint of the same scene and the same forces of your own. Returns a warning if
-    /// the checkpoint is from a release that rounds differently.
-    pub fn resume(&mut self, checkpoint: &Checkpoint) -> Result<Option<String>, Error> {
-        let warning = checkpoint.check(self.scene, &custom_names::<U>())?;
+    /// Carries on from a checkpoint. Show its [`warning`](Checkpoint::warning) to your user.
+    ///
+    /// # Errors
+    ///
+    /// If it is of another scene, had other forces of your own, or is more than the backend can hold.
+    pub fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
+        checkpoint.check(self.scene, &custom_names::<U>())?;
         let settings = Settings::from(checkpoint.rules());
         self.range.settings(&settings)?;
-        self.load(&checkpoint.state, &settings)?;
-        Ok(warning)
+        self.load(&checkpoint.to_state(), &settings)
     }
 
     /// Checks a new or changed body as a scene's would be.
@@ -165,12 +204,6 @@ impl<U: CustomForces> Simulation<U> {
         self.take_events();
         Ok(())
     }
-}
-
-fn checkpoint_of<U: CustomForces>(state: State, settings: &Settings, scene: Fingerprint) -> Checkpoint {
-    let mut checkpoint = Checkpoint::new(state, &settings.rules(), scene);
-    checkpoint.custom_forces = custom_names::<U>().into_iter().map(String::from).collect();
-    checkpoint
 }
 
 fn no_body(id: u32) -> Error {

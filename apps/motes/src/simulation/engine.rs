@@ -8,7 +8,6 @@ use motes_core::pyramid::CellReport;
 use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Precision, Progress, Rules, StateHash};
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
-use motes_gpu::Gpu;
 
 use crate::Error;
 
@@ -19,7 +18,7 @@ pub enum BackendKind {
     /// Every core and vector unit of this machine.
     #[default]
     Cpu,
-    /// A graphics adapter. It offers only `f32`.
+    /// A graphics adapter. It offers only `f32`, and fails to open without the feature `gpu`.
     Gpu,
     /// The code that microcontrollers run, here on one core.
     Embedded,
@@ -98,10 +97,10 @@ pub trait Engine<U> {
     fn pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error>;
     fn pyramid(&mut self, force: &Mutual, visit: &mut dyn FnMut(&CellReport)) -> Result<(), Error>;
     #[cfg(feature = "wgpu-30")]
-    fn as_gpu(&self) -> Option<&Gpu>;
+    fn as_gpu(&self) -> Option<&motes_gpu::Gpu>;
 }
 
-pub type Boxed<U> = Box<dyn Engine<U> + Send>;
+pub type Boxed<U> = Box<dyn Engine<U> + Send + Sync>;
 
 /// Makes an empty backend of some precision and dimension.
 pub type Opener<U> = fn(&Hardware, Precision, usize) -> Result<Boxed<U>, Error>;
@@ -173,7 +172,7 @@ impl<U: CustomForces, B: Backend<U> + 'static> Engine<U> for B {
     }
 
     #[cfg(feature = "wgpu-30")]
-    fn as_gpu(&self) -> Option<&Gpu> {
+    fn as_gpu(&self) -> Option<&motes_gpu::Gpu> {
         (self as &dyn std::any::Any).downcast_ref()
     }
 }
@@ -191,9 +190,11 @@ pub fn open<U: CustomForces>(
 ) -> Result<Boxed<U>, Error> {
     Ok(match (hardware.backend, precision, dimensions) {
         (BackendKind::Cpu, ..) => Box::new(cpu(hardware, precision, dimensions)?),
-        (BackendKind::Gpu, Precision::F32, _) => Box::new(gpu(hardware, dimensions)?),
+        #[cfg(feature = "gpu")]
+        (BackendKind::Gpu, ..) => Box::new(gpu(hardware, precision, dimensions)?),
+        #[cfg(not(feature = "gpu"))]
         (BackendKind::Gpu, ..) => {
-            return Err(refused("the GPU offers only f32; set precision = \"f32\", or use the cpu backend"));
+            return Err(refused("this program was built without the feature `gpu` of the crate `motes`"));
         }
         (_, Precision::F32, 2) => Box::new(HeapWorld::<f32, 2>::with_capacity(HOST_CAPACITY)),
         (_, Precision::F32, _) => Box::new(HeapWorld::<f32, 3>::with_capacity(HOST_CAPACITY)),
@@ -208,10 +209,14 @@ fn cpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<C
     Cpu::new(precision, dimensions, &options).map_err(refused)
 }
 
-fn gpu(hardware: &Hardware, dimensions: usize) -> Result<Gpu, Error> {
+#[cfg(feature = "gpu")]
+fn gpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<motes_gpu::Gpu, Error> {
+    if precision != Precision::F32 {
+        return Err(refused("the GPU offers only f32; set precision = \"f32\", or use the cpu backend"));
+    }
     let mut options = motes_gpu::Options::default();
     options.device.clone_from(&hardware.device);
     #[cfg(feature = "wgpu-30")]
     options.shared_device.clone_from(&hardware.shared_device);
-    Gpu::new(dimensions, &options).map_err(refused)
+    motes_gpu::Gpu::new(dimensions, &options).map_err(refused)
 }

@@ -39,7 +39,11 @@ impl<U: CustomForces> Simulation<U> {
 
     /// Steps until curvy pucks collide, and returns that step's collisions in the order in which they were
     /// resolved. The list is empty if there was none in `most` steps.
-    pub fn step_to_collisions(&mut self, most: u64) -> Result<Vec<CurvyCollision>, Error> {
+    ///
+    /// # Errors
+    ///
+    /// If the rules have no curvy collisions, or a [step](Self::step) fails.
+    pub fn step_to_curvy_collisions(&mut self, most: u64) -> Result<Vec<CurvyCollision>, Error> {
         let Some(Collisions::Curvy(curvy)) = self.settings.collisions else {
             return Err(Error::input("the scene has no curvy collisions"));
         };

@@ -4,14 +4,14 @@ mod builder;
 mod edit;
 mod engine;
 mod events;
-pub mod view;
+pub mod structures;
 
 use std::fmt;
 
 use motes_core::glam::DVec3;
 use motes_core::{Body, CustomForces, Event, Fault, Progress, Rules, StateHash};
 
-pub use builder::Builder;
+pub use builder::SimulationBuilder;
 pub use edit::Snapshot;
 pub use engine::{BackendKind, Hardware};
 pub use events::CurvyCollision;
@@ -22,7 +22,20 @@ use crate::{Error, Scene, Settings, State};
 
 /// A scene in motion on some backend, with the [forces of your own](crate::ForceLaw) `U`.
 ///
-/// Reading takes `&mut self` and may fail, because the bodies may be on another device.
+/// ```
+/// use motes::{Scene, Simulation};
+///
+/// let mut simulation = Simulation::new(&Scene::load("swarm")?)?;
+/// simulation.step(10)?;
+/// simulation.for_each_body(|body| println!("{} is at {}", body.id, body.position))?;
+/// # Ok::<(), motes::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Whatever needs the bodies takes `&mut self` and returns a `Result`, because they may be on another device.
+/// They cannot be read if that device is lost. Nor can they after a blow-up, whose error is repeated until a
+/// [`restore`](Self::restore) or a [`resume`](Self::resume).
 pub struct Simulation<U = ()> {
     engine: engine::Boxed<U>,
     name: &'static str,
@@ -40,20 +53,27 @@ pub struct Simulation<U = ()> {
 
 impl Simulation {
     /// Starts a scene on the CPU.
+    ///
+    /// # Errors
+    ///
+    /// If the CPU backend cannot start.
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         Self::builder(scene).build()
     }
 
     /// Starts a scene on another backend, or with forces of your own.
-    pub fn builder(scene: &Scene) -> Builder<'_> {
-        Builder::new(scene)
+    pub fn builder(scene: &Scene) -> SimulationBuilder<'_> {
+        SimulationBuilder::new(scene)
     }
 }
 
 impl<U: CustomForces> Simulation<U> {
     /// Takes `count` steps. How a run is divided between calls never changes its result.
     ///
-    /// After a blow-up, everything that needs the bodies repeats the error until a [`restore`](Self::restore).
+    /// # Errors
+    ///
+    /// If a body blows up, by passing the range of its precision, or if the backend has no more room or loses
+    /// its device.
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
         let mut events = self.events.take();
         let stepped = self.advance(count, events.as_mut());
@@ -92,12 +112,17 @@ impl<U: CustomForces> Simulation<U> {
         self.engine.body_count()
     }
 
-    /// The present parameters.
+    /// The present parameters, in a form that can be cloned and kept.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The same parameters, in the form that measurements and pictures take.
     pub fn rules(&self) -> Rules<'_> {
         self.settings.rules()
     }
 
-    /// The backend's name, such as "cpu".
+    /// The [name](BackendKind::name) of the backend, or that given to [`build_on`](SimulationBuilder::build_on).
     pub fn backend(&self) -> &'static str {
         self.name
     }
@@ -108,36 +133,60 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// The hash of the state, which is the same on every backend.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn hash(&mut self) -> Result<StateHash, Error> {
         self.intact()?;
         self.engine.hash()
     }
 
     /// Visits the bodies in id order, without a copy of them all.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn for_each_body(&mut self, mut visit: impl FnMut(&Body)) -> Result<(), Error> {
         self.intact()?;
         self.engine.read(&mut visit)
     }
 
     /// Visits the ids of each pair of bodies that overlap: the lower first, in ascending order.
-    pub fn for_each_touch(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Error> {
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
+    pub fn for_each_contact(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Error> {
         self.intact()?;
         self.engine.pairs(&mut visit)
     }
 
     /// How many pairs of bodies overlap.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn contact_count(&mut self) -> Result<u64, Error> {
         let mut count = 0;
-        self.for_each_touch(|_, _| count += 1)?;
+        self.for_each_contact(|_, _| count += 1)?;
         Ok(count)
     }
 
     /// A copy of the state.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn state(&mut self) -> Result<State, Error> {
         self.state_in(Vec::new())
     }
 
     /// The body with this id, if it is still there. It takes a pass over all of them.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn body(&mut self, id: u32) -> Result<Option<Body>, Error> {
         let mut found = None;
         self.for_each_body(|body| {
@@ -149,6 +198,10 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// The net force on each body where it is now, in id order.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn net_forces(&mut self) -> Result<Vec<DVec3>, Error> {
         self.intact()?;
         let mut forces = Vec::with_capacity(self.body_count());
@@ -157,6 +210,10 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// The acceleration of each body where it is now, in id order. That of a fixed body is zero.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn accelerations(&mut self) -> Result<Vec<DVec3>, Error> {
         let mut vectors = self.net_forces()?;
         let mut each = vectors.iter_mut();

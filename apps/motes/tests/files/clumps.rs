@@ -1,7 +1,7 @@
-use motes::Body;
-use motes::files::{clump_labels, clumps, write_clumps};
+use motes::files::write_clumps;
 use motes::glam::DVec3;
-use motes_core::{Attractor, Force, Mutual, Rules};
+use motes::measure::{clump_labels, clumps};
+use motes::{Attractor, Body, Force, Mutual, Rules};
 
 use crate::state_of;
 

@@ -1,6 +1,5 @@
 //! Users' files are read as they were meant, and results survive other programs, full disks and lost power.
 
-mod checkpoints;
 mod clumps;
 mod outputs;
 mod tables;
@@ -13,12 +12,9 @@ use std::sync::OnceLock;
 use motes::files::Checkpoint;
 use motes::{Body, State};
 
-/// Written by the first release. It must open for good, so it is never written again.
-const FORMAT_1: &[u8] = include_bytes!("format-1.checkpoint");
-
 /// Three bodies in 3D and `f32` at step 7, with every column in use.
 fn sample() -> State {
-    Checkpoint::from_bytes("format-1", FORMAT_1).unwrap().state
+    Checkpoint::from_bytes(include_bytes!("format-1.checkpoint")).unwrap().to_state()
 }
 
 fn state_of(dimensions: usize, bodies: impl IntoIterator<Item = Body>) -> State {

@@ -55,7 +55,7 @@ fn a_bad_path_is_refused_and_nothing_is_left_behind() {
     let at = |name: &str| folder.path().join(name);
     fs::write(at("in.csv"), "x\n1\n").unwrap();
     fs::hard_link(at("in.csv"), at("hard.csv")).unwrap();
-    let check = |name| check_output(&at(name), Output::State, &[at("in.csv"), at("other.npy")]);
+    let check = |name| check_output(at(name), Output::State, &[at("in.csv"), at("other.npy")]);
     check("new.CSV").unwrap();
     for name in ["in.csv", "./in.csv", "hard.csv", "other.npy"] {
         assert_refused(check(name), &["overwrite"]);
@@ -65,7 +65,7 @@ fn a_bad_path_is_refused_and_nothing_is_left_behind() {
     assert_refused(check("."), &["folder"]);
 
     let half_written =
-        write_atomically(&at("in.csv"), |out| out.write_all(&[0; 100_000]).and(Err(Error::other("lost"))));
+        write_atomically(at("in.csv"), |out| out.write_all(&[0; 100_000]).and(Err(Error::other("lost"))));
     assert!(half_written.is_err());
     assert_eq!(fs::read(at("in.csv")).unwrap(), b"x\n1\n");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
@@ -92,15 +92,11 @@ fn links_are_followed_and_pipes_are_written_into() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    use motes::files::{Stream, Trajectory};
+    use motes::files::Trajectory;
     let full = std::path::Path::new("/dev/full");
-    let mut stream = Stream::create(full).unwrap();
     let results = [
         write_state(full, &sample()),
-        Trajectory::create(full, &Default::default())
-            .unwrap()
-            .write(&sample(), &motes_core::Rules::new(1.0, &[])),
-        stream.append(b"1\n").and_then(|()| stream.finish()),
+        Trajectory::create(full, &Default::default()).unwrap().write(&sample(), &motes::Rules::new(1.0, &[])),
     ];
     for error in results.map(Result::unwrap_err) {
         assert_eq!(error.kind(), motes::ErrorKind::Run);

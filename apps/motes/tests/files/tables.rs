@@ -111,7 +111,7 @@ fn arrays_that_numpy_saved_are_read() {
     let folder = tempfile::tempdir().unwrap();
     python("save_arrays.py", folder.path());
     let read =
-        |name: &str, options: &TableOptions| read_table(&folder.path().join(format!("{name}.npy")), options);
+        |name: &str, options: &TableOptions| read_table(folder.path().join(format!("{name}.npy")), options);
     for name in ["plain", "big", "fortran", "version2"] {
         assert_eq!(values(&read(name, &named()).unwrap()), VALUES, "{name}");
     }

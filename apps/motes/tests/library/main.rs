@@ -1,5 +1,6 @@
 //! Scenes, simulations and measurements, through the public API.
 
+mod api;
 mod builtins;
 mod docs;
 mod generators;

@@ -52,7 +52,7 @@ fn changing_backend_amid_contacts_changes_no_bit() {
     let [mut unbroken, mut moving] = [(); 2].map(|()| Simulation::new(&cloud()).unwrap());
     for &backend in BackendKind::ALL.iter().rev() {
         let mut touches = 0;
-        moving.for_each_touch(|_, _| touches += 1).unwrap();
+        moving.for_each_contact(|_, _| touches += 1).unwrap();
         assert!(touches > 0);
         moving.move_to(backend).unwrap();
         moving.step(10).unwrap();
@@ -67,13 +67,13 @@ fn edits_take_effect_and_bad_ones_change_nothing() {
     let id = simulation.add_body(Body::at(DVec3::Y)).unwrap();
     let mut body = simulation.body(id).unwrap().unwrap();
     body.mass = 4.0;
-    simulation.set_body(&body).unwrap();
+    simulation.set_body(body).unwrap();
     simulation.edit_settings(|settings| settings.forces.push(Force::Wind(Wind::new(DVec3::X)))).unwrap();
     assert_eq!(simulation.accelerations().unwrap(), [DVec3::X * 0.5, DVec3::X * 0.25]);
 
     let before = simulation.save().unwrap();
     body.velocity.x = f64::NAN;
-    assert_says(&simulation.set_body(&body).unwrap_err().to_string(), &["body 1", "vx"]);
+    assert_says(&simulation.set_body(body).unwrap_err().to_string(), &["body 1", "vx"]);
     assert_says(&simulation.edit_settings(|settings| settings.dt = -1.0).unwrap_err().to_string(), &["dt"]);
     assert_says(&simulation.remove_body(7).unwrap_err().to_string(), &["no body with id 7"]);
     assert_eq!(simulation.save().unwrap(), before);
@@ -83,18 +83,17 @@ fn edits_take_effect_and_bad_ones_change_nothing() {
 fn a_custom_force_runs_on_every_backend_and_a_checkpoint_needs_it() {
     let scene = one_body();
     for &backend in BackendKind::ALL {
-        let build = || Simulation::builder(&scene).backend(backend).forces(Ramp(4.0)).build().unwrap();
+        let build = || Simulation::builder(&scene).backend(backend).custom_forces(Ramp(4.0)).build().unwrap();
         let mut simulation = build();
         simulation.step(8).unwrap();
         assert_near(simulation.body(0).unwrap().unwrap().velocity.x, 1.0, 1e-6);
-        let checkpoint =
-            Checkpoint::from_bytes("saved", &simulation.checkpoint().unwrap().to_bytes()).unwrap();
+        let checkpoint = Checkpoint::from_bytes(&simulation.checkpoint().unwrap().to_bytes()).unwrap();
         let refusal = Simulation::new(&scene).unwrap().resume(&checkpoint).unwrap_err();
         assert_says(&refusal.to_string(), &["ramp"]);
 
         let mut resumed = build();
         resumed.resume(&checkpoint).unwrap();
-        resumed.custom_forces().0 = -4.0;
+        resumed.custom_forces_mut().0 = -4.0;
         resumed.step(8).unwrap();
         assert_near(resumed.body(0).unwrap().unwrap().velocity.x, -2.0, 1e-6);
     }

@@ -44,10 +44,10 @@ fn an_edit_gets_the_same_checks() {
     assert_says(&simulation.add_body(body).unwrap_err().to_string(), &["solids 1 and 2"]);
     for (x, words) in [(3.5, "solids 0 and 1"), (8.5, "arena")] {
         body.position.x = x;
-        assert_says(&simulation.set_body(&body).unwrap_err().to_string(), &[words]);
+        assert_says(&simulation.set_body(body).unwrap_err().to_string(), &[words]);
     }
     assert!(simulation.edit_settings(|settings| settings.collisions = None).is_err());
     assert_eq!(simulation.hash().unwrap(), before);
     body.position.x = 4.0;
-    simulation.set_body(&body).unwrap();
+    simulation.set_body(body).unwrap();
 }

@@ -1,7 +1,7 @@
 //! The built-in scenes of charges, curvy pucks, solids and merging do what their descriptions say.
 
 use motes::glam::DVec3;
-use motes::{Body, EventKind, Scene, Simulation, State, files, measure};
+use motes::{Body, EventKind, Scene, Simulation, State, measure};
 
 use crate::{assert_near, last_state};
 
@@ -139,7 +139,7 @@ fn gas_settles_the_thick_ring_into_a_sheet() {
 fn the_ring_ends_as_moonlets_in_orbit() {
     let (scene, last) = ended("dust-ring", &["bodies.0.count=2500"]);
     let moonlets =
-        |state| files::clumps(state, &scene.rules()).iter().filter(|clump| clump.bodies >= 20).count();
+        |state| measure::clumps(state, &scene.rules()).iter().filter(|clump| clump.bodies >= 20).count();
     assert!(moonlets(scene.state()) == 0 && moonlets(&last) >= 4, "{}", moonlets(&last));
     assert_near(measure::angular_momentum(&last).z / measure::angular_momentum(scene.state()).z, 1.0, 0.01);
 }
@@ -150,7 +150,7 @@ fn the_eight_vectors_end_as_the_run_does() {
         Scene::load_with("curvy-gas", &["forces.0={ type = 'weight', acceleration = [0, -1] }", "arena="]);
     let mut simulation = Simulation::new(&scene.unwrap()).unwrap();
     for _ in 0..5 {
-        let collision = *simulation.step_to_collisions(1000).unwrap().last().unwrap();
+        let collision = *simulation.step_to_curvy_collisions(1000).unwrap().last().unwrap();
         assert_eq!(collision.step, simulation.progress().step);
         assert_near(collision.positions[0].distance(collision.positions[1]), 1.9, 0.1);
         for (id, outgoing) in collision.ids.into_iter().zip(collision.exchange.outgoing) {

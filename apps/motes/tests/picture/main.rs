@@ -11,7 +11,7 @@ const OPEN: Rules<'static> = Rules::new(1.0, &[]);
 /// At step 7.
 fn world(bodies: &[Body]) -> State {
     let mut state =
-        Checkpoint::from_bytes("sample", include_bytes!("../files/format-1.checkpoint")).unwrap().state;
+        Checkpoint::from_bytes(include_bytes!("../files/format-1.checkpoint")).unwrap().to_state();
     (state.dimensions, state.bodies) = (2, bodies.into());
     state
 }

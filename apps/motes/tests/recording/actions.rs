@@ -2,7 +2,7 @@
 
 use motes::glam::{DVec3, dvec3};
 use motes::recording::{Action, Session, Stir};
-use motes::{BackendKind, Body, Collisions, Scene, Settings, Solids};
+use motes::{BackendKind, Body, Collisions, Scene, Solids};
 
 fn session(text: &str) -> Session {
     Session::new(&Scene::parse(text).unwrap(), BackendKind::Cpu).unwrap()
@@ -15,7 +15,7 @@ fn a_spoon_drags_by_its_stated_law_and_a_rod_reaches_along_its_axis() {
         let (mut session, mut stir) = (session(text), Stir::new(DVec3::ZERO, 2.0, DVec3::Y, 10.0));
         stir.axis = axis;
         session.apply(Action::Stir(stir)).unwrap();
-        let found = session.simulation().accelerations().unwrap();
+        let found = session.simulation_mut().accelerations().unwrap();
         for (found, share) in found.into_iter().zip([1.0, 0.5625, 0.0, far]) {
             assert!(found.distance(DVec3::Y * 10.0 * share) <= 1e-5 * share, "{found} for {share}");
         }
@@ -29,7 +29,7 @@ fn a_driven_solid_pushes_another_against_a_wall_and_stops() {
     );
     session.apply(Action::Launch { id: 0, velocity: DVec3::X * 100.0, turn: 0.0, fixed: true }).unwrap();
     session.step(3).unwrap();
-    let bodies = session.simulation().state().unwrap().bodies;
+    let bodies = session.simulation_mut().state().unwrap().bodies;
     for pair in bodies.windows(2) {
         assert!((2.0..2.001).contains(&(pair[1].position.x - pair[0].position.x)), "{pair:?}");
     }
@@ -50,14 +50,14 @@ fn a_driven_conductor_goes_on_from_where_it_is_and_carries_its_charge() {
         session.apply(Action::DriveConductor { index: 0, velocity }).unwrap();
         session.step(4).unwrap();
     }
-    let charge = session.simulation().body(0).unwrap().unwrap();
+    let charge = session.simulation_mut().body(0).unwrap().unwrap();
     assert!(charge.position.distance(dvec3(12.0, 8.0, 0.0)) <= 1.0, "{charge:?}");
 }
 
 #[test]
 fn a_refused_action_is_not_recorded() {
     let mut session = session("dt = 0.1\n[[bodies]]\nrows = [{x=0,y=0}]");
-    let mut solid = Settings::from(session.simulation().rules());
+    let mut solid = session.simulation().settings().clone();
     solid.collisions = Some(Collisions::Solid(Solids::DEFAULT));
     for (action, words) in [
         (Action::Stir(Stir::new(DVec3::NAN, 1.0, DVec3::X, 1.0)), "NaN"),
@@ -65,7 +65,7 @@ fn a_refused_action_is_not_recorded() {
         (Action::Launch { id: 0, velocity: DVec3::Z, turn: 0.0, fixed: false }, "flat"),
         (Action::Remove(7), "id 7"),
         (Action::DriveConductor { index: 0, velocity: DVec3::X }, "no conductor 0"),
-        (Action::Rules(Box::new(solid)), "cannot be turned on"),
+        (Action::Settings(Box::new(solid)), "cannot be turned on"),
     ] {
         let error = session.apply(action).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");

@@ -37,7 +37,7 @@ fn an_untouched_world_has_the_hash_of_a_plain_run_and_a_stirred_one_replays_on_e
         plain.step(5).unwrap();
     }
     assert_ne!(session.hash(), plain.hash());
-    let recording = Recording::from_bytes("r", &session.recording().unwrap().to_bytes()).unwrap();
+    let recording = Recording::from_bytes(&session.recording().unwrap().to_bytes()).unwrap();
     for &backend in BackendKind::ALL {
         assert_eq!(replay(&recording, backend), session.hash(), "{backend}");
     }
@@ -53,20 +53,20 @@ fn a_rewind_forgets_what_came_after_and_can_be_undone() {
     let mut session = Session::new(&dust(), BackendKind::Cpu).unwrap();
     session.apply(stir()).unwrap();
     session.step(4).unwrap();
-    let (early, _) = session.moment().unwrap();
+    let early = session.save().unwrap();
     session.apply(Action::Stir(Stir::default())).unwrap();
     session.apply(Action::Remove(3)).unwrap();
     session.step(4).unwrap();
-    let (late, late_hash) = session.moment().unwrap();
+    let late = session.save().unwrap();
 
-    session.rewind(&early).unwrap();
+    session.restore(&early).unwrap();
     session.step(4).unwrap();
     let recording = session.recording().unwrap();
     assert_eq!(recording.actions().count(), 1);
     assert_eq!(replay(&recording, BackendKind::Cpu), session.hash());
 
-    session.rewind(&late).unwrap();
-    assert_eq!(replay(&session.recording().unwrap(), BackendKind::Cpu), Ok(late_hash));
+    session.restore(&late).unwrap();
+    assert_eq!(replay(&session.recording().unwrap(), BackendKind::Cpu), Ok(late.hash()));
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_replay_says_where_it_went_astray() {
     let mut session = Session::new(&dust(), BackendKind::Cpu).unwrap();
     for round in 0..4 {
         if round == 2 {
-            session.simulation().remove_body(0).unwrap();
+            session.simulation_mut().remove_body(0).unwrap();
         }
         session.step(3).unwrap();
         session.hash().unwrap();

@@ -1,7 +1,8 @@
 //! Walls, metal, attractors and the electric field.
 
 use eframe::egui::{Color32, Stroke, vec2};
-use motes::{Body, Force, Probe};
+use motes::measure::Probe;
+use motes::{Body, Force};
 
 use super::Pen;
 use crate::shapes::Outline;

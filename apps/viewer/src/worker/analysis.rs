@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::Instant;
 
-use motes::{Body, Settings, State, files, measure};
+use motes::{Body, Settings, State, measure};
 
 use super::{Event, Outbox, Seen};
 
@@ -95,7 +95,7 @@ impl Analyst {
 fn analyse(job: &Job) -> Analysis {
     let state = job.seen.state();
     let (mut labels, mut clumps) = (vec![0; state.progress.next_id.clamp(1, MOST_LABELS) as usize], 0);
-    for (body, label) in state.bodies.iter().zip(files::clump_labels(state)) {
+    for (body, label) in state.bodies.iter().zip(measure::clump_labels(state)) {
         clumps += usize::from(label == Some(body.id));
         if let (Some(place), Some(label)) = (labels.get_mut(body.id as usize), label) {
             *place = label + 1;

@@ -61,7 +61,7 @@ impl Saving {
                 format!("`motes run {name}` replays it to hash {}.", session.hash()?)
             }
             Self::Scene(view) => {
-                let state = session.simulation().state()?;
+                let state = session.simulation_mut().state()?;
                 let table = files[1].file_name().unwrap_or_default().to_string_lossy();
                 let text = scene_text::write(&state, &session.simulation().rules(), view, &table);
                 write_state(&files[1], &state)?;
@@ -73,7 +73,7 @@ impl Saving {
                 format!("`motes run` carries on from it with the same scene and `--resume {name}`.")
             }
             Self::Picture(view) => {
-                let state = session.simulation().state()?;
+                let state = session.simulation_mut().state()?;
                 let image = picture::draw(&state, &session.simulation().rules(), view)?;
                 image.save(path)?;
                 format!("It has {} by {} pixels.", image.width(), image.height())

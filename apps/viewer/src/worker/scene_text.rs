@@ -150,7 +150,7 @@ fn every_built_in_scene_is_written_as_it_was_read() {
     for builtin in motes::Builtin::ALL {
         let small = motes::Scene::load_with(builtin.name, &["bodies.0.count=64"]);
         let scene = small.or_else(|_| motes::Scene::load(builtin.name)).unwrap();
-        motes::files::write_state(&folder.path().join(table), scene.state()).unwrap();
+        motes::files::write_state(folder.path().join(table), scene.state()).unwrap();
         std::fs::write(&path, write(scene.state(), &scene.rules(), scene.view(), table)).unwrap();
         let saved = motes::Scene::load(&path).unwrap();
         assert_eq!((saved.rules(), saved.state().hash()), (scene.rules(), scene.state().hash()));

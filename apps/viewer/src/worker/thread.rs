@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use motes::recording::Action;
 use motes::wgpu_30::SharedDevice;
-use motes::{BackendKind, Error, Hardware, Settings};
+use motes::{BackendKind, Error, Hardware};
 
 use super::analysis::Analyst;
 use super::source::{Loaded, Watch};
@@ -95,9 +95,9 @@ impl Worker {
             }
             (Command::Act(action), Some(world)) => world.apply(action)?,
             (Command::Edit(edit), Some(world)) => {
-                let mut settings = Settings::from(world.session.simulation().rules());
+                let mut settings = world.session.simulation().settings().clone();
                 edit(&mut settings);
-                world.apply(Action::Rules(Box::new(settings)))?;
+                world.apply(Action::Settings(Box::new(settings)))?;
             }
             (Command::Grip(grip), Some(world)) => world.grip(grip)?,
             (Command::Save(saving, path), Some(world)) => {
@@ -135,7 +135,7 @@ impl Worker {
             description: scene.description().into(),
             view: scene.view().clone(),
             start: scene.state().clone(),
-            settings: scene.rules().into(),
+            settings: scene.settings().clone(),
             scales: Scales::of(scene.state()),
             resizable: source.is_resizable(),
             source: source.clone(),

@@ -45,7 +45,8 @@ impl World {
             Loaded::Scene(scene) => Session::new(scene, hardware)?,
             Loaded::Recording(recording) => Session::replay(recording, hardware)?,
         };
-        let (moment, hash) = session.moment()?;
+        let moment = session.save()?;
+        let hash = moment.hash();
         let seen = Arc::new(Seen::Moment(Box::new(moment)));
         Ok(Self {
             session,
@@ -94,7 +95,7 @@ impl World {
 
     /// Moves what the hand holds during the next `steps` steps.
     pub fn steer(&mut self, steps: u64) -> Result<(), Error> {
-        self.hand.steer(self.session.simulation(), steps)?.map_or(Ok(()), |action| self.apply(action))
+        self.hand.steer(self.session.simulation_mut(), steps)?.map_or(Ok(()), |action| self.apply(action))
     }
 
     /// Takes some of the steps that are owed. The lens may stop it at a collision, which it returns.
@@ -108,7 +109,7 @@ impl World {
         };
         *owed = if matches!(outcome, Ok(None)) { *owed - steps } else { 0 };
         // After a blow-up there is nothing new to show.
-        if outcome.is_ok() || self.session.simulation().hash().is_ok() {
+        if outcome.is_ok() || self.session.simulation_mut().hash().is_ok() {
             self.timeline.forget_after(before);
             self.serial += 1;
         }
@@ -121,7 +122,7 @@ impl World {
 
     fn step_to_collision(&mut self, most: u64) -> Result<Option<CurvyCollision>, Error> {
         for _ in 0..most {
-            let found = self.session.simulation().step_to_collisions(1)?;
+            let found = self.session.simulation_mut().step_to_curvy_collisions(1)?;
             // A replay's actions for the step just reached.
             self.session.step(0)?;
             if let Some(&collision) = found.first() {
@@ -133,7 +134,7 @@ impl World {
 
     pub fn move_to(&mut self, hardware: Hardware) -> Result<(), Error> {
         let backend = hardware.backend;
-        self.session.simulation().move_to(hardware)?;
+        self.session.simulation_mut().move_to(hardware)?;
         (self.backend, self.step_seconds) = (backend, None);
         self.serial += 1;
         self.sample()
@@ -143,7 +144,7 @@ impl World {
     pub fn rewind(&mut self, step: u64) -> Result<(), Error> {
         self.sample().ok();
         if let Seen::Moment(moment) = &*self.timeline.nearest(step) {
-            self.session.rewind(moment)?;
+            self.session.restore(moment)?;
         }
         self.hand = Hand::default();
         self.serial += 1;
@@ -156,7 +157,8 @@ impl World {
             return Ok(());
         }
         let start = Instant::now();
-        let (moment, hash) = self.session.moment()?;
+        let moment = self.session.save()?;
+        let hash = moment.hash();
         self.see(Seen::Moment(Box::new(moment)));
         self.sample = Sample { serial: self.serial, step: self.now(), hash };
         // A moment in mid-drag would come back with nobody holding the thing.
@@ -190,11 +192,11 @@ impl World {
             self.shown = Some(self.serial);
         }
         if (small || lens.bodies) && self.seen_serial != self.serial {
-            let state = self.session.simulation().state()?;
+            let state = self.session.simulation_mut().state()?;
             self.see(Seen::State(state));
         }
         let (step, replaying) = (self.now(), self.session.is_replaying());
-        let simulation = self.session.simulation();
+        let simulation = self.session.simulation_mut();
         if self.drawn != Some(self.serial) {
             simulation.draw(&mut self.drawing)?;
             self.drawn = Some(self.serial);
@@ -203,7 +205,7 @@ impl World {
             serial: self.serial,
             step,
             last_step: self.timeline.last_step().max(step),
-            settings: simulation.rules().into(),
+            settings: simulation.settings().clone(),
             backend: self.backend,
             device: simulation.device().into(),
             step_seconds: self.step_seconds,
@@ -216,7 +218,7 @@ impl World {
         }))
     }
 
-    fn now(&mut self) -> u64 {
+    fn now(&self) -> u64 {
         self.session.simulation().progress().step
     }
 
@@ -233,7 +235,7 @@ impl World {
     }
 
     fn post_job(&mut self) {
-        let settings = self.session.simulation().rules().into();
+        let settings = self.session.simulation().settings().clone();
         self.job = Some(Job { serial: self.serial, seen: self.seen.clone(), settings });
     }
 }

@@ -12,7 +12,7 @@ fn a_saved_scene_and_a_checkpoint_carry_on_as_the_world_does() {
     user.play(8);
     let mut saved = Simulation::new(&Scene::load(user.save("Scene…", "now.toml")).unwrap()).unwrap();
     let mut resumed = Simulation::new(&Scene::load("swarm").unwrap()).unwrap();
-    resumed.resume(&Checkpoint::read(&user.save("Checkpoint…", "now.checkpoint")).unwrap()).unwrap();
+    resumed.resume(&Checkpoint::read(user.save("Checkpoint…", "now.checkpoint")).unwrap()).unwrap();
     assert!(std::fs::read(user.save("Picture…", "now.png")).unwrap().starts_with(b"\x89PNG"));
 
     user.click("Step");

@@ -17,7 +17,7 @@ fn the_swarms_point_is_dragged_its_softening_changed_and_a_body_watched() {
     user.slide("Softening", 1.0);
     user.click("Trails");
     user.play(8);
-    let (_, mut session, _) = user.replay(BackendKind::Cpu);
+    let (_, session, _) = user.replay(BackendKind::Cpu);
     let [Force::Attractor(point)] = session.simulation().rules().forces else { panic!() };
     assert!(point.at.distance(dvec3(40.0, 100.0, 0.0)) < 0.1, "{point:?}");
     assert!(matches!(point.softening, Softening::Plummer(law) if law.length == 96.0), "{point:?}");
@@ -36,7 +36,7 @@ fn metal_is_drawn_charged_and_dragged_with_its_charges() {
     }
     user.click("Move");
     user.drag(middle, far, 100);
-    let (_, mut session, state) = user.replay(BackendKind::Embedded);
+    let (_, session, state) = user.replay(BackendKind::Embedded);
     let metal = session.simulation().rules().conductors[2];
     let Shape::Ball { center, radius } = metal.shape else { panic!() };
     assert!(center.distance(dvec3(3.0, -1.5, 0.0)) < 0.02 && (radius - 0.5).abs() < 0.01, "{metal:?}");
@@ -71,7 +71,7 @@ fn a_peg_is_lifted_out_and_a_needle_cannot_be_dragged_through_its_rail() {
     user.drag(place(&user, [0.0, 8.0]), place(&user, [0.0, 58.0]), 40);
     user.rest();
     let lifted = user.save("Checkpoint…", "lifted.checkpoint");
-    let peg = motes::files::Checkpoint::read(&lifted).unwrap().state.bodies[1];
+    let peg = motes::files::Checkpoint::read(&lifted).unwrap().to_state().bodies[1];
     assert!((peg.position.y - 48.0).abs() < 1.0 && !peg.fixed, "{peg:?}");
 
     user.drag(place(&user, [-40.0, -18.5]), place(&user, [-40.0, -40.0]), 20);

@@ -38,7 +38,7 @@ fn pause_slide_stir_and_change_backend_then_replay_without_a_window() {
     user.click("Contacts only");
     user.play(8);
 
-    let (recording, mut session, state) = user.replay(BackendKind::Cpu);
+    let (recording, session, state) = user.replay(BackendKind::Cpu);
     let stirs = |(step, action): (u64, &Action)| matches!(action, Action::Stir(stir) if stir.velocity.y > 0.0 && step < stirred.step);
     assert!(recording.actions().any(stirs));
     let dt = session.simulation().rules().dt;

@@ -182,10 +182,10 @@ impl User {
     #[track_caller]
     pub fn replay(&mut self, backend: BackendKind) -> (Recording, Session, State) {
         let report = self.rest();
-        let recording = Recording::read(&self.save("Recording…", "played.recording")).unwrap();
+        let recording = Recording::read(self.save("Recording…", "played.recording")).unwrap();
         let mut session = Session::replay(&recording, backend).unwrap();
         session.step(recording.scene().steps()).unwrap();
-        let state = session.simulation().state().unwrap();
+        let state = session.simulation_mut().state().unwrap();
         assert!(self.reads(&format!("hash {} at step {}", state.hash(), report.step)).is_some());
         (recording, session, state)
     }

@@ -1,7 +1,7 @@
 //! The head and checksum round a binary file. Every format keeps both, so that damage is never mistaken
 //! for a newer version.
 
-use super::value::{Taken, Value};
+use super::value::{Taken, Value, each_field, unknown};
 
 /// The magic, the format and the length of the whole file.
 const HEAD: usize = 20;
@@ -27,8 +27,18 @@ impl Envelope {
         out
     }
 
+    /// The sections with tags 1 to `N`.
+    pub fn sections<'a, const N: usize>(&self, bytes: &'a [u8]) -> Taken<[Option<&'a [u8]>; N]> {
+        let mut sections = [None; N];
+        each_field(self.contents(bytes)?, |tag, field| {
+            let place = usize::from(tag).checked_sub(1).and_then(|index| sections.get_mut(index));
+            place.map(|place| *place = Some(field)).ok_or_else(|| unknown("list of sections", tag))
+        })?;
+        Ok(sections)
+    }
+
     /// What lies between the head and the checksum.
-    pub fn contents<'a>(&self, bytes: &'a [u8]) -> Taken<&'a [u8]> {
+    fn contents<'a>(&self, bytes: &'a [u8]) -> Taken<&'a [u8]> {
         if !bytes.starts_with(self.magic) && !self.magic.starts_with(bytes) {
             return Err(format!("it is not a Motes {}", self.noun));
         }

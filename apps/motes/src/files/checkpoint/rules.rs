@@ -2,46 +2,12 @@
 
 use motes_core::*;
 
-use super::value::{Taken, Value, choice, put_field, record, unknown, variant};
+use super::value::{Taken, Value, choice, put_field, record, unknown, untagged, variant};
+use crate::Settings;
 use crate::glam::DVec3;
 
 const ORIGIN: DVec3 = DVec3::ZERO;
 const NOWHERE: Shape = Shape::Ball { center: ORIGIN, radius: 0.0 };
-
-/// [`Rules`] that own their lists.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct OwnedRules {
-    dt: f64,
-    integrator: Integrator,
-    forces: Vec<Force>,
-    arena: Option<Arena>,
-    escape: Option<f64>,
-    collisions: Option<Collisions>,
-    conductors: Vec<Conductor>,
-    charges: Charges,
-    emitters: Vec<Emitter>,
-}
-
-impl OwnedRules {
-    pub fn new(rules: &Rules<'_>) -> Self {
-        let Rules { dt, integrator, arena, escape, collisions, charges, .. } = *rules;
-        let (forces, conductors, emitters) =
-            (rules.forces.into(), rules.conductors.into(), rules.emitters.into());
-        Self { dt, integrator, forces, arena, escape, collisions, conductors, charges, emitters }
-    }
-
-    pub fn blank() -> Self {
-        Self::new(&Rules::new(0.0, &[]))
-    }
-
-    pub fn borrowed(&self) -> Rules<'_> {
-        let mut rules = Rules::new(self.dt, &self.forces);
-        (rules.integrator, rules.arena, rules.escape) = (self.integrator, self.arena, self.escape);
-        (rules.collisions, rules.charges) = (self.collisions, self.charges);
-        (rules.conductors, rules.emitters) = (&self.conductors, &self.emitters);
-        rules
-    }
-}
 
 fn default_charges() -> Charges {
     let mut charges = Charges::DEFAULT;
@@ -49,7 +15,7 @@ fn default_charges() -> Charges {
     charges
 }
 
-record!(OwnedRules = OwnedRules::blank(); 1 dt = 0.0, 2 integrator = Integrator::Euler, 3 forces = Vec::new(),
+record!(Settings = Settings::from(Rules::new(0.0, &[])); 1 dt = 0.0, 2 integrator = Integrator::Euler, 3 forces = Vec::new(),
     4 arena = None, 5 escape = None, 6 collisions = None, 7 conductors = Vec::new(),
     8 charges = default_charges(), 9 emitters = Vec::new());
 record!(Arena = Arena::new(NOWHERE); 1 shape = NOWHERE, 2 restitution = 1.0);
@@ -71,7 +37,7 @@ record!(Leash = Leash::new(0.0, 0.0); 1 radius = 0.0, 2 stiffness = 0.0, 3 at = 
 record!(Drag = Drag::new(0.0); 1 rate = 0.0);
 record!(Gas = Gas::new(0.0, 0.0, 0.0); 1 rate = 0.0, 2 gm = 0.0, 3 lag = 0.0, 4 at = ORIGIN);
 record!(Mutual = Mutual::gravity(1.0); 1 constant = 1.0, 2 softening = Softening::None,
-    3 solver = Solver::Auto, 4 theta = None);
+    3 solver = Solver::Auto, 4 theta = None; elsewhere coulomb);
 record!(Contact = Contact::new(0.0, 0.0); 1 stiffness = 0.0, 2 damping = 0.0, 3 sticky = true);
 record!(Floor = Floor::new(0.0, None); 1 length = 0.0, 2 ceiling = None);
 record!(Plummer = Plummer::new(0.0); 1 length = 0.0);
@@ -97,7 +63,7 @@ impl Value for Force {
             Self::Gas(law) => (7, law.encoded()),
             Self::Mutual(law) => (if law.is_coulomb() { 9 } else { 8 }, law.encoded()),
             Self::Contact(law) => (10, law.encoded()),
-            _ => return,
+            other => untagged(other),
         };
         put_field(out, tag, |out| out.extend(law));
     }
@@ -133,7 +99,7 @@ impl Value for Shape {
             Self::Ball { center, radius } => {
                 put_field(out, 2, |out| out.extend([center.encoded(), radius.encoded()].concat()));
             }
-            _ => {}
+            other => untagged(other),
         }
     }
 
@@ -146,4 +112,11 @@ impl Value for Shape {
             _ => Err(unknown("Shape", tag)),
         }
     }
+}
+
+#[test]
+fn settings_hold_every_field_of_the_rules() {
+    use super::value::{assert_fields, field_names};
+    let rules = Rules::new(0.0, &[]);
+    assert_fields(&rules, &field_names(&Settings::from(rules)));
 }

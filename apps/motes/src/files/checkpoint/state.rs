@@ -1,4 +1,4 @@
-//! A state in a checkpoint: its counters, then its bodies one column at a time.
+//! A state as a checkpoint holds it: its counters, then its bodies one column at a time.
 
 use super::value::{Taken, Value, each_field, put_field, record, unknown};
 use crate::files::MAX_BODIES;
@@ -29,87 +29,176 @@ const COLUMNS: [(u16, Column); 14] = {
     ]
 };
 
-pub(super) fn blank() -> State {
-    State { dimensions: 2, precision: Precision::F32, progress: Progress::default(), bodies: Vec::new() }
+/// A [`State`] in no more memory than its file takes. For dust that is a quarter of what [`Body`]s would.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Packed {
+    pub dimensions: usize,
+    pub precision: Precision,
+    pub progress: Progress,
+    ids: Vec<u32>,
+    columns: [Numbers; COLUMNS.len()],
+    /// Empty if no body has one.
+    parents: Vec<Option<u16>>,
 }
 
-impl Value for State {
-    fn put(&self, out: &mut Vec<u8>) {
-        (self.dimensions as u32).put_unless(&2, 1, out);
-        self.precision.put_unless(&Precision::F32, 2, out);
-        self.progress.put_unless(&Progress::default(), 3, out);
-        put_field(out, IDS, |out| self.bodies.iter().for_each(|body| body.id.put(out)));
-        for (tag, column) in COLUMNS {
-            let values = || self.bodies.iter().map(|body| column.get(body));
-            let default = column.get(&Body::default());
-            if values().all(|value| value.to_bits() == default.to_bits()) {
-                continue;
-            }
-            let narrow = values().all(|value| f64::from(value as f32) == value);
-            put_field(out, tag, |out| {
-                values().for_each(|value| if narrow { (value as f32).put(out) } else { value.put(out) });
-            });
+/// One column, in the smallest form that is exact.
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Numbers {
+    #[default]
+    Defaults,
+    Narrow(Vec<f32>),
+    Wide(Vec<f64>),
+}
+
+impl Numbers {
+    /// Adds a value after `count` others.
+    fn push(&mut self, value: f64, default: f64, count: usize) {
+        match self {
+            Self::Defaults if value.to_bits() == default.to_bits() => return,
+            Self::Narrow(values) if f64::from(value as f32) == value => return values.push(value as f32),
+            Self::Wide(values) => return values.push(value),
+            Self::Defaults => *self = Self::Narrow(vec![default as f32; count]),
+            Self::Narrow(values) => *self = Self::Wide(values.iter().copied().map(f64::from).collect()),
         }
-        if self.bodies.iter().any(|body| body.parent.is_some()) {
-            let parents = self.bodies.iter().map(|body| body.parent.map_or(0, |index| u32::from(index) + 1));
-            put_field(out, PARENTS, |out| parents.for_each(|parent| parent.put(out)));
+        self.push(value, default, count);
+    }
+
+    fn get(&self, index: usize) -> Option<f64> {
+        match self {
+            Self::Defaults => None,
+            Self::Narrow(values) => Some(values[index].into()),
+            Self::Wide(values) => Some(values[index]),
+        }
+    }
+}
+
+impl Packed {
+    /// With no bodies yet.
+    pub fn new(dimensions: usize, precision: Precision, progress: Progress) -> Self {
+        let (ids, columns, parents) = Default::default();
+        Self { dimensions, precision, progress, ids, columns, parents }
+    }
+
+    pub fn push(&mut self, body: &Body) {
+        let count = self.ids.len();
+        self.ids.push(body.id);
+        for ((_, column), numbers) in COLUMNS.iter().zip(&mut self.columns) {
+            numbers.push(column.get(body), column.get(&Body::default()), count);
+        }
+        if body.parent.is_some() || !self.parents.is_empty() {
+            self.parents.resize(count, None);
+            self.parents.push(body.parent);
+        }
+    }
+
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> {
+        self.ids.iter().enumerate().map(|(index, &id)| {
+            let mut body = Body::default();
+            (body.id, body.parent) = (id, self.parents.get(index).copied().flatten());
+            for ((_, column), numbers) in COLUMNS.iter().zip(&self.columns) {
+                numbers.get(index).into_iter().for_each(|value| column.set_unchecked(&mut body, value));
+            }
+            body
+        })
+    }
+
+    pub fn unpacked(&self) -> State {
+        let Self { dimensions, precision, progress, .. } = *self;
+        State { dimensions, precision, progress, bodies: self.bodies().collect() }
+    }
+
+    fn take_ids(&mut self, field: &[u8]) -> Taken<()> {
+        if field.len() / 4 > MAX_BODIES {
+            return Err(format!("it has more than the limit of {MAX_BODIES} bodies"));
+        }
+        let ids = field.chunks(4).map(u32::take).collect::<Taken<_>>()?;
+        *self = Self { ids, ..Self::new(self.dimensions, self.precision, self.progress) };
+        Ok(())
+    }
+
+    fn take_column(&mut self, tag: u16, field: &[u8]) -> Taken<()> {
+        let place = COLUMNS.iter().position(|&(known, _)| known == tag);
+        if place.is_none() && tag != PARENTS {
+            return Err(unknown("State", tag));
+        }
+        let width = [4, 8].into_iter().find(|width| width * self.ids.len() == field.len());
+        let cells = field.chunks(width.ok_or("a column has the wrong length")?);
+        let Some(place) = place else {
+            let parent = |bytes| {
+                let index = u32::take(bytes)?.checked_sub(1).map(u16::try_from).transpose();
+                index.map_err(|_| "a parent is out of range".into())
+            };
+            self.parents = cells.map(parent).collect::<Taken<_>>()?;
+            return Ok(());
+        };
+        let (column, mut trial, mut numbers) = (COLUMNS[place].1, Body::default(), Numbers::Defaults);
+        for (count, (id, bytes)) in self.ids.iter().zip(cells).enumerate() {
+            let value = if bytes.len() == 4 { f32::take(bytes)?.into() } else { f64::take(bytes)? };
+            column.set(&mut trial, value).map_err(|error| format!("body {id}: {error}"))?;
+            numbers.push(value, column.get(&Body::default()), count);
+        }
+        self.columns[place] = numbers;
+        Ok(())
+    }
+}
+
+impl From<&State> for Packed {
+    fn from(state: &State) -> Self {
+        // With no `..`, so that a new field does not compile until it is stored.
+        let State { dimensions, precision, progress, ref bodies } = *state;
+        let mut packed = Self::new(dimensions, precision, progress);
+        bodies.iter().for_each(|body| packed.push(body));
+        packed
+    }
+}
+
+impl Value for Packed {
+    fn put(&self, out: &mut Vec<u8>) {
+        let Self { dimensions, precision, progress, ids, columns, parents } = self;
+        (*dimensions as u32).put_unless(&2, 1, out);
+        precision.put_unless(&Precision::F32, 2, out);
+        progress.put_unless(&Progress::default(), 3, out);
+        put_field(out, IDS, |out| ids.iter().for_each(|id| id.put(out)));
+        for (&(tag, _), numbers) in COLUMNS.iter().zip(columns) {
+            match numbers {
+                Numbers::Defaults => {}
+                Numbers::Narrow(all) => put_field(out, tag, |out| all.iter().for_each(|one| one.put(out))),
+                Numbers::Wide(all) => put_field(out, tag, |out| all.iter().for_each(|one| one.put(out))),
+            }
+        }
+        if !parents.is_empty() {
+            let numbers = parents.iter().map(|parent| parent.map_or(0, |index| u32::from(index) + 1));
+            put_field(out, PARENTS, |out| numbers.for_each(|number| number.put(out)));
         }
     }
 
     fn take(bytes: &[u8]) -> Taken<Self> {
-        let mut state = blank();
+        let mut state = Self::new(2, Precision::F32, Progress::default());
         each_field(bytes, |tag, field| {
             match tag {
                 1 => state.dimensions = u32::take(field)? as usize,
                 2 => state.precision = Value::take(field)?,
                 3 => state.progress = Value::take(field)?,
-                IDS => state.bodies = take_ids(field)?,
-                _ => take_column(&mut state.bodies, tag, field)?,
+                IDS => state.take_ids(field)?,
+                _ => state.take_column(tag, field)?,
             }
             Ok(())
         })?;
-        let flat = |body: &Body| [body.position.z, body.velocity.z, body.half.z] == [0.0; 3];
-        if !(state.dimensions == 3 || state.dimensions == 2 && state.bodies.iter().all(flat)) {
+        let flat = |body: Body| [body.position.z, body.velocity.z, body.half.z] == [0.0; 3];
+        if !(state.dimensions == 3 || state.dimensions == 2 && state.bodies().all(flat)) {
             return Err("its bodies do not fit its number of dimensions".into());
         }
-        if !state.bodies.iter().map(|body| body.id).chain([state.progress.next_id]).is_sorted_by(|a, b| a < b)
-        {
+        if !state.ids.iter().chain([&state.progress.next_id]).is_sorted_by(|a, b| a < b) {
             return Err("its ids are out of order".into());
         }
         Ok(state)
     }
 }
 
-fn take_ids(field: &[u8]) -> Taken<Vec<Body>> {
-    if field.len() / 4 > MAX_BODIES {
-        return Err(format!("it has more than the limit of {MAX_BODIES} bodies"));
-    }
-    let body = |id| {
-        let mut body = Body::default();
-        body.id = id;
-        body
-    };
-    let mut bodies = Vec::new();
-    bodies.try_reserve_exact(field.len() / 4).map_err(|error| error.to_string())?;
-    field.chunks(4).try_for_each(|id| u32::take(id).map(|id| bodies.push(body(id))))?;
-    Ok(bodies)
-}
-
-fn take_column(bodies: &mut [Body], tag: u16, field: &[u8]) -> Taken<()> {
-    let column = COLUMNS.iter().find(|&&(known, _)| known == tag).map(|&(_, column)| column);
-    if column.is_none() && tag != PARENTS {
-        return Err(unknown("State", tag));
-    }
-    let width = [4, 8].into_iter().find(|width| width * bodies.len() == field.len());
-    let width = width.ok_or("a column has the wrong length")?;
-    for (body, bytes) in bodies.iter_mut().zip(field.chunks(width)) {
-        if let Some(column) = column {
-            let value = if width == 4 { f32::take(bytes)?.into() } else { f64::take(bytes)? };
-            column.set(body, value).map_err(|error| format!("body {}: {error}", body.id))?;
-        } else {
-            let parent = u32::take(bytes)?.checked_sub(1).map(u16::try_from).transpose();
-            body.parent = parent.map_err(|_| "a parent is out of range")?;
-        }
-    }
-    Ok(())
+#[test]
+fn every_field_of_a_body_has_a_column() {
+    let stored =
+        ["id", "position", "velocity", "mass", "radius", "charge", "turn", "half", "fixed", "parent"];
+    super::value::assert_fields(&Body::default(), &stored);
+    assert_eq!(COLUMNS.map(|(_, column)| column), Column::ALL[1..]);
 }

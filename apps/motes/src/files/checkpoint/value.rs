@@ -1,5 +1,7 @@
 //! The tagged encoding inside a checkpoint. Each value has one encoding, so it can also be hashed.
 
+use std::fmt::Debug;
+
 use crate::glam::{DVec2, DVec3};
 
 /// The error says what is wrong with the bytes.
@@ -62,10 +64,38 @@ pub(crate) fn unknown(what: &str, tag: u16) -> String {
     format!("its {what} has a field {tag}, which only a newer version of Motes knows")
 }
 
+/// Every simulation encodes its rules as it starts, so any test of a new variant comes here if it has no tag.
+pub(crate) fn untagged(variant: &dyn Debug) -> ! {
+    unreachable!("{variant:?} has no tag in the checkpoint format")
+}
+
+/// A struct that another crate keeps open to new fields cannot be taken apart whole, but it prints whole.
+#[cfg(test)]
+pub(crate) fn field_names(value: &dyn Debug) -> Vec<String> {
+    let name = |line: &str| Some(line.strip_prefix("    ")?.split_once(':')?.0.to_owned());
+    format!("{value:#?}").lines().filter_map(name).filter(|name| !name.starts_with(' ')).collect()
+}
+
+#[cfg(test)]
+#[track_caller]
+pub(crate) fn assert_fields(value: &dyn Debug, stored: &[impl AsRef<str>]) {
+    let (mut fields, mut stored) = (field_names(value), Vec::from_iter(stored.iter().map(AsRef::as_ref)));
+    fields.sort();
+    stored.sort();
+    assert_eq!(fields, stored, "files must hold every field of {value:?}");
+}
+
 /// Encodes a struct as its fields. The defaults are written out here, since they belong to the format and
-/// must not follow the type's own.
+/// must not follow the type's own. It adds a test, named for the struct, that fails if a field is left out.
 macro_rules! record {
-    ($type:ty = $blank:expr; $($tag:literal $field:ident = $default:expr),+) => {
+    ($type:ident = $blank:expr; $($tag:literal $field:ident = $default:expr),+ $(; elsewhere $other:ident)?) => {
+        #[test]
+        #[allow(non_snake_case, reason = "it takes the struct's name")]
+        fn $type() {
+            let stored = [$(stringify!($field),)+ $(stringify!($other))?];
+            $crate::files::checkpoint::value::assert_fields(&$blank, &stored);
+        }
+
         impl $crate::files::checkpoint::Value for $type {
             fn put(&self, out: &mut Vec<u8>) {
                 $(self.$field.put_unless(&$default, $tag, out);)+
@@ -75,7 +105,7 @@ macro_rules! record {
             fn take(bytes: &[u8]) -> Result<Self, String> {
                 let mut value = $blank;
                 $(value.$field = $default;)+
-                $crate::files::checkpoint::each_field(bytes, |tag, field| {
+                $crate::files::checkpoint::value::each_field(bytes, |tag, field| {
                     match tag {
                         $($tag => value.$field = Value::take(field)?,)+
                         _ => return Err($crate::files::checkpoint::unknown(stringify!($type), tag)),
@@ -106,7 +136,7 @@ macro_rules! choice {
                 match self {
                     $(Self::$variant $(($inner))? => put_field(out, $tag, |_out| { $($inner.put(_out))? }),)+
                     #[allow(unreachable_patterns, reason = "not every enum is open to new variants")]
-                    _ => {}
+                    other => $crate::files::checkpoint::value::untagged(other),
                 }
             }
 

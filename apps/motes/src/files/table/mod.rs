@@ -46,11 +46,20 @@ pub struct Table {
 }
 
 /// Reads a text table or a NumPy `.npy` file.
-pub fn read_table(path: &Path, options: &TableOptions) -> Result<Table, Error> {
+///
+/// # Errors
+///
+/// If the file cannot be read, or as for [`parse_table`].
+pub fn read_table(path: impl AsRef<Path>, options: &TableOptions) -> Result<Table, Error> {
+    let path = path.as_ref();
     parse_table(&path.display().to_string(), &read_bytes(path, MAX_FILE_BYTES)?, options)
 }
 
 /// Reads the contents of such a file. Messages call it `name`.
+///
+/// # Errors
+///
+/// If no column is known, or a value is malformed or not allowed. The message names its line and column.
 pub fn parse_table(name: &str, bytes: &[u8], options: &TableOptions) -> Result<Table, Error> {
     let mut builder = Builder { name, options, table: Table::default() };
     if bytes.starts_with(npy::MAGIC) {

@@ -26,14 +26,23 @@ const PAIR: f64 = 170.0;
 pub struct Diagram(CurvyCollision);
 
 impl Diagram {
-    /// The diagram of a collision from [`step_to_collisions`](crate::Simulation::step_to_collisions).
+    /// The diagram of a collision from [`Simulation::step_to_curvy_collisions`](crate::Simulation::step_to_curvy_collisions).
     pub fn new(collision: &CurvyCollision) -> Self {
         Self(*collision)
     }
 
     /// Writes it as a PNG or an SVG, by the extension.
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
-        self.sheet().save(path)
+    ///
+    /// # Errors
+    ///
+    /// If the extension is another, or the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.sheet().save(path.as_ref())
+    }
+
+    /// The text of an SVG file.
+    pub fn to_svg(&self) -> String {
+        self.sheet().to_svg()
     }
 
     /// As pixels.

@@ -21,6 +21,12 @@ const INK: Colour = rgb(0xC8_D2_E6);
 const GRID: Colour = rgb(0x22_29_3D);
 
 /// Curves over shared axes, with ticks, labels and a legend.
+///
+/// ```
+/// let squares = (0..10).map(f64::from).map(|x| (x, x * x));
+/// let svg = motes::picture::Plot::new("Squares", "x", "y").line("square", squares).to_svg();
+/// assert!(svg.contains("Squares"));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plot {
     title: String,
@@ -53,8 +59,12 @@ impl Plot {
     }
 
     /// Writes it as a PNG or an SVG, by the extension.
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
-        self.sheet().save(path)
+    ///
+    /// # Errors
+    ///
+    /// If the extension is another, or the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.sheet().save(path.as_ref())
     }
 
     /// The text of an SVG file.

@@ -1,27 +1,42 @@
-use motes::files::{Checkpoint, Fingerprint};
-use motes::glam::DVec3;
+use motes_core::glam::DVec3;
 use motes_core::*;
 
-use crate::{FORMAT_1, assert_refused, sample};
+use super::{Checkpoint, Fingerprint};
+use crate::{Error, ErrorKind, State};
 
-fn first() -> Checkpoint {
-    Checkpoint::from_bytes("format-1", FORMAT_1).unwrap()
+/// Written by the first release. It must open for good, so it is never written again.
+const FORMAT_1: &[u8] = include_bytes!("../../../tests/files/format-1.checkpoint");
+
+pub fn first() -> Checkpoint {
+    Checkpoint::from_bytes(FORMAT_1).unwrap()
+}
+
+/// Three bodies in 3D and `f32` at step 7, with every column in use.
+pub fn sample() -> State {
+    first().to_state()
+}
+
+#[track_caller]
+pub fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, words: &[&str]) {
+    let error = result.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+    assert!(words.iter().all(|word| error.to_string().contains(word)), "{error} lacks one of {words:?}");
 }
 
 /// Mends the length and the checksum after an edit.
-fn resealed(edit: impl FnOnce(&mut Vec<u8>)) -> Result<Checkpoint, motes::Error> {
+fn resealed(edit: impl FnOnce(&mut Vec<u8>)) -> Result<Checkpoint, Error> {
     let mut bytes = FORMAT_1[..FORMAT_1.len() - 4].to_vec();
     edit(&mut bytes);
     let length = bytes.len() as u64 + 4;
     bytes[12..20].copy_from_slice(&length.to_le_bytes());
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    Checkpoint::from_bytes("edited", &bytes)
+    Checkpoint::from_bytes(&bytes)
 }
 
 #[test]
 fn format_1_opens_whole_and_is_written_the_same() {
     let read = first();
-    let (state, rules) = (&read.state, read.rules());
+    let (state, rules) = (read.to_state(), read.rules());
     assert_eq!((state.dimensions, state.precision), (3, Precision::F32));
     assert_eq!((state.progress.step, state.progress.escaped), (7, 2));
     assert_eq!(state.bodies[0].position, DVec3::new(0.1f32.into(), 1.0, 4.0));
@@ -36,28 +51,26 @@ fn format_1_opens_whole_and_is_written_the_same() {
         (0.25, Integrator::Leapfrog, &[Force::Mutual(coulomb)][..])
     );
     assert_eq!(rules.conductors[0].since, 5);
-    assert_eq!((&*read.custom_forces[0], read.marks[0].label()), ("vortex", "series"));
+    assert_eq!((&*read.custom_forces[0], &*read.marks[0].label), ("vortex", "series"));
     assert_eq!(read.to_bytes(), FORMAT_1);
+    assert_eq!(super::Packed::from(&state), read.state);
 }
 
 #[test]
 fn a_scene_keeps_its_fingerprint_across_releases() {
-    let print = format!("{:?}", Fingerprint::of(&sample(), &first().rules()));
+    let print = format!("{:?}", Fingerprint::of(&sample(), &first().settings));
     assert!(print.contains("rules: 16070246245637441027,"), "{print}");
 }
 
 #[test]
 fn every_cut_and_every_flipped_bit_is_refused() {
     for length in 0..FORMAT_1.len() {
-        assert_refused(Checkpoint::from_bytes("cut", &FORMAT_1[..length]), &["cut short"]);
+        assert_refused(Checkpoint::from_bytes(&FORMAT_1[..length]), &["cut short"]);
     }
     for bit in 0..8 * FORMAT_1.len() {
         let mut bytes = FORMAT_1.to_vec();
         bytes[bit / 8] ^= 1 << (bit % 8);
-        assert_refused(
-            Checkpoint::from_bytes("flip", &bytes),
-            &[if bit < 64 { "not a Motes" } else { "damaged" }],
-        );
+        assert_refused(Checkpoint::from_bytes(&bytes), &[if bit < 64 { "not a Motes" } else { "damaged" }]);
     }
 }
 
@@ -73,18 +86,20 @@ fn what_a_newer_version_adds_is_refused_unless_it_is_optional() {
 #[test]
 fn another_scene_or_a_missing_force_is_refused_and_other_physics_warns() {
     let (start, base) = (sample(), first());
-    let scene = Fingerprint::of(&start, &base.rules());
+    let scene = Fingerprint::of(&start, &base.settings);
     let mut saved = base.clone();
     saved.scene = scene;
     saved.physics_version = backend::PHYSICS_VERSION;
-    assert_eq!(saved.check(scene, &["vortex"]), Ok(None));
+    assert_eq!(saved.check(scene, &["vortex"]), Ok(()));
+    assert_eq!(saved.warning(), None);
     assert_refused(saved.check(scene, &[]), &["vortex"]);
-    let (mut moved, mut hasty) = (start.clone(), base.rules());
+    let (mut moved, mut hasty) = (start.clone(), base.settings.clone());
     (moved.bodies[1].position.x, hasty.dt) = (8.0, 0.5);
-    assert_refused(saved.check(Fingerprint::of(&moved, &base.rules()), &["vortex"]), &["different scene"]);
+    assert_refused(saved.check(Fingerprint::of(&moved, &base.settings), &["vortex"]), &["different scene"]);
     assert_refused(saved.check(Fingerprint::of(&start, &hasty), &["vortex"]), &["different scene"]);
     saved.physics_version += 1;
-    assert!(saved.check(scene, &["vortex"]).unwrap().unwrap().contains("rounding"));
+    assert_eq!(saved.check(Fingerprint::of(&moved, &base.settings), &["vortex"]), Ok(()));
+    assert!(saved.warning().unwrap().contains("rounding"));
 }
 
 #[test]
@@ -124,11 +139,25 @@ fn every_rule_and_every_bit_of_f64_comes_back() {
         [Collisions::Merge, Collisions::Solid(solids), Collisions::Curvy(Curvy::new(CurvyRules::Curls))]
     {
         rules.collisions = Some(collisions);
-        Checkpoint::new(state.clone(), &rules, first().scene).write(&path).unwrap();
+        Checkpoint::new((&state).into(), rules.into(), first().scene).write(&path).unwrap();
         let read = Checkpoint::read(&path).unwrap();
         assert_eq!(
-            (read.rules(), read.state.hash(), read.state.precision),
+            (read.rules(), read.to_state().hash(), read.state.precision),
             (rules, state.hash(), Precision::F64)
         );
+    }
+}
+
+#[test]
+fn a_column_that_begins_late_or_widens_late_keeps_the_values_before() {
+    let mut state = sample();
+    for (masses, parents) in
+        [([1.0, 1.0, 0.1], [None, None, Some(0)]), ([1.0, 2.0, 0.1], [None, Some(0), None])]
+    {
+        for (body, values) in state.bodies.iter_mut().zip(masses.into_iter().zip(parents)) {
+            (body.mass, body.parent) = values;
+        }
+        let bytes = Checkpoint::new((&state).into(), first().settings, first().scene).to_bytes();
+        assert_eq!(Checkpoint::from_bytes(&bytes).unwrap().to_state(), state);
     }
 }

@@ -25,6 +25,10 @@ pub struct Cell {
 impl<U: CustomForces> Simulation<U> {
     /// The cells of the pyramid that the backend builds for the first gravity or Coulomb force, each before
     /// those inside it. There are none without such a force.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors).
     pub fn pyramid_cells(&mut self) -> Result<Vec<Cell>, Error> {
         self.intact()?;
         let (mut cells, mut ends) = (Vec::new(), Vec::new());
@@ -41,6 +45,10 @@ impl<U: CustomForces> Simulation<U> {
     /// Brings a drawing up to date. On the GPU backend with the drawing's own
     /// [device](crate::Hardware::shared_device), it points at the simulation's buffers and no body is touched.
     /// Otherwise it takes one upload.
+    ///
+    /// # Errors
+    ///
+    /// If the [bodies cannot be read](Self#errors), or are more than the drawing's device can hold.
     #[cfg(feature = "wgpu-30")]
     pub fn draw(&mut self, drawing: &mut crate::wgpu_30::Drawing) -> Result<(), Error> {
         self.intact()?;

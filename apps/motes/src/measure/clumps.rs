@@ -1,15 +1,12 @@
-//! Groups of touching grains, and their catalogue.
+//! Groups of touching grains.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use motes_core::{Force, Rules};
 use rayon::slice::ParallelSliceMut;
 
-use super::formats::{Kind, Layout};
-use super::{Output, write_atomically};
 use crate::glam::DVec3;
-use crate::{Body, Error, State};
+use crate::{Body, State};
 
 /// Two or more bodies that touch, directly or through others.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -108,24 +105,6 @@ impl Clump {
         self.position += (body.position - self.position) * (body.mass / self.mass);
         self.velocity += (body.velocity - self.velocity) * (body.mass / self.mass);
     }
-}
-
-/// Writes a catalogue as CSV, one row a clump. An orbit that does not exist is `NaN`.
-pub fn write_clumps(path: &Path, clumps: &[Clump]) -> Result<(), Error> {
-    let names = "id bodies mass radius x y z vx vy vz distance semi_major_axis eccentricity inclination";
-    let fields = names.split(' ').map(|name| (name, Kind::F64)).collect();
-    let layout = Layout { fields, format: Output::Csv.format(path)? };
-    let row = |clump: &Clump| {
-        let orbit = clump
-            .orbit
-            .map_or([f64::NAN; 4], |o| [o.distance, o.semi_major_axis, o.eccentricity, o.inclination]);
-        let size = [clump.id.into(), clump.bodies as f64, clump.mass, clump.radius];
-        size.into_iter().chain(clump.position.to_array()).chain(clump.velocity.to_array()).chain(orbit)
-    };
-    write_atomically(path, |out| {
-        out.write_all(&layout.head(0))?;
-        layout.write_rows(out, clumps.iter().map(row))
-    })
 }
 
 /// For each body, the id of its clump, or `None` if it touches nothing.
