@@ -11,7 +11,7 @@ mod theme;
 mod worker;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui;
 use eframe::egui_wgpu::RenderState;
@@ -24,7 +24,7 @@ use self::stage::Stage;
 use self::worker::{About, Command, Event, Lens, Link, Source};
 
 /// A faster screen does not make the world run faster than about 60 frames a second.
-const SHORTEST_FRAME: Duration = Duration::from_millis(14);
+const SHORTEST_FRAME_SECONDS: f64 = 0.014;
 
 /// How a viewer starts.
 #[derive(Clone, Debug)]
@@ -65,7 +65,8 @@ pub struct Viewer {
     playing: bool,
     steps_per_frame: u64,
     frames_left: Option<u64>,
-    last_frame: Instant,
+    /// When the next steps may be asked for, by the window's clock.
+    next_frame: f64,
     lens: Lens,
     /// The serial at which a sample was last asked for.
     asked_sample: u64,
@@ -90,7 +91,7 @@ impl Viewer {
             playing: start.frames != Some(0),
             steps_per_frame: start.steps_per_frame,
             frames_left: start.frames.filter(|&frames| frames > 0),
-            last_frame: Instant::now(),
+            next_frame: 0.0,
             lens: Lens::default(),
             asked_sample: 0,
             problem: None,
@@ -125,6 +126,14 @@ impl Viewer {
         self.drive(ui.ctx());
         if let Some(error) = self.device.take_error() {
             self.problem = Some(Error::run(format!("the graphics driver refused to draw: {error}")));
+        }
+    }
+
+    /// Waits until the simulation has done all that was asked of it. The program never does: it is for tests,
+    /// which then see the same frames however busy the machine is.
+    pub fn wait(&mut self) {
+        while let Some(event) = self.link.receive_until_idle() {
+            self.receive(event);
         }
     }
 
@@ -182,7 +191,7 @@ impl Viewer {
         if std::mem::replace(&mut self.lens, lens) != lens {
             self.link.send(Command::Lens(lens));
         }
-        let Stage { shown, gesture, .. } = stage;
+        let (Stage { shown, gesture, .. }, now) = (&*stage, context.input(|input| input.time));
         if self.link.is_stepping() {
             return;
         }
@@ -192,10 +201,10 @@ impl Viewer {
                 self.asked_sample = shown.serial;
                 self.link.send(Command::Sample);
             }
-        } else if let Some(wait) = SHORTEST_FRAME.checked_sub(self.last_frame.elapsed()) {
-            context.request_repaint_after(wait);
+        } else if now < self.next_frame {
+            context.request_repaint_after(Duration::from_secs_f64(self.next_frame - now));
         } else {
-            (self.last_frame, stage.collision) = (Instant::now(), None);
+            (self.next_frame, stage.collision) = (now + SHORTEST_FRAME_SECONDS, None);
             self.link.send(Command::Advance(self.steps_per_frame));
             if self.frames_left == Some(1) {
                 self.playing = false;

@@ -138,7 +138,7 @@ impl Outbox {
     }
 }
 
-/// The window's end. Nothing here ever waits for the simulation.
+/// The window's end, which never has to wait for the simulation.
 pub struct Link {
     commands: Option<Sender<Command>>,
     events: Receiver<Event>,
@@ -169,7 +169,16 @@ impl Link {
     }
 
     pub fn receive(&mut self) -> Option<Event> {
-        let event = match self.events.try_recv() {
+        self.note(self.events.try_recv())
+    }
+
+    /// Waits for an event, unless all that was asked has been done.
+    pub fn receive_until_idle(&mut self) -> Option<Event> {
+        if self.is_idle() { None } else { self.note(self.events.recv().map_err(TryRecvError::from)) }
+    }
+
+    fn note(&mut self, received: Result<Event, TryRecvError>) -> Option<Event> {
+        let event = match received {
             Err(TryRecvError::Disconnected) if self.commands.take().is_some() => {
                 Event::Problem(Error::run("the simulation has crashed; the terminal says why"))
             }

@@ -1,6 +1,6 @@
 //! Saving, and scenes that change on disk.
 
-use motes::files::Checkpoint;
+use motes::files::{Checkpoint, write_atomically};
 use motes::{Scene, Simulation};
 
 use crate::user::{User, start};
@@ -26,7 +26,9 @@ fn a_saved_scene_and_a_checkpoint_carry_on_as_the_world_does() {
 fn a_scene_is_reloaded_when_it_changes_and_a_mistake_in_it_is_shown() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.toml");
-    let write = |text: &str| std::fs::write(&path, format!("dt = 1\n[[bodies]]\n{text}")).unwrap();
+    // In one step, or the viewer might now and then read half of it.
+    let write =
+        |text: &str| write_atomically(&path, |out| write!(out, "dt = 1\n[[bodies]]\n{text}")).unwrap();
     write("row = []");
     let mut user = User::new(start(&path, &[]));
     user.wait_for(|user| user.reads("line 3"));

@@ -95,7 +95,7 @@ fn a_large_world_costs_no_upload_on_the_gpu_and_one_a_frame_on_the_cpu() {
 #[test]
 fn the_window_answers_in_the_middle_of_a_frame_that_would_take_days() {
     let steps_per_frame = 1_000_000_000;
-    let mut user = User::new(Start { steps_per_frame, frames: None, ..start("dust-ring", SMALL) });
+    let mut user = User::impatient(Start { steps_per_frame, frames: None, ..start("dust-ring", SMALL) });
     user.wait_for(|user| user.reads("hash ").filter(|_| user.step() > 0));
     user.click("Pause");
     let report = user.rest();

@@ -37,10 +37,24 @@ pub fn start(scene: impl Into<PathBuf>, overrides: &[&str]) -> Start {
 }
 
 impl User {
+    /// Each frame waits for the simulation, so what a test does never depends on how fast that runs.
     pub fn new(start: Start) -> Self {
+        Self::with_patience(start, true)
+    }
+
+    /// Frames go on while the simulation works, as in the program.
+    pub fn impatient(start: Start) -> Self {
+        Self::with_patience(start, false)
+    }
+
+    fn with_patience(start: Start, patient: bool) -> Self {
         let state = render_state();
         let frame = move |ui: &mut eframe::egui::Ui, viewer: &mut Option<Viewer>| {
-            viewer.get_or_insert_with(|| Viewer::new(ui.ctx(), &state, start.clone())).ui(ui);
+            let viewer = viewer.get_or_insert_with(|| Viewer::new(ui.ctx(), &state, start.clone()));
+            if patient {
+                viewer.wait();
+            }
+            viewer.ui(ui);
             // A screen would hold the window back until the frame had been drawn.
             state.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
         };
@@ -71,7 +85,7 @@ impl User {
                 "waited in vain: {:?}",
                 self.viewer().problem()
             );
-            std::thread::sleep(Duration::from_millis(15));
+            std::thread::sleep(Duration::from_millis(5));
         }
     }
 
@@ -127,7 +141,6 @@ impl User {
         for part in 1..=6u8 {
             self.window.hover_at(from.lerp(to, f32::from(part) / 6.0));
             self.window.step();
-            std::thread::sleep(Duration::from_millis(15));
         }
         let end = self.step() + steps;
         self.wait_for(|user| (steps == 0 || user.step() >= end).then_some(()));
