@@ -1,8 +1,8 @@
 //! `motes verify` and `motes compare`, which use every backend that can hold a scene.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use motes::{BackendKind, Error, Scene, Simulation};
+use motes::{BackendKind, Difference, Error, Scene, Simulation};
 use serde_json::{Map, Value, json};
 
 use crate::arguments::Across;
@@ -10,6 +10,10 @@ use crate::console;
 
 /// How many steps `compare` times if it is not told.
 const TIMED_STEPS: u64 = 100;
+
+/// `verify` shows its progress about this often: on a terminal, and where each report takes a line.
+const BATCH: Duration = Duration::from_millis(200);
+const LINE_PERIOD: Duration = Duration::from_secs(5);
 
 struct Field {
     simulations: Vec<Simulation>,
@@ -66,19 +70,7 @@ pub fn verify(arguments: &Across) -> Result<(), Error> {
     if field.simulations.len() < 2 {
         console::warn("only one backend can hold the scene, so there is nothing to compare it with");
     }
-    let bar = console::progress_bar(0, steps);
-    let mut done = 0;
-    let difference = loop {
-        let count = (steps - done).min((done / 4).clamp(1, 64));
-        let difference = motes::verify(&mut field.simulations, count)?;
-        done += count;
-        bar.set_position(done);
-        if difference.is_some() || done == steps {
-            break difference;
-        }
-    };
-    drop(bar);
-
+    let difference = first_difference(&mut field.simulations, steps)?;
     if arguments.source.json {
         let mut object =
             field.json(difference.as_ref().map_or(steps, |found| found.step), difference.is_none());
@@ -98,6 +90,26 @@ pub fn verify(arguments: &Across) -> Result<(), Error> {
         console::print(&(console::table(&rows) + &field.skipped_text() + &verdict))?;
     }
     difference.map_or(Ok(()), |found| Err(Error::run(format!("the backends first differ at {found}"))))
+}
+
+fn first_difference(simulations: &mut [Simulation], steps: u64) -> Result<Option<Difference>, Error> {
+    let (bar, start) = (console::progress_bar(0, steps), Instant::now());
+    let (mut done, mut batch, mut next_line) = (0, 1, LINE_PERIOD);
+    loop {
+        let (count, began) = (batch.min(steps - done), Instant::now());
+        let difference = motes::verify(simulations, count)?;
+        done += count;
+        if difference.is_some() || done == steps {
+            return Ok(difference);
+        }
+        batch = if began.elapsed() < BATCH { 2 * batch } else { batch.div_ceil(2) };
+        bar.set_position(done);
+        if bar.is_hidden() && start.elapsed() >= next_line {
+            next_line = start.elapsed() + LINE_PERIOD;
+            let left = start.elapsed().as_secs_f64() * (steps - done) as f64 / done as f64;
+            console::note(format_args!("identical up to step {done} of {steps}, about {left:.0} s left"));
+        }
+    }
 }
 
 pub fn compare(arguments: &Across) -> Result<(), Error> {

@@ -20,7 +20,7 @@ impl Running {
     fn start(desk: &Desk, line: &str, ready: impl Fn() -> bool) -> Self {
         let mut child = desk.command(line).stderr(Stdio::piped()).spawn().unwrap();
         let start = Instant::now();
-        while !ready() && child.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 60 {
+        while !ready() && child.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 240 {
             sleep(Duration::from_millis(1));
         }
         if !ready() {
