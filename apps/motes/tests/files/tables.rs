@@ -35,6 +35,11 @@ fn every_way_of_saving_reads_like_the_clean_file() {
         ",x,y,mass\n0,-1.5,1000,2\n1,0.25,-0.03,4\n",
         "sep=;\n\"pos_x\";\"Pos Y\";\"m\"\n\"-1,5\";\"1 000\";2\n0,25;-0,03;4\n",
         "x, y, z, mass\n-1.5, \"1,000.0\", 0, 2\nx,y,z,mass\n0.25, -0.03, 0, 4\n",
+        "2 0.5\nx y mass\n-1.5 1000 2\n0.25 -0.03 4\n",
+        "ITEM: TIMESTEP\n0\nITEM: BOX BOUNDS pp pp\n-2 2\nITEM: ATOMS x y mass\n-1.5 1000 2\n0.25 -0.03 4\n",
+        "# columns: x,y,mass\n-1.5,1000,2\n0.25,-0.03,4\n",
+        "\"x\" \"y\" \"mass\"\n\"1\" -1.5 1000 2\n\"2\" 0.25 -0.03 4\n",
+        "| x | y | mass |\n| --- | ---: | --- |\n| -1.5 | 1000 | 2 |\n| 0.25 | -0.03 | 4 |\n",
         "x,y,mass,\n-1.5,1000,2,\n0.25,-0.03,4,\n\u{1A}",
     ];
     let utf16 = |mark: &str, unit: fn(u16) -> [u8; 2]| {
@@ -54,11 +59,26 @@ fn every_way_of_saving_reads_like_the_clean_file() {
             "{text}"
         );
     }
-    for text in
-        ["-1.5 1000 2\n0.25 -0.03 4", "Run 5\na;b;c\n-1,5;1000;2\n0,25;-0,03;4", "-1,5 1000 2\n0,25 -0,03 4"]
-    {
+    for text in [
+        "-1.5 1000 2\n0.25 -0.03 4",
+        "Run 5\na;b;c\n-1,5;1000;2\n0,25;-0,03;4",
+        "-1,5 1000 2\n0,25 -0,03 4",
+        "2\n0.0\n-1.5 1000 2\n0.25 -0.03 4",
+    ] {
         assert_eq!(values(&parse_table("t", text.as_bytes(), &named()).unwrap()), VALUES, "{text}");
     }
+}
+
+#[test]
+fn no_row_is_lost_or_invented_above_the_table() {
+    let read = |text: &str, options| parse_table("t", text.as_bytes(), options);
+    let (mut indexed, named) = (named(), named());
+    indexed.columns.as_mut().unwrap().insert(0, "_".into());
+    assert_eq!(values(&read(",0,1,2\n0,-1.5,1000,2\n1,0.25,-0.03,4\n", &indexed).unwrap()), VALUES);
+    assert!(read("0,1,2\n-1.5,1000,2\n", &named).unwrap().warnings[0].contains("header of pandas"));
+    assert_refused(read("**** **** ****\n1 2 3\n", &named), &["line 1", "not a number"]);
+    assert_refused(read("1.5m -2m 3kg\n1 2 3\n", &named), &["line 1", "not a number"]);
+    assert_refused(parse("1 2 3\nx y mass\n4 5 6\n"), &["no header"]);
 }
 
 #[test]
@@ -69,8 +89,8 @@ fn a_fault_is_named_with_its_place() {
         ("x,vx\n1,nan\n", &["line 2", "vx must be a finite"]),
         ("x,m\n1,0\n", &["line 2", "mass must be positive"]),
         ("id,x\n1.5,0\n", &["whole number"]),
-        ("x,y\n1,5,2,5\n", &["line 2", "4 values", "semicolons"]),
-        ("x,y\n1,2\n3\n", &["line 3", "1 values"]),
+        ("x,y\n1,5,2,5\n", &["line 2", "this row has 4", "semicolons"]),
+        ("x,y\n1,2\n3\n", &["line 3", "this row has 1"]),
         ("x,y\n1,\n", &["line 2, column 2", "empty"]),
         ("x,z\n1,2\n", &["dimensions = 3"]),
         ("m,x,mass\n1,2,3\n", &["line 1", "columns 1 and 3"]),
@@ -100,6 +120,8 @@ fn what_is_ignored_or_filled_in_is_told() {
     assert_eq!(table.warnings.len(), 3);
     let with_units = parse(CLEAN.replacen('\n', "\nm,m,kg\n", 1)).unwrap();
     assert!(values(&with_units) == VALUES && with_units.warnings[0].contains("line 2 is taken for units"));
+    assert_eq!(values(&parse("x [km] y (km) mass\n-1.5 1000 2\n0.25 -0.03 4\n").unwrap()), VALUES);
+    assert!(parse("x_km,mass\n1,2\n").unwrap().warnings[0].contains("did you mean `x`?"));
     assert_eq!(parse("x,y\n").unwrap().warnings, ["t.csv: it has no rows"]);
     for (warning, words) in table.warnings.iter().zip(["unit", "did you mean `radius`?", "taken as 7"]) {
         assert!(warning.contains(words), "{warning}");

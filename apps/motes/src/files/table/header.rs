@@ -6,6 +6,7 @@ use crate::Column;
 
 /// In the order in which they are believed: a comma may also be a decimal mark.
 const DELIMITERS: [u8; 5] = [b';', b'\t', b'|', b',', SPACES];
+const LAMMPS_LABEL: &str = "ITEM: ATOMS ";
 
 pub(super) struct Header {
     pub names: Vec<String>,
@@ -17,6 +18,25 @@ pub(super) struct Header {
 /// `x` of `x [m]` or `x (m)`.
 pub(super) fn without_unit(name: &str) -> &str {
     name.split_once(['[', '(']).filter(|_| name.ends_with([']', ')'])).map_or(name, |(name, _)| name)
+}
+
+/// `x y` of a comment such as `columns: x y`.
+fn without_label(comment: &str) -> &str {
+    let is_label = |word: &str| word.trim().chars().all(char::is_alphabetic) && Column::parse(word).is_none();
+    comment.split_once(": ").filter(|(word, _)| is_label(word)).map_or(comment, |(_, names)| names)
+}
+
+/// Where spaces part the names, they also part `x [km]`.
+fn with_units_joined(cells: &[&str], delimiter: u8) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for cell in cells {
+        let unit = delimiter == SPACES && !cell.is_empty() && without_unit(cell).is_empty();
+        match names.last_mut() {
+            Some(name) if unit => *name += &format!(" {cell}"),
+            _ => names.push((*cell).into()),
+        }
+    }
+    names
 }
 
 fn known_columns(names: &[&str]) -> usize {
@@ -42,12 +62,14 @@ fn delimiter_of(row: &str, width: usize) -> u8 {
 /// The header is the line above the first row that names the most columns. A plain line wins over a comment.
 pub(super) fn find(text: &str) -> Option<Header> {
     let mut best: Option<((bool, usize), Header)> = None;
+    // The widest line of numbers above any header. A count or a time may stand there, but not a row.
+    let mut preamble = 0;
     for (index, line) in text.lines().enumerate().take(10_000).filter(|(_, line)| !line.trim().is_empty()) {
         let comment = cells::comment(line);
         let width = best.as_ref().map_or(2, |(_, header)| header.names.len());
         let delimiter = delimiter_of(line, width);
         let row = cells::of_line(line, delimiter);
-        let names = comment.unwrap_or(line);
+        let names = comment.map_or(line.trim_start_matches(LAMMPS_LABEL), without_label);
         let known = |&delimiter: &u8| {
             let known = known_columns(&cells::of_line(names, delimiter));
             // Tabs that only align leave gaps between the names.
@@ -59,15 +81,24 @@ pub(super) fn find(text: &str) -> Option<Header> {
         let is_row = numbers(&row) == row.len() && row.len() >= width.min(2)
             || best.is_some() && row.len() == width && numbers(&row) > known;
         if comment.is_none() && is_row {
-            let (_, mut header) = best?;
+            let Some((_, mut header)) = best else {
+                preamble = preamble.max(row.len());
+                continue;
+            };
             if header.delimiter == SPACES || !line.contains(char::from(header.delimiter)) {
                 header.delimiter = delimiter;
+            }
+            // R quotes each row's name, and gives that column none.
+            if row.len() == width + 1 && line.starts_with('"') && header.delimiter == SPACES {
+                header.names.insert(0, String::new());
             }
             return Some(header);
         }
         let rank = (comment.is_none() && (split_by != SPACES || 2 * known > names.len()), known);
-        if known > numbers(&names) && best.as_ref().is_none_or(|(best, _)| rank >= *best) {
-            let names = names.into_iter().map(String::from).collect();
+        let plausible =
+            known > numbers(&names) && (preamble == 0 || comment.is_none() && names.len() > preamble);
+        if plausible && best.as_ref().is_none_or(|(best, _)| rank >= *best) {
+            let names = with_units_joined(&names, split_by);
             best = Some((rank, Header { names, delimiter: split_by, lines: index + 1 }));
         }
     }
@@ -80,8 +111,19 @@ pub(super) fn given(text: &str, names: &[String]) -> Option<Header> {
         |(lines, line)| {
             let delimiter = delimiter_of(line, names.len());
             let row = cells::of_line(line, delimiter);
-            let is_row = 2 * numbers(&row) > row.len() || row.len() == names.len() && numbers(&row) > 0;
+            let is_row = match row.len() {
+                width if width == names.len() => {
+                    numbers(&row) > 0 || row.iter().all(|cell| number::is_meant(cell))
+                }
+                width => width > 1 && 2 * numbers(&row) > width,
+            };
+            let is_row = is_row && !(row.first() == Some(&"") && is_counting(&row[1..]));
             is_row.then(|| Header { names: names.into(), delimiter, lines })
         },
     )
+}
+
+/// `0,1,2`: what pandas calls columns that have no names.
+pub(super) fn is_counting(cells: &[&str]) -> bool {
+    cells.len() > 1 && cells.iter().enumerate().all(|(index, cell)| *cell == index.to_string())
 }

@@ -113,7 +113,10 @@ impl Builder<'_> {
                 }
                 self.table.columns.push(column);
             } else if !(matches!(name.as_str(), "" | "_") || name.starts_with("Unnamed: ")) {
-                let hint = Column::suggest(name).map(|near| format!("; did you mean `{near}`?"));
+                // `x_km` and `x/km` are nearer to `x` than their spelling says.
+                let stem = name.split(['_', '/', ' ']).next().and_then(Column::parse);
+                let hint =
+                    stem.or_else(|| Column::suggest(name)).map(|near| format!("; did you mean `{near}`?"));
                 self.warn(format_args!("the unknown column {shown} is ignored{}", hint.unwrap_or_default()));
             }
             bound.push(column);

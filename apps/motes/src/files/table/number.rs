@@ -17,6 +17,11 @@ pub(super) fn parse(cell: &str) -> Option<f64> {
     cell.parse().ok().or_else(|| respelt(cell)?.parse().ok())
 }
 
+/// Whether a cell was meant as a number, even a spoilt one such as `1.5m` or Fortran's `*****`.
+pub(super) fn is_meant(cell: &str) -> bool {
+    cell.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit() || c == '*')
+}
+
 /// For a cell that parses.
 pub(super) fn evidence(cell: &str) -> Option<Evidence> {
     let at = cell.rfind(['.', ','])?;

@@ -43,18 +43,25 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<(), Error> {
         }
         rest = cells::split(line, header.delimiter, &mut row);
         // Files that were joined end to end repeat their header.
-        if row.iter().all(|cell| cell.is_empty()) || row == header.names {
+        if row.iter().all(|cell| is_blank(cell)) || row == header.names {
             continue;
         }
         if row.len() < bound.len() || row[bound.len()..].iter().any(|cell| !cell.is_empty()) {
-            let why = format!("{} values, where {} columns are named", row.len(), bound.len());
+            let why = format!("{} columns are named, but this row has {}", bound.len(), row.len());
             let commas = header.delimiter == b',' && row.len() > bound.len();
             let hint = if commas { "; with decimal commas, put semicolons between the columns" } else { "" };
             return Err(builder.error(place(line, None), why + hint));
         }
-        if std::mem::take(&mut first_row) && is_units(&row) {
-            builder.warn(format_args!("{} is taken for units, which are ignored", &place(line, None)[2..]));
-            continue;
+        if std::mem::take(&mut first_row) {
+            let line = &place(line, None)[2..];
+            if is_units(&row) {
+                builder.warn(format_args!("{line} is taken for units, which are ignored"));
+                continue;
+            }
+            if builder.options.columns.is_some() && header.delimiter == b',' && header::is_counting(&row) {
+                builder
+                    .warn(format_args!("{line} is read as a body; if it is the header of pandas, delete it"));
+            }
         }
         let mut body = builder.options.defaults;
         for (index, (&cell, column)) in row.iter().zip(&bound).enumerate() {
@@ -90,9 +97,15 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<(), Error> {
     }
 }
 
+/// Empty, or part of a rule such as Markdown and Astropy draw under a header.
+fn is_blank(cell: &str) -> bool {
+    cell.is_empty() || cell.len() > 2 && cell.bytes().all(|byte| matches!(byte, b'-' | b'=' | b':'))
+}
+
 fn is_units(row: &[&str]) -> bool {
     row.iter().filter(|cell| !cell.is_empty()).count() > 1
         && row.iter().all(|cell| number::parse(cell).is_none())
+        && !row.iter().all(|cell| number::is_meant(cell))
 }
 
 fn flag(cell: &str) -> Option<f64> {
