@@ -36,10 +36,10 @@ pub fn set_orbiting(
         if radius == 0.0 {
             continue;
         }
-        let particle = Record::<f64, 3>::from(&*body).particle();
-        let central = forces.iter().filter(|force| matches!(force, Force::Attractor(_) | Force::Leash(_)));
-        let external: DVec3 =
-            central.filter_map(|force| force.on_one_body(&particle, 0.0)).map(DVec3::from).sum();
+        // A pull that is the same on the far side moves the whole ring, as a star's does a planet's moons.
+        let mut opposite = *body;
+        opposite.position -= 2.0 * offset;
+        let external = 0.5 * (central_force(body, forces) - central_force(&opposite, forces));
         let mutual: f64 = fields
             .iter()
             .map(|field| field.inwards(radius) * field.force.amount(body.mass, body.charge))
@@ -52,6 +52,12 @@ pub fn set_orbiting(
         }
     }
     adrift
+}
+
+fn central_force(body: &Body, forces: &[Force]) -> DVec3 {
+    let particle = Record::<f64, 3>::from(body).particle();
+    let central = forces.iter().filter(|force| matches!(force, Force::Attractor(_) | Force::Leash(_)));
+    central.filter_map(|force| force.on_one_body(&particle, 0.0)).map(DVec3::from).sum()
 }
 
 #[derive(Clone, Copy, Default)]

@@ -115,6 +115,17 @@ fn a_light_disc_round_a_body_has_keplers_speeds() {
 }
 
 #[test]
+fn moons_circle_their_planet_and_leave_the_star_to_carry_them_all() {
+    let text = "dt = 1e-4\nprecision = 'f64'\nforces = [{ type = 'attractor', mass = 1 }, { type = 'gravity' }]
+        [[bodies]]\nrows = [{ x = 1, vy = 1, mass = 0.001 }]
+        [[bodies]]\nshape = 'ring'\ncount = 50\nouter = 0.02\nmass = 1e-15\ncenter = [1, 0]\nvelocity = [0, 1]\norbit = 1";
+    for moon in &scene(text).state().bodies[1..] {
+        let circular = (0.001 / moon.position.distance(DVec3::X)).sqrt();
+        assert_near(moon.velocity.distance(DVec3::Y) / circular, 1.0, 0.01);
+    }
+}
+
+#[test]
 fn a_plummer_sphere_is_in_virial_equilibrium() {
     let scene =
         Scene::load_with("galaxy", &["forces.0.g=4", "bodies.0.scale=2", "bodies.0.outer=2000"]).unwrap();
