@@ -2,39 +2,31 @@
 
 use std::f64::consts::PI;
 
-use motes_core::{Body, Force, Precision, Softening};
+use motes_core::{Body, Collisions, Force, Integrator, Precision, Shape, Softening};
 
+use super::idle::idle;
 use super::scales::Scales;
 use super::{Complaint, Range};
 use crate::{Error, Settings};
 
 /// With fewer steps than this in a contact, a bounce's restitution is visibly wrong.
 const STEPS_IN_A_BOUNCE: f64 = 10.0;
+/// Passing speeds are compared among about this many bodies.
+const SAMPLE: usize = 128;
 
 /// Warnings about a valid scene.
 pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -> Vec<Complaint> {
     let scales = Scales::of(settings, bodies, steps);
-    let mut advice = Vec::new();
-    let contact = settings.forces.iter().position(|force| matches!(force, Force::Contact(_)));
+    let mut advice = idle(settings, bodies);
+    let contact = settings.forces.iter().any(|force| matches!(force, Force::Contact(_)));
     for (index, force) in settings.forces.iter().enumerate() {
         let message = long_step(force, settings.dt, range.dimensions);
         advice.extend(message.map(|message| Complaint::new(format!("forces.{index}"), message)));
     }
-    if let Some(index) = contact {
-        if scales.radius == 0.0 && settings.arena.is_none() && !bodies.is_empty() {
-            advice.push(Complaint::new(
-                format!("forces.{index}"),
-                "no body has a radius, so none will ever touch",
-            ));
-        }
-        if settings.arena.is_some_and(|arena| arena.restitution != 1.0) {
-            let message = "has no effect: with a contact force, the walls bounce as the contact does";
-            advice.push(Complaint::new("arena.restitution", message));
-        }
-    }
+    advice.extend(outside(settings, bodies).chain(too_fast(settings, bodies)).chain(dying_bounce(settings)));
     if range.precision == Precision::F32 {
         let grain = scales.distance * f64::from(f32::EPSILON);
-        let radius = if contact.is_some() || settings.collisions.is_some() { scales.radius } else { 0.0 };
+        let radius = if contact || settings.collisions.is_some() { scales.radius } else { 0.0 };
         for (what, size, least) in
             [("a radius", radius, 100.0), ("a step's move", scales.speed * settings.dt, 16.0)]
         {
@@ -49,6 +41,77 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
         }
     }
     advice
+}
+
+/// Bodies that start beyond the walls or the escape radius.
+fn outside(settings: &Settings, bodies: &[Body]) -> impl Iterator<Item = Complaint> {
+    let tally = |path: &str, fate: &str, beyond: &dyn Fn(&Body) -> bool| {
+        let mut found = bodies.iter().filter(|body| beyond(body));
+        let first = found.next()?.id;
+        let (count, all) = (1 + found.count(), bodies.len());
+        let message = format!("{count} of {all} bodies start outside it{fate}; the first is body {first}");
+        Some(Complaint::new(path, message))
+    };
+    let walls = settings.arena.and_then(|arena| {
+        tally("arena", "", &|body| match arena.shape {
+            _ if body.fixed => false,
+            Shape::Box { min, max } => body.position.cmplt(min).any() || body.position.cmpgt(max).any(),
+            Shape::Ball { center, radius } => body.position.distance(center) > radius,
+            _ => false,
+        })
+    });
+    let fate = ", and will be removed at once";
+    let escape = |radius| tally("escape.radius", fate, &|body| body.position.length() > radius);
+    walls.into_iter().chain(settings.escape.and_then(escape))
+}
+
+/// Round bodies that would pass through each other if they met at their first speeds.
+fn too_fast(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
+    // Bodies in orbit meet only their neighbours, which move much as they do.
+    let orbits = |force: &Force| match force {
+        Force::Mutual(mutual) => !mutual.is_coulomb(),
+        force => matches!(force, Force::Attractor(_)),
+    };
+    if settings.forces.iter().any(orbits) {
+        return None;
+    }
+    let emitted = settings.emitters.iter().map(|emitter| &emitter.body).take(SAMPLE);
+    let sample = bodies.iter().step_by(bodies.len() / SAMPLE + 1).chain(emitted);
+    let sample: Vec<_> = sample.filter(|body| body.radius > 0.0).collect();
+    let pairs = sample.iter().filter(|a| !a.fixed).flat_map(|a| sample.iter().map(move |b| (a, b)));
+    // One over the shortest time from a first touch until two centres coincide.
+    let haste =
+        pairs.map(|(a, b)| a.velocity.distance(b.velocity) / (a.radius + b.radius)).fold(0.0, f64::max);
+
+    let stiffness = |force: &Force| if let Force::Contact(contact) = force { contact.stiffness } else { 0.0 };
+    let stiffness: f64 = settings.forces.iter().map(stiffness).sum();
+    let (path, cure) = match settings.collisions {
+        Some(Collisions::Curvy(_) | Collisions::Merge) if haste * settings.dt > 1.0 => {
+            ("dt".to_owned(), format!("dt = {:.0e}", 0.1 / haste))
+        }
+        Some(Collisions::Merge) => return None,
+        _ if haste * haste > 2.0 * stiffness => {
+            let index = settings.forces.iter().position(|force| matches!(force, Force::Contact(_)))?;
+            (format!("forces.{index}.stiffness"), format!("stiffness = {:.0e}", 50.0 * haste * haste))
+        }
+        _ => return None,
+    };
+    let message = format!("some bodies are fast enough to pass through each other; {cure} would do");
+    Some(Complaint::new(path, message))
+}
+
+/// Euler's velocity lags its position by half a step, and a reflection turns that lag into a loss.
+fn dying_bounce(settings: &Settings) -> Option<Complaint> {
+    let elastic = settings.arena.is_some_and(|arena| arena.restitution == 1.0);
+    let weight = |force: &Force| matches!(force, Force::Weight(_));
+    let falling = !settings.forces.is_empty() && settings.forces.iter().all(weight);
+    (elastic && falling && settings.collisions.is_none() && settings.integrator == Integrator::Euler).then(
+        || {
+            let message = "each bounce will lose dt times the acceleration of its speed; \
+                       integrator = \"leapfrog\" keeps the energy";
+            Complaint::new("arena", message)
+        },
+    )
 }
 
 /// Says so if `dt` is too long for a force, and what `dt` would do.

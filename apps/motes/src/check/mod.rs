@@ -1,6 +1,7 @@
 //! What makes a world valid. Backends trust their input, so scenes and edits both come through here.
 
 mod advice;
+mod idle;
 mod range;
 mod scales;
 mod settings;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use motes_core::{Body, Force, Precision, Progress, Record};
 
 use super::builtin::Builtin;
-use super::document::Node;
+use super::document::{Node, Origin};
 use super::shapes;
 use crate::check::{Checked, Complaint, Range};
 use crate::files::{TableOptions, parse_table, read_table};
@@ -56,6 +56,7 @@ impl Gathered {
             gathered.add(group, home, &context).map_err(|complaint| in_group(complaint, index))?;
         }
         gathered.check(groups, range)?;
+        gathered.warnings.extend(rescaled_overrides(root, gathered.bodies.len()));
         Ok(gathered)
     }
 
@@ -66,6 +67,8 @@ impl Gathered {
         if group.get("shape").is_some() {
             let count = group.whole("count") as usize;
             let recipe = recipe.insert(shapes::recipe(group, template, context.dimensions)?);
+            let doubt = shapes::misplaced_radius(group, recipe, context.dimensions);
+            self.warnings.extend(doubt.map(|doubt| in_group(doubt, context.group)));
             self.reserve(count).map_err(|complaint| complaint.within("count"))?;
             self.bodies.resize(start + count, template);
             recipe.fill(&mut self.bodies[start..], context);
@@ -198,9 +201,15 @@ impl Gathered {
             order.sort_unstable();
             if let Some(&[(id, first), (_, second)]) = order.windows(2).find(|pair| pair[0].0 == pair[1].0) {
                 let owner = self.groups.partition_point(|(span, _)| span.end <= first);
-                let message = format!(
-                    "a body of bodies.{owner} already has the id {id}; a body without one takes its place in the scene, from 0"
-                );
+                let (span, _) = &self.groups[owner];
+                let message = if span.contains(&second) && root.list("bodies")[owner].get("file").is_some() {
+                    let row = first - span.start + 1;
+                    format!("row {row} already has the id {id}; of a trajectory, keep the rows of one step")
+                } else {
+                    format!(
+                        "a body of bodies.{owner} already has the id {id}; a body without one takes its place in the scene, from 0"
+                    )
+                };
                 return Err(self.at_body(root.list("bodies"), second, Complaint::new("id", message)));
             }
             self.bodies.sort_unstable_by_key(|body| body.id);
@@ -220,6 +229,22 @@ pub fn first_state(mut bodies: Vec<Body>, &Range { precision, dimensions, .. }: 
     }
     let progress = Progress::start(bodies.last().map_or(0, |body| body.id + 1));
     State { dimensions, precision, progress, bodies }
+}
+
+/// `--set steps=10` reads as a promise of ten steps, which `tuned_for` would break unseen.
+fn rescaled_overrides(root: &Node, count: usize) -> Vec<Complaint> {
+    let Some(tuned) = root.optional("tuned_for").filter(|&tuned| tuned != count as f64) else {
+        return Vec::new();
+    };
+    let contacts =
+        root.list("forces").iter().enumerate().filter(|(_, force)| force.text("type") == "contact");
+    let stiffnesses = contacts.map(|(index, _)| format!("forces.{index}.stiffness"));
+    let scaled = ["dt".to_owned(), "steps".to_owned()].into_iter().chain(stiffnesses);
+    let message = format!(
+        "is taken to be for {tuned} bodies, and rescaled for {count}; to use it as written, add --set tuned_for="
+    );
+    let overridden = scaled.filter(|path| root.locate(path) == Origin::Override);
+    overridden.map(|path| Complaint::new(path, &message)).collect()
 }
 
 fn in_group(complaint: Complaint, index: usize) -> Complaint {

@@ -2,7 +2,7 @@
 
 use motes_core::Body;
 
-use super::document::Node;
+use super::document::{Node, Origin};
 use crate::check::Complaint;
 use crate::generate::{Layout, Recipe, Ring};
 
@@ -20,6 +20,20 @@ pub fn recipe(group: &Node, mut template: Body, dimensions: usize) -> Result<Rec
         radius_spread: group.number("radius_spread"),
         dispersion: group.number("dispersion"),
         spin: group.number("spin"),
+    })
+}
+
+/// An arena's ball has a `radius`, so it is easily written for the size of a round group too.
+pub fn misplaced_radius(group: &Node, recipe: &Recipe, dimensions: usize) -> Option<Complaint> {
+    let size = ["scale", "outer"].into_iter().find(|&key| group.get(key).is_some())?;
+    let (_, measured_in) = recipe.layout.extent(dimensions);
+    let crowded = group.number("count") * recipe.template.radius.powi(measured_in as i32) > 1.0;
+    (crowded && recipe.cover.is_none() && group.get(size)?.origin == Origin::Nowhere).then(|| {
+        let shape = group.text("shape");
+        let message = format!(
+            "this is each body's radius, and they do not fit in a {shape} of size 1; its size is `{size}`"
+        );
+        Complaint::new("radius", message)
     })
 }
 

@@ -6,7 +6,7 @@ use motes::glam::DVec3;
 use motes::{Builtin, Collisions, CurvyRules, Force, Scene, Shape, Softening, Transfer};
 use proptest::prelude::*;
 
-use crate::{assert_near, assert_says, refusal, scene};
+use crate::{assert_near, assert_says, last_state, refusal, scene};
 
 #[test]
 fn mistakes_name_the_line_the_key_and_the_cause() {
@@ -16,6 +16,21 @@ fn mistakes_name_the_line_the_key_and_the_cause() {
         ("steps = 1.5", &["line 2", "whole number"]),
         ("steps = '3'", &["the text \"3\""]),
         ("steps = ", &["line 2", "not valid TOML"]),
+        ("steps = .5", &["a digit on each side"]),
+        ("view.min = [0, -5.]", &["a digit on each side"]),
+        ("steps = 10,000", &["no commas"]),
+        ("steps = 60 * 60", &["no arithmetic"]),
+        ("steps = 6.67*10^-11", &["no arithmetic"]),
+        ("integrator = leapfrog", &["quotation marks"]),
+        ("view.min = (1, 2)", &["square brackets"]),
+        ("[forces]\n[forces]", &["line 3", "double brackets"]),
+        ("[[arena]]\nshape = 'box'", &["single brackets"]),
+        ("[[body]]", &["did you mean `bodies`"]),
+        ("bodies = [{ rows = [{ m = 1 }] }]", &["did you mean `mass`"]),
+        ("bodies = [{ rows = [{ u = 1 }] }]", &["choose from"]),
+        ("[[bodies]]\nrows = []\ntype = 'drag'", &["line 4", "[[forces]] header"]),
+        ("arena = { shape = 'circle' }", &["did you mean `ball`"]),
+        ("forces = [{ type = 'gravity', acceleration = [0, -1] }]", &["goes with type = \"weight\""]),
         ("format = 2\nnovelty = 1", &["format 1, not 2", "update"]),
         ("dimensions = 4", &["dimensions", "from 2 to 3"]),
         ("[[forces]]\ntype = 'gravty'", &["line 3", "did you mean `gravity`"]),
@@ -24,7 +39,7 @@ fn mistakes_name_the_line_the_key_and_the_cause() {
         ("[[forces]]\ntype = 'drag'\nrate = 1\nsteps = 5", &["line 5", "top of the file"]),
         ("[forces]\ntype = 'drag'", &["double brackets"]),
         ("forces = [{ type = 'gravity', theta = 0 }]", &["forces.0.theta", "direct"]),
-        ("forces = [{ type = 'gravity', softening = 0.1 }]", &["softening", "a table"]),
+        ("forces = [{ type = 'gravity', softening = 0.1 }]", &["softening", "type = \"plummer\", length"]),
         ("forces = [{ type = 'contact', stiffness = 1, damping = 1, restitution = 1 }]", &["not both"]),
         ("[[bodies]]\nrows = [\n{ x = 1 },\n{ vy = inf },\n]", &["line 5", "bodies.0.rows.1.vy", "finite"]),
         ("[[bodies]]\nrows = [\n{ x = 1 },\n{ z = 1 },\n]", &["line 5", "dimensions = 3"]),
@@ -142,6 +157,84 @@ fn a_long_step_gets_a_warning_whose_advice_works() {
     let [warning] = warned.warnings() else { panic!("{:?}", warned.warnings()) };
     let advice = warning.rsplit_once("; ").unwrap().1.strip_suffix(" would do").unwrap();
     assert_eq!(Scene::parse_with(text, &[advice]).unwrap().warnings(), [""; 0]);
+}
+
+#[test]
+fn what_is_probably_not_meant_gets_one_warning() {
+    let [one, two] = ["{ radius = 0.1 }", "{ radius = 0.1, vx = 5 }, { x = 1, radius = 0.1 }"]
+        .map(|rows| format!("bodies = [{{ rows = [{rows}] }}]"));
+    let solid = "collisions.type = 'solid'";
+    let (boxed, weight) =
+        ("shape = 'box', min = [-2, -2], max = [2, 2]", "type = 'weight', acceleration = [0, -1]");
+    for (text, part) in [
+        (String::new(), "no bodies"),
+        ("bodies = [{ shape = 'disc', count = 9, radius = 5 }]".into(), "its size is `outer`"),
+        ("bodies = [{ rows = [{ turn = 1 }] }]".into(), "`turn` has no effect"),
+        ("bodies = [{ rows = [{}, { x = 1 }] }]\ncollisions.type = 'merge'".into(), "no body has a radius"),
+        (format!("bodies = [{{ rows = [{{}}] }}]\n{solid}"), "no solids"),
+        (
+            format!("bodies = [{{ rows = [{{ hx = 1, hy = 1 }}, {{ y = 3, radius = 1 }}] }}]\n{solid}"),
+            "pass through the solids",
+        ),
+        (
+            format!(
+                "bodies = [{{ rows = [{{ hx = 1, hy = 1 }}] }}]\n{solid}\narena = {{ {boxed}, restitution = 0.5 }}"
+            ),
+            "no effect on solids",
+        ),
+        (format!("{one}\nforces = [{{ type = 'coulomb' }}]"), "no body has a charge"),
+        (format!("{one}\nconductors = [{{ {boxed} }}]"), "no body has one"),
+        (format!("{one}\nforces = [{{ type = 'gravity', g = 9.81 }}]"), "\"weight\""),
+        (format!("{one}\nforces = [{{ {weight} }}]\narena = {{ {boxed} }}"), "leapfrog"),
+        (
+            format!("{two}\narena = {{ shape = 'ball', radius = 0.5 }}"),
+            "1 of 2 bodies start outside it; the first is body 1",
+        ),
+        (format!("{two}\nescape.radius = 0.5"), "removed at once"),
+    ] {
+        let scene = scene(&format!("dt = 0.01\n{text}"));
+        assert!(
+            matches!(scene.warnings(), [warning] if warning.contains(part)),
+            "{text}\n{:?}",
+            scene.warnings()
+        );
+    }
+}
+
+#[test]
+fn balls_that_would_pass_through_each_other_get_advice_that_works() {
+    for (law, key) in [
+        ("dt = 1e-4\nsteps = 5000\nforces = [{ type = 'contact', stiffness = 100 }]", "forces.0."),
+        ("dt = 0.1\nsteps = 5\ncollisions.type = 'curvy'", ""),
+    ] {
+        let text = format!("{law}\nbodies = [{{ radius = 0.03, rows = [{{ vx = 5 }}, {{ x = 1.2 }}] }}]");
+        let struck = |scene: &Scene| last_state(scene).bodies[1].velocity.x;
+        let warned = scene(&text);
+        assert!(struck(&warned) < 0.5);
+        let advice = warned.warnings()[0].rsplit_once("; ").unwrap().1.strip_suffix(" would do").unwrap();
+        let mended = Scene::parse_with(&text, &[&format!("{key}{advice}"), "steps=5000"]).unwrap();
+        assert_eq!(mended.warnings(), [""; 0]);
+        assert_near(struck(&mended), 5.0, 0.1);
+    }
+}
+
+#[test]
+fn an_override_that_is_rescaled_says_so() {
+    let ring = |more: &[&str]| {
+        Scene::load_with("dust-ring", &[&["bodies.0.count=200", "steps=10"], more].concat()).unwrap()
+    };
+    assert_says(&ring(&[]).warnings()[0], &["--set steps", "--set tuned_for="]);
+    let as_written = ring(&["tuned_for="]);
+    assert_eq!((as_written.steps(), as_written.warnings().len()), (10, 0));
+}
+
+#[test]
+fn a_trajectory_is_not_taken_for_a_state() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("run.csv"), "id,x\n7,1\n7,2\n").unwrap();
+    fs::write(folder.path().join("scene.toml"), "dt = 1\nbodies = [{ file = 'run.csv' }]").unwrap();
+    let error = Scene::load(folder.path().join("scene.toml")).unwrap_err();
+    assert_says(&error.to_string(), &["row 2", "row 1 already has the id 7", "one step"]);
 }
 
 proptest! {

@@ -1,5 +1,7 @@
 //! A scene's TOML as a tree that remembers where each value came from.
 
+mod syntax;
+
 use motes_core::glam::DVec3;
 use toml::de::{DeTable, DeValue};
 
@@ -41,8 +43,8 @@ impl Node {
         let table = DeTable::parse(text).map_err(|error| {
             let line = line(error.span().map_or(0, |span| span.start));
             let shown: String = text.lines().nth(line - 1).unwrap_or("").trim().chars().take(80).collect();
-            let at = error.span().and_then(|span| text.get(span.start..));
-            let cause = at.and_then(lookalike).unwrap_or_else(|| error.message().into());
+            let cause = error.span().and_then(|span| syntax::explain(text, span.start, error.message()));
+            let cause = cause.unwrap_or_else(|| error.message().into());
             (line, format!("this is not valid TOML: {cause}, in `{shown}`"))
         })?;
         let value = convert(DeValue::Table(table.into_inner()), &|offset| Origin::Line(line(offset)));
@@ -201,24 +203,6 @@ impl Node {
             _ => Ok(self.optional(key)),
         }
     }
-}
-
-/// Names a character, on the rest of this line and outside any comment, that only looks like what TOML wants.
-/// Web pages and word processors put them in.
-fn lookalike(text: &str) -> Option<String> {
-    text.chars().take_while(|&c| c != '\n' && c != '#').find_map(|c| {
-        let (name, cure) = match c {
-            '\u{A0}' | '\u{2007}' | '\u{202F}' => ("a no-break space", "type an ordinary space in its place"),
-            '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}' => ("an invisible character", "delete it"),
-            '\u{2018}'..='\u{201F}' => ("a curly quotation mark", "type \" in its place"),
-            '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a dash", "type - in its place"),
-            _ if c.is_whitespace() && !c.is_ascii() => {
-                ("a special space", "type an ordinary one in its place")
-            }
-            _ => return None,
-        };
-        Some(format!("it has {name} (U+{:04X}); {cure}", u32::from(c)))
-    })
 }
 
 fn convert(value: DeValue<'_>, origin: &dyn Fn(usize) -> Origin) -> Value {

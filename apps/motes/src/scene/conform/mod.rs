@@ -1,5 +1,9 @@
 //! Holds a document against the [keys](super::keys), and fills in the defaults.
 
+mod suggest;
+
+pub use self::suggest::suggest;
+
 use super::document::{Node, Origin, Value};
 use super::grammar::{Keys, Kind, Need, Variant, each};
 use super::keys;
@@ -16,21 +20,6 @@ pub fn scene(root: &mut Node) -> Result<(), Complaint> {
     }
     let dimensions = root.optional("dimensions").map_or(2, |dimensions| dimensions as usize);
     Conformer { dimensions }.table(root, keys::SCENE, None)
-}
-
-/// "did you mean …?" if one of the names is close to `word`, and otherwise all of them.
-pub fn suggest<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {
-    let word: String = word.to_lowercase().chars().take(64).collect();
-    let distance = |name: &&str| strsim::damerau_levenshtein(&word, name);
-    let close = |name: &&str| {
-        let shared = word.len().min(name.len());
-        distance(name) <= (name.len() / 3).max(1)
-            || (shared >= 4 && (name.contains(&word) || word.contains(name)))
-    };
-    match names.clone().filter(close).min_by_key(distance) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => format!("choose from {}", names.collect::<Vec<_>>().join(", ")),
-    }
 }
 
 struct Conformer {
@@ -78,9 +67,17 @@ impl Conformer {
                 value,
             )),
             (Kind::List(_), Value::Table(_)) => {
-                Err("expected a list; each entry starts with a name in [[double brackets]]".into())
+                Err("expected a list; put [ ] round it, or its header in [[double brackets]]".into())
             }
             (Kind::List(_), _) => Err(expected("a list", value)),
+            (Kind::Table(_) | Kind::Tagged(..), Value::List(items))
+                if items.first().is_some_and(|item| matches!(item.value, Value::Table(_))) =>
+            {
+                Err("there is only one of these, so its header takes [single brackets]".into())
+            }
+            (Kind::Tagged(_, variants), _) if variants.iter().any(|variant| variant.name == "spline") => {
+                Err(expected("a table, such as { type = \"plummer\", length = 0.01 }", value))
+            }
             (Kind::Tagged(tag, _), _) => {
                 Err(expected(&format!("a table, such as {{ {tag} = \"…\" }}"), value))
             }
@@ -95,7 +92,9 @@ impl Conformer {
             [false, true, false] => self.table(node, keys::ROWS_GROUP, None),
             [false, false, true] => self.tagged(node, "shape", keys::SHAPES),
             [false, false, false] => {
-                Err(missing(node, &sources, "a group needs one of `file`, `rows` and `shape`"))
+                let message =
+                    "a group needs one of `file`, `rows` and `shape`, as in rows = [{ x = 1, vy = 1 }]";
+                Err(missing(node, &sources, message))
             }
             _ => Err(Complaint::new("", "a group takes only one of `file`, `rows` and `shape`")),
         }
@@ -107,7 +106,15 @@ impl Conformer {
             return Err(missing(node, &[tag], &format!("`{tag}` is missing; {}", suggest("", names))));
         };
         let index = word(&chosen.value, names).map_err(|message| Complaint::new(tag, message))?;
-        self.table(node, variants[index].keys, Some(tag))
+        let has = |variant: &Variant, name: &str| each(variant.keys).any(|key| key.name == name);
+        self.table(node, variants[index].keys, Some(tag)).map_err(|mut complaint| {
+            let owners = variants.iter().filter(|variant| has(variant, &complaint.path));
+            let owners: Vec<_> = owners.map(|variant| format!("{:?}", variant.name)).collect();
+            if !owners.is_empty() && !has(&variants[index], &complaint.path) {
+                complaint.message += &format!(" (it goes with {tag} = {})", owners.join(" or "));
+            }
+            complaint
+        })
     }
 
     fn table(&self, node: &mut Node, keys: Keys, tag: Option<&str>) -> Result<(), Complaint> {
@@ -130,6 +137,8 @@ impl Conformer {
 fn unknown(name: &str, keys: Keys, tag: Option<&str>) -> Complaint {
     let advice = if each(keys::SCENE).any(|key| key.name == name) {
         format!("`{name}` belongs at the top of the file, above every [table]")
+    } else if name == "type" {
+        "is a [[forces]] header missing above it?".into()
     } else {
         suggest(name, each(keys).map(|key| key.name).chain(tag))
     };
