@@ -89,7 +89,7 @@ impl<T: Scalar, const D: usize> Block<T, D> {
     /// Where each vector of bodies starts.
     #[inline(always)]
     pub fn vectors<L: Lanes>(&self) -> impl Iterator<Item = usize> + use<L, T, D> {
-        (0..self.count.min(BLOCK).div_ceil(L::WIDTH)).map(|vector| vector * L::WIDTH)
+        lanes::vectors::<L, BLOCK>(self.count)
     }
 
     #[inline(always)]

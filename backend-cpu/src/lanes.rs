@@ -15,8 +15,7 @@ pub(crate) const WIDEST: usize = 16;
 /// A [`Number`] with one body in each lane.
 pub(crate) trait Lanes: Number {
     const WIDTH: usize;
-    /// Two and four of these at once, or just one where that gains nothing.
-    type Two: Several<Self>;
+    /// Four of these at once, or just one where that gains nothing.
     type Four: Several<Self>;
 
     fn splat(value: Self::Real) -> Self;
@@ -26,6 +25,9 @@ pub(crate) trait Lanes: Number {
     fn store(self, values: &mut [Self::Real]);
     /// One bit for each lane, the first lowest.
     fn bits(mask: Self::Mask) -> u32;
+    /// Each lane takes the value of the one above, and the highest takes `entering`.
+    fn shift(self, entering: Self::Real) -> Self;
+    fn lowest(self) -> Self::Real;
     /// Writes the whole parts of values that fit `i32`.
     fn truncate(self, whole: &mut [i32]);
 
@@ -55,6 +57,12 @@ pub(crate) trait Lanes: Number {
 #[inline(always)]
 pub(crate) fn first_lanes(count: usize) -> u32 {
     (1 << count.min(WIDEST)) - 1
+}
+
+/// Where each vector starts among `count` of `N` places. The compiler sees that all lie within the `N`.
+#[inline(always)]
+pub(crate) fn vectors<L: Lanes, const N: usize>(count: usize) -> impl Iterator<Item = usize> + use<L, N> {
+    (0..count.min(N).div_ceil(L::WIDTH)).map(|vector| vector * L::WIDTH)
 }
 
 #[inline(always)]
@@ -148,7 +156,6 @@ macro_rules! precision {
 
         impl Lanes for $real {
             const WIDTH: usize = 1;
-            type Two = Self;
             type Four = Self;
 
             #[inline(always)]
@@ -166,6 +173,14 @@ macro_rules! precision {
             #[inline(always)]
             fn bits(mask: bool) -> u32 {
                 mask.into()
+            }
+            #[inline(always)]
+            fn shift(self, entering: Self) -> Self {
+                entering
+            }
+            #[inline(always)]
+            fn lowest(self) -> Self {
+                self
             }
             #[inline(always)]
             fn truncate(self, whole: &mut [i32]) {
@@ -227,6 +242,14 @@ macro_rules! precision {
             fn bits(mask: Self::Mask) -> u32 {
                 mask.0.to_bitmask() as u32
             }
+            #[inline(always)]
+            fn shift(self, entering: $real) -> Self {
+                Self(self.0.slide::<1>(Self::splat(entering).0))
+            }
+            #[inline(always)]
+            fn lowest(self) -> $real {
+                self.0[0]
+            }
             $($integers)*
         }
     };
@@ -240,7 +263,6 @@ precision!(
         motes_core::portable_roots!();
     },
     {
-        type Two = Two<Self>;
         type Four = Two<Two<Self>>;
 
         #[inline(always)]
@@ -280,7 +302,6 @@ precision!(
         }
     },
     {
-        type Two = Self;
         type Four = Self;
 
         #[inline(always)]

@@ -4,7 +4,7 @@
 use std::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
 
 use motes_core::portable::{Bits32, Sealed};
-use motes_core::{Mask, Number, Vector};
+use motes_core::{Mask, Number};
 
 /// Some numbers of type `N`, side by side.
 pub(crate) trait Several<N: Number>: Number<Real = N::Real> {
@@ -12,29 +12,6 @@ pub(crate) trait Several<N: Number>: Number<Real = N::Real> {
 
     fn from_fn(part: impl Fn(usize) -> N) -> Self;
     fn part(self, index: usize) -> N;
-
-    #[inline(always)]
-    fn vector<const D: usize>(part: impl Fn(usize) -> Vector<N, D>) -> Vector<Self, D> {
-        Vector::from_fn(
-            #[inline(always)]
-            |axis| {
-                Self::from_fn(
-                    #[inline(always)]
-                    |index| part(index)[axis],
-                )
-            },
-        )
-    }
-
-    /// Adds each part to `sum`, in order.
-    #[inline(always)]
-    fn add_parts<const D: usize>(parts: Vector<Self, D>, sum: &mut Vector<N, D>) {
-        for index in 0..Self::COUNT {
-            for axis in 0..D {
-                sum[axis] = sum[axis] + parts[axis].part(index);
-            }
-        }
-    }
 }
 
 impl<N: Number> Several<N> for N {
@@ -53,19 +30,6 @@ impl<N: Number> Several<N> for N {
 /// Two numbers, or two masks. A pair of pairs makes four.
 #[derive(Clone, Copy)]
 pub(crate) struct Two<N>(N, N);
-
-impl<N: Bits32> Several<N> for Two<N> {
-    const COUNT: usize = 2;
-
-    #[inline(always)]
-    fn from_fn(part: impl Fn(usize) -> N) -> Self {
-        Self(part(0), part(1))
-    }
-    #[inline(always)]
-    fn part(self, index: usize) -> N {
-        [self.0, self.1][index]
-    }
-}
 
 impl<N: Bits32> Several<N> for Two<Two<N>> {
     const COUNT: usize = 4;

@@ -63,10 +63,31 @@ impl<N: Number> Expansion<N> {
 /// A way to soften 1/r². Zero distance gives no pull, and never NaN.
 pub trait SofteningLaw {
     /// `weight · g(r)`: the factor that turns the offset to a source into its pull.
-    fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N;
+    #[inline(always)]
+    fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N {
+        self.pull_given(distance_squared, self.inverse_distance(distance_squared, grade), weight)
+    }
+
+    /// The slow part of a pull or an expansion, which a backend may work out in a pass of its own.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn inverse_distance<N: Number>(&self, distance_squared: N, grade: Grade) -> N {
+        grade.inverse_distance(distance_squared)
+    }
+
+    /// The rest of a pull.
+    #[doc(hidden)]
+    fn pull_given<N: Number>(&self, distance_squared: N, inverse: N, weight: N) -> N;
+
+    /// The rest of an expansion.
+    #[doc(hidden)]
+    fn expansion_given<N: Number>(&self, distance_squared: N, inverse: N) -> Expansion<N>;
 
     /// g and its derivatives.
-    fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N>;
+    #[inline(always)]
+    fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N> {
+        self.expansion_given(distance_squared, self.inverse_distance(distance_squared, Grade::Quick))
+    }
 
     /// The potential at a distance from a unit source: −1/r where nothing is softened. It is for
     /// measurements, and never feeds the state.
@@ -79,14 +100,13 @@ pub struct Unsoftened;
 
 impl SofteningLaw for Unsoftened {
     #[inline(always)]
-    fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N {
-        let s = grade.inverse_distance(distance_squared);
+    fn pull_given<N: Number>(&self, _: N, s: N, weight: N) -> N {
         (weight * s) * (s * s)
     }
 
     #[inline(always)]
-    fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N> {
-        Expansion::inverse_square(Grade::Quick.inverse_distance(distance_squared))
+    fn expansion_given<N: Number>(&self, _: N, inverse: N) -> Expansion<N> {
+        Expansion::inverse_square(inverse)
     }
 
     fn potential(&self, distance: f64) -> f64 {
@@ -119,15 +139,14 @@ impl Floor {
 
 impl SofteningLaw for Floor {
     #[inline(always)]
-    fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N {
-        let s = grade.inverse_distance(distance_squared);
+    fn pull_given<N: Number>(&self, _: N, s: N, weight: N) -> N {
         let clamped = self.clamp(s);
         (weight * s) * (clamped * clamped)
     }
 
     #[inline(always)]
-    fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N> {
-        let plain = Unsoftened.expansion(distance_squared);
+    fn expansion_given<N: Number>(&self, _: N, inverse: N) -> Expansion<N> {
+        let plain = Expansion::inverse_square(inverse);
         let clamped = self.clamp(plain.inverse);
         plain.except(
             !clamped.equals(plain.inverse),
@@ -156,23 +175,22 @@ impl Plummer {
     pub const fn new(length: f64) -> Self {
         Self { length }
     }
-
-    #[inline(always)]
-    fn inverse<N: Number>(&self, distance_squared: N, grade: Grade) -> N {
-        grade.inverse_sqrt(distance_squared + N::parameter(self.length * self.length))
-    }
 }
 
 impl SofteningLaw for Plummer {
     #[inline(always)]
-    fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N {
-        let s = self.inverse(distance_squared, grade);
+    fn inverse_distance<N: Number>(&self, distance_squared: N, grade: Grade) -> N {
+        grade.inverse_sqrt(distance_squared + N::parameter(self.length * self.length))
+    }
+
+    #[inline(always)]
+    fn pull_given<N: Number>(&self, _: N, s: N, weight: N) -> N {
         (weight * s) * (s * s)
     }
 
     #[inline(always)]
-    fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N> {
-        Expansion::inverse_square(self.inverse(distance_squared, Grade::Quick))
+    fn expansion_given<N: Number>(&self, _: N, inverse: N) -> Expansion<N> {
+        Expansion::inverse_square(inverse)
     }
 
     fn potential(&self, distance: f64) -> f64 {
@@ -250,8 +268,7 @@ impl Spline {
 
 impl SofteningLaw for Spline {
     #[inline(always)]
-    fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N {
-        let s = grade.inverse_distance(distance_squared);
+    fn pull_given<N: Number>(&self, distance_squared: N, s: N, weight: N) -> N {
         let (q, inverse_cube) = self.scaled(distance_squared, s);
         let inside = self.covers(distance_squared);
         let s = N::select(inside, N::parameter(1.0 / self.length), s);
@@ -259,8 +276,8 @@ impl SofteningLaw for Spline {
     }
 
     #[inline(always)]
-    fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N> {
-        let plain = Unsoftened.expansion(distance_squared);
+    fn expansion_given<N: Number>(&self, distance_squared: N, inverse: N) -> Expansion<N> {
+        let plain = Expansion::inverse_square(inverse);
         let (q, inverse_cube) = self.scaled(distance_squared, plain.inverse);
         let kernel = Pieces::KERNEL.at(q, inverse_cube);
         let per_kernel = kernel.inverse();
@@ -319,13 +336,18 @@ macro_rules! with_softening {
 
 impl SofteningLaw for Softening {
     #[inline(always)]
-    fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N {
-        with_softening!(*self, law => law.pull(distance_squared, weight, grade))
+    fn inverse_distance<N: Number>(&self, distance_squared: N, grade: Grade) -> N {
+        with_softening!(*self, law => law.inverse_distance(distance_squared, grade))
     }
 
     #[inline(always)]
-    fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N> {
-        with_softening!(*self, law => law.expansion(distance_squared))
+    fn pull_given<N: Number>(&self, distance_squared: N, inverse: N, weight: N) -> N {
+        with_softening!(*self, law => law.pull_given(distance_squared, inverse, weight))
+    }
+
+    #[inline(always)]
+    fn expansion_given<N: Number>(&self, distance_squared: N, inverse: N) -> Expansion<N> {
+        with_softening!(*self, law => law.expansion_given(distance_squared, inverse))
     }
 
     fn potential(&self, distance: f64) -> f64 {

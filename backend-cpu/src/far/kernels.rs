@@ -1,16 +1,21 @@
-//! The inner loops: one target a lane, a few sources at a time.
+//! The inner loops: one target a lane.
+//!
+//! A pull is a long chain of operations that each wait for the last, and a processor can overlap only a few such
+//! chains. So a batch of sources goes through three short loops: distances, their inverses, and the pulls.
 
 use motes_core::pyramid::{Cell, GROUP};
-use motes_core::{Expansion, Mutual, SofteningLaw, Vector, with_softening};
+use motes_core::{Grade, Mutual, SofteningLaw, Vector, with_softening};
 
 use super::Source;
 use crate::bodies::Column;
 use crate::instructions::{Unit, on_lanes};
-use crate::lanes::{self, Lanes, Scalar};
+use crate::lanes::{self, Lanes, Scalar, vectors};
 use crate::several::Several;
 
 /// The most targets in one call.
 pub(super) const TARGETS: usize = GROUP;
+/// Sources whose distances from all targets stay in the first-level cache.
+const BATCH: usize = 32;
 
 type Columns<T, const D: usize> = [Column<T, TARGETS>; D];
 
@@ -36,183 +41,212 @@ pub(super) fn fields<T: Scalar, const D: usize>(
     for (at, target) in (0..TARGETS).zip(targets) {
         lanes::store(target.position, &mut positions, at);
     }
-    let mut sums = [Column::ZERO; D];
-    let mut group = Group { positions: &positions, count: targets.len(), sums: &mut sums };
+    let mut group =
+        Group { unit, positions, count: targets.len(), squares: Column::ZERO, inverses: Column::ZERO };
+    let (mut from_far, mut from_near) = ([Column::ZERO; D], [Column::ZERO; D]);
     with_softening!(force.softening, law => {
         match far {
-            Some(far) if force.is_coulomb() => group.add(unit, &Cells::<_, T, D, true>(law, far)),
-            Some(far) => group.add(unit, &Cells::<_, T, D, false>(law, far)),
+            Some(far) if force.is_coulomb() => group.add(law, &Cells::<T, D, true>(far), &mut from_far),
+            Some(far) => group.add(law, &Cells::<T, D, false>(far), &mut from_far),
             None => {}
         }
-        group.add(unit, &Bodies(law, sources));
+        group.add(law, &Bodies(sources), &mut from_near);
     });
     for (at, field) in (0..TARGETS).zip(fields) {
-        *field = lanes::load(&sums, at);
+        *field = lanes::load::<T, D>(&from_far, at) + lanes::load(&from_near, at);
     }
 }
 
-/// Builds a number or a vector from an expression for each item of a batch.
-macro_rules! of_each {
-    ($build:path, $index:pat => $part:expr) => {
-        $build(
-            #[inline(always)]
-            |$index| $part,
-        )
-    };
-}
-
-/// A list of things that pull, and the law of their pull in two parts.
-///
-/// A pull is a long chain of operations that each wait for the last. Starting one batch while finishing the one
-/// before keeps more of the processor busy.
+/// A list of things that pull.
 trait Pulls<T, const D: usize> {
     type Item;
-    /// How many are best taken at once.
-    type Batch<L: Lanes<Real = T>>: Several<L>;
-    type Started<M>;
+    /// One of them, in every lane.
+    type Spread<L: Lanes<Real = T>>;
+    /// Whether two at once fit the registers.
+    const IN_TWOS: bool;
 
     fn items(&self) -> &[Self::Item];
-    fn start<L: Lanes<Real = T>, M: Several<L>>(
-        &self,
-        batch: &[Self::Item],
-        targets: Vector<M, D>,
-    ) -> Self::Started<M>;
-    fn finish<L: Lanes<Real = T>, M: Several<L>>(
-        &self,
-        batch: &[Self::Item],
-        targets: Vector<M, D>,
-        started: Self::Started<M>,
-    ) -> Vector<M, D>;
-
-    /// Adds the pulls of all whole batches but the last to `sum`, in order, and returns the items that are left.
-    #[inline(always)]
-    fn add<'i, L: Lanes<Real = T>, M: Several<L>>(
-        &self,
-        items: &'i [Self::Item],
-        targets: Vector<L, D>,
-        sum: &mut Vector<L, D>,
-    ) -> &'i [Self::Item] {
-        let Some((first, later)) = items.split_at_checked(M::COUNT) else { return items };
-        let targets = of_each!(M::vector, _ => targets);
-        let mut started = self.start::<L, M>(first, targets);
-        for (batch, next) in items.chunks_exact(M::COUNT).zip(later.chunks_exact(M::COUNT)) {
-            let ahead = self.start::<L, M>(next, targets);
-            M::add_parts(self.finish::<L, M>(batch, targets, std::mem::replace(&mut started, ahead)), sum);
-        }
-        &items[later.len() / M::COUNT * M::COUNT..]
-    }
+    fn spread<L: Lanes<Real = T>>(&self, item: &Self::Item) -> (Vector<L, D>, Self::Spread<L>);
+    fn pull<L: Lanes<Real = T>>(
+        law: &impl SofteningLaw,
+        source: &Self::Spread<L>,
+        offset: Vector<L, D>,
+        square: L,
+        inverse: L,
+    ) -> Vector<L, D>;
 }
 
-struct Bodies<'a, S, T, const D: usize>(S, &'a [Source<T, D>]);
+struct Bodies<'a, T, const D: usize>(&'a [Source<T, D>]);
 
-impl<S: SofteningLaw, T: Scalar, const D: usize> Pulls<T, D> for Bodies<'_, S, T, D> {
+impl<T: Scalar, const D: usize> Pulls<T, D> for Bodies<'_, T, D> {
     type Item = Source<T, D>;
-    type Batch<L: Lanes<Real = T>> = L::Four;
-    type Started<M> = M;
+    type Spread<L: Lanes<Real = T>> = L;
+    const IN_TWOS: bool = true;
 
     #[inline(always)]
     fn items(&self) -> &[Source<T, D>] {
-        self.1
+        self.0
     }
 
     #[inline(always)]
-    fn start<L: Lanes<Real = T>, M: Several<L>>(&self, batch: &[Source<T, D>], targets: Vector<M, D>) -> M {
-        (of_each!(M::vector, at => lanes::splat(batch[at].position)) - targets).length_squared()
+    fn spread<L: Lanes<Real = T>>(&self, source: &Source<T, D>) -> (Vector<L, D>, L) {
+        (lanes::splat(source.position), L::splat(source.weight))
     }
 
     #[inline(always)]
-    fn finish<L: Lanes<Real = T>, M: Several<L>>(
-        &self,
-        batch: &[Source<T, D>],
-        targets: Vector<M, D>,
-        distance_squared: M,
-    ) -> Vector<M, D> {
-        let offset = of_each!(M::vector, at => lanes::splat(batch[at].position)) - targets;
-        Mutual::pull_along(
-            &self.0,
-            offset,
-            distance_squared,
-            of_each!(M::from_fn, at => L::splat(batch[at].weight)),
-        )
+    fn pull<L: Lanes<Real = T>>(
+        law: &impl SofteningLaw,
+        &weight: &L,
+        offset: Vector<L, D>,
+        square: L,
+        inverse: L,
+    ) -> Vector<L, D> {
+        offset * law.pull_given(square, inverse, weight)
     }
 }
 
-struct Cells<'a, S, T, const D: usize, const SIGNED: bool>(S, Far<'a, T, D>);
+struct Cells<'a, T, const D: usize, const SIGNED: bool>(Far<'a, T, D>);
 
-impl<S: SofteningLaw, T: Scalar, const D: usize, const SIGNED: bool> Pulls<T, D>
-    for Cells<'_, S, T, D, SIGNED>
-{
+impl<T: Scalar, const D: usize, const SIGNED: bool> Pulls<T, D> for Cells<'_, T, D, SIGNED> {
     type Item = u32;
-    type Batch<L: Lanes<Real = T>> = L::Two;
-    type Started<M> = (Vector<M, D>, Expansion<M>);
+    type Spread<L: Lanes<Real = T>> = Cell<L, D>;
+    const IN_TWOS: bool = false;
 
     #[inline(always)]
     fn items(&self) -> &[u32] {
-        self.1.chosen
+        self.0.chosen
     }
 
     #[inline(always)]
-    fn start<L: Lanes<Real = T>, M: Several<L>>(
-        &self,
-        batch: &[u32],
-        targets: Vector<M, D>,
-    ) -> Self::Started<M> {
-        let offset =
-            of_each!(M::vector, at => lanes::splat(self.1.cells[batch[at] as usize].center)) - targets;
-        (offset, self.0.expansion(offset.length_squared()))
-    }
-
-    #[inline(always)]
-    fn finish<L: Lanes<Real = T>, M: Several<L>>(
-        &self,
-        batch: &[u32],
-        _: Vector<M, D>,
-        (offset, kernel): Self::Started<M>,
-    ) -> Vector<M, D> {
-        let cells = [&self.1.cells[batch[0] as usize], &self.1.cells[batch[M::COUNT - 1] as usize]];
+    fn spread<L: Lanes<Real = T>>(&self, &index: &u32) -> (Vector<L, D>, Cell<L, D>) {
+        let cell = &self.0.cells[index as usize];
         let mut second = [Vector::zero(); D];
         for axis in 0..D {
-            second[axis] = of_each!(M::vector, at => lanes::splat(cells[at].second[axis]));
+            second[axis] = lanes::splat(cell.second[axis]);
         }
         let cell = Cell {
-            center: Vector::zero(),
-            far_squared: M::zero(),
-            weight: of_each!(M::from_fn, at => L::splat(cells[at].weight)),
-            net: of_each!(M::from_fn, at => L::splat(cells[at].net)),
-            dipole: of_each!(M::vector, at => lanes::splat(cells[at].dipole)),
+            center: lanes::splat(cell.center),
+            far_squared: L::zero(),
+            weight: L::splat(cell.weight),
+            net: L::splat(cell.net),
+            dipole: lanes::splat(cell.dipole),
             second,
-            half_trace: of_each!(M::from_fn, at => L::splat(cells[at].half_trace)),
+            half_trace: L::splat(cell.half_trace),
         };
-        cell.pull_along(offset, &kernel, SIGNED)
+        (cell.center, cell)
+    }
+
+    #[inline(always)]
+    fn pull<L: Lanes<Real = T>>(
+        law: &impl SofteningLaw,
+        cell: &Cell<L, D>,
+        offset: Vector<L, D>,
+        square: L,
+        inverse: L,
+    ) -> Vector<L, D> {
+        cell.pull_along(offset, &law.expansion_given(square, inverse), SIGNED)
     }
 }
 
-struct Group<'a, T, const D: usize> {
-    positions: &'a Columns<T, D>,
+/// The targets, and for each source of a batch a row of its distances from them.
+struct Group<T, const D: usize> {
+    unit: Unit,
+    positions: Columns<T, D>,
     count: usize,
-    sums: &'a mut Columns<T, D>,
+    squares: Column<T, { BATCH * TARGETS }>,
+    inverses: Column<T, { BATCH * TARGETS }>,
 }
 
-impl<T: Scalar, const D: usize> Group<'_, T, D> {
-    fn add<P: Pulls<T, D>>(&mut self, unit: Unit, pulls: &P) {
-        on_lanes!(unit, add_pulls::<T, D, P>(self, pulls));
+impl<T: Scalar, const D: usize> Group<T, D> {
+    fn add<S: SofteningLaw, P: Pulls<T, D>>(&mut self, law: S, pulls: &P, sums: &mut Columns<T, D>) {
+        on_lanes!(self.unit, add_pulls::<T, D, S, P>(self, law, pulls, sums));
     }
+}
+
+/// The distances of some sources from all targets: a row for each, with no gaps between rows.
+#[derive(Clone, Copy)]
+struct Rows<'a, T> {
+    squares: &'a [T],
+    inverses: &'a [T],
+    length: usize,
 }
 
 #[inline(always)]
-fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, P: Pulls<T, D>>(
-    group: &mut Group<'_, T, D>,
+fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, S: SofteningLaw, P: Pulls<T, D>>(
+    Group { positions, count, squares, inverses, .. }: &mut Group<T, D>,
+    law: S,
     pulls: &P,
+    sums: &mut Columns<T, D>,
 ) {
-    for at in (0..group.count).step_by(L::WIDTH) {
-        let (targets, mut sum) = (lanes::load::<L, D>(group.positions, at), Vector::zero());
-        let mut rest = pulls.items();
-        if const { P::Batch::<L>::COUNT > 1 } {
-            rest = pulls.add::<L, P::Batch<L>>(rest, targets, &mut sum);
+    let (law, length) = (&law, TARGETS.min(*count).next_multiple_of(L::WIDTH));
+    for batch in pulls.items().chunks(BATCH) {
+        for (row, item) in batch.iter().enumerate() {
+            let (position, squares) = (pulls.spread::<L>(item).0, &mut squares.0[row * length..][..TARGETS]);
+            for at in vectors::<L, TARGETS>(length) {
+                (position - lanes::load(positions, at)).length_squared().store(&mut squares[at..]);
+            }
         }
-        for item in rest.chunks_exact(1) {
-            sum += pulls.finish::<L, L>(item, targets, pulls.start::<L, L>(item, targets));
+        let used = (batch.len() * length).next_multiple_of(L::Four::COUNT * L::WIDTH);
+        invert::<L, T>(law, &squares.0[..used], &mut inverses.0);
+        let rows = Rows { squares: &squares.0, inverses: &inverses.0, length };
+        let (twos, ones) = if P::IN_TWOS { batch.as_chunks::<2>() } else { (&[][..], batch) };
+        for (index, [one, other]) in twos.iter().enumerate() {
+            let sources = [pulls.spread(one), pulls.spread(other)];
+            add_rows::<L, T, D, P, 2>(law, sources, rows, 2 * index, positions, sums);
         }
-        lanes::store(lanes::load(group.sums, at) + sum, group.sums, at);
+        for (index, one) in ones.iter().enumerate() {
+            add_rows::<L, T, D, P, 1>(
+                law,
+                [pulls.spread(one)],
+                rows,
+                2 * twos.len() + index,
+                positions,
+                sums,
+            );
+        }
+    }
+}
+
+/// The inverse distances, [several](Lanes::Four) vectors at a time.
+#[inline(always)]
+pub(super) fn invert<L: Lanes<Real = T>, T: Scalar>(
+    law: &impl SofteningLaw,
+    squares: &[T],
+    inverses: &mut [T],
+) {
+    let together = L::Four::COUNT * L::WIDTH;
+    for (squares, inverses) in squares.chunks_exact(together).zip(inverses.chunks_exact_mut(together)) {
+        let squares = L::Four::from_fn(
+            #[inline(always)]
+            |part| L::load(&squares[part * L::WIDTH..]),
+        );
+        let found = law.inverse_distance(squares, Grade::Quick);
+        for part in 0..L::Four::COUNT {
+            found.part(part).store(&mut inverses[part * L::WIDTH..]);
+        }
+    }
+}
+
+/// Adds the pulls of `K` sources, whose rows begin with number `first`.
+#[inline(always)]
+fn add_rows<L: Lanes<Real = T>, T: Scalar, const D: usize, P: Pulls<T, D>, const K: usize>(
+    law: &impl SofteningLaw,
+    sources: [(Vector<L, D>, P::Spread<L>); K],
+    Rows { squares, inverses, length }: Rows<'_, T>,
+    first: usize,
+    targets: &Columns<T, D>,
+    sums: &mut Columns<T, D>,
+) {
+    let rows: [_; K] = std::array::from_fn(
+        #[inline(always)]
+        |row| (&squares[(first + row) * length..][..TARGETS], &inverses[(first + row) * length..][..TARGETS]),
+    );
+    for at in vectors::<L, TARGETS>(length) {
+        let (target, mut sum) = (lanes::load::<L, D>(targets, at), lanes::load(sums, at));
+        for ((position, source), (squares, inverses)) in sources.iter().zip(rows) {
+            sum +=
+                P::pull(law, source, *position - target, L::load(&squares[at..]), L::load(&inverses[at..]));
+        }
+        lanes::store(sum, sums, at);
     }
 }

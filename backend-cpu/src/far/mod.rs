@@ -1,6 +1,7 @@
 //! Mutual forces: the field at each body, by direct sum or by the core's [pyramid](motes_core::pyramid).
 
 mod build;
+mod direct;
 mod kernels;
 mod walk;
 
@@ -56,12 +57,7 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
             );
         } else {
             (0..).zip(places).for_each(|(index, place)| *place = index);
-            workers.each(
-                sources.par_chunks(kernels::TARGETS).zip(fields.par_chunks_mut(kernels::TARGETS)),
-                |(targets, fields)| {
-                    kernels::fields(workers.unit, force, targets, None, sources, fields);
-                },
-            );
+            direct::fields(workers, force, sources, fields);
         }
     }
 

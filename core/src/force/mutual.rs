@@ -97,18 +97,7 @@ impl Mutual {
         weight: N,
     ) -> Vector<N, D> {
         let offset = source - target;
-        Self::pull_along(softening, offset, offset.length_squared(), weight)
-    }
-
-    /// The rest of [`pull`](Self::pull), for a loop that works out distances a turn ahead.
-    #[inline(always)]
-    pub fn pull_along<N: Number, const D: usize>(
-        softening: &impl SofteningLaw,
-        offset: Vector<N, D>,
-        distance_squared: N,
-        weight: N,
-    ) -> Vector<N, D> {
-        offset * softening.pull(distance_squared, weight, Grade::Quick)
+        offset * softening.pull(offset.length_squared(), weight, Grade::Quick)
     }
 
     /// The force that a summed field exerts on a body with this [amount](Self::amount). A field so faint

@@ -92,7 +92,7 @@ impl<N: Number, const D: usize> Cell<N, D> {
         self.pull_along(offset, &softening.expansion(offset.length_squared()), signed)
     }
 
-    /// The rest of [`pull`](Self::pull), for a loop that works out the kernel a turn ahead.
+    /// The rest of [`pull`](Self::pull), for a loop that works out inverse distances in a pass of their own.
     #[inline(always)]
     pub fn pull_along(&self, offset: Vector<N, D>, kernel: &Expansion<N>, signed: bool) -> Vector<N, D> {
         let unit = offset * kernel.inverse;
