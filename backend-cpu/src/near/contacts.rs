@@ -3,7 +3,7 @@
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
-use super::{CHUNK, Grain, Neighbours, Pair};
+use super::{CHUNK, Grain, Neighbours, Pair, sift};
 use crate::bodies::Column;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Lanes, Scalar};
@@ -17,14 +17,14 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
     /// The sum of each body's contacts with other bodies, as of the last rebuild.
     pub fn sum(&self, contact: &Contact, totals: &mut Totals<T, D>) {
         let count = self.hash.order.len();
-        let workers = self.workers_for(count);
+        let (workers, has_skin) = (self.workers_for(count), self.skin_for.is_some());
         let (sums, places) =
             (room(&mut totals.values, count, Vector::ZERO), room(&mut totals.places, count, 0));
         let work =
             self.lists.chunks.par_iter().zip(sums.par_chunks_mut(CHUNK)).zip(places.par_chunks_mut(CHUNK));
         workers.each(work.enumerate(), |(chunk, ((list, sums), places))| {
             places.copy_from_slice(&self.places[chunk * CHUNK..][..places.len()]);
-            on_lanes!(workers.unit, sum_chunk::<T, D>(contact, &self.grains, &list.pairs, sums));
+            on_lanes!(workers.unit, sum_chunk::<T, D>(contact, &self.grains, &list.pairs, has_skin, sums));
         });
     }
 }
@@ -34,19 +34,24 @@ fn sum_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     contact: &Contact,
     grains: &[Grain<T, D>],
     pairs: &[Pair],
+    has_skin: bool,
     sums: &mut [Vector<T, D>],
 ) {
     sums.fill(Vector::ZERO);
     let zero = Column::<T, TILE>::ZERO;
     let (mut offsets, mut velocities, mut reaches, mut mobilities) = ([zero; D], [zero; D], zero, zero);
-    let (mut forces, mut touching) = ([zero; D], [Pair::default(); TILE]);
+    let (mut forces, mut sifted) = ([zero; D], [Pair::default(); TILE]);
     for pairs in pairs.chunks(TILE) {
         let mut count = 0;
-        for pair in pairs {
-            touching[count % TILE] = *pair;
-            count += usize::from(grains[pair.body as usize].touches(&grains[pair.partner as usize]));
-        }
-        let touching = &touching[..count];
+        let touching = if has_skin {
+            sift(pairs, grains, |pair| {
+                sifted[count % TILE] = pair;
+                count += 1;
+            });
+            &sifted[..count]
+        } else {
+            pairs
+        };
         for (at, pair) in touching.iter().enumerate() {
             let (body, partner) = (&grains[pair.body as usize], &grains[pair.partner as usize]);
             lanes::store(partner.position - body.position, &mut offsets, at);
@@ -54,7 +59,7 @@ fn sum_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
             reaches.0[at] = body.radius + partner.radius;
             mobilities.0[at] = body.mobility + partner.mobility;
         }
-        for at in (0..count).step_by(L::WIDTH) {
+        for at in (0..touching.len()).step_by(L::WIDTH) {
             let (offset, velocity) = (lanes::load::<L, D>(&offsets, at), lanes::load(&velocities, at));
             lanes::store(
                 contact.between(offset, velocity, reaches.lanes(at), mobilities.lanes(at)),

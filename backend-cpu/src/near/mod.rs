@@ -13,7 +13,7 @@ use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::bodies::{BLOCK, Bodies};
+use crate::bodies::{BLOCK, Block, Bodies};
 use crate::lanes::{self, Scalar};
 use crate::sort;
 use crate::workers::{Workers, room};
@@ -54,7 +54,24 @@ struct Pair {
     partner: u32,
 }
 
-/// What packing learns about the grains.
+/// Visits the pairs that touch, in order. Testing many before visiting any keeps the tests independent of each
+/// other, with no branch to mispredict.
+#[inline(always)]
+fn sift<T: Scalar, const D: usize>(pairs: &[Pair], grains: &[Grain<T, D>], mut visit: impl FnMut(Pair)) {
+    for pairs in pairs.chunks(64) {
+        let mut touching = 0u64;
+        for pair in pairs.iter().rev() {
+            touching =
+                2 * touching + u64::from(grains[pair.body as usize].touches(&grains[pair.partner as usize]));
+        }
+        while touching != 0 {
+            visit(pairs[touching.trailing_zeros() as usize]);
+            touching &= touching - 1;
+        }
+    }
+}
+
+/// What decides the cells and the skin.
 #[derive(Clone, Copy, Debug)]
 struct Survey<T> {
     smallest: T,
@@ -112,8 +129,26 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         self.workers.shared_if(bodies >= WORTH_SHARING)
     }
 
-    fn pack(&mut self, bodies: &Bodies<T, D>) -> Survey<T> {
+    fn radius(reach: Reach<T>, block: &Block<T, D>, at: usize) -> T {
+        if let Reach::Same(reach) = reach { reach } else { block.radius.0[at] }
+    }
+
+    fn pack(&mut self, bodies: &Bodies<T, D>) {
         let (workers, reach) = (self.workers_for(bodies.len()), self.reach);
+        let packed = room(&mut self.packed, bodies.len(), Grain::NONE);
+        workers.each(bodies.blocks.par_iter().zip(packed.par_chunks_mut(BLOCK)), |(block, grains)| {
+            for (at, grain) in (0..BLOCK).zip(grains) {
+                *grain = Grain {
+                    position: lanes::load(&block.position, at),
+                    radius: Self::radius(reach, block, at),
+                    velocity: lanes::load(&block.velocity, at),
+                    mobility: block.mobility.0[at],
+                };
+            }
+        });
+    }
+
+    fn survey(&self, bodies: &Bodies<T, D>) -> Survey<T> {
         let slow = T::constant((self.dt * WORTH_A_SKIN / SKIN).powi(2));
         let nothing = Survey { smallest: T::constant(f64::INFINITY), largest: T::ZERO, all_slow: true };
         let join = |a: Survey<T>, b: Survey<T>| Survey {
@@ -121,22 +156,15 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             largest: a.largest.larger(b.largest),
             all_slow: a.all_slow & b.all_slow,
         };
-        let packed = room(&mut self.packed, bodies.len(), Grain::NONE);
-        workers.fold(
-            bodies.blocks.par_iter().zip(packed.par_chunks_mut(BLOCK)),
-            nothing,
-            |(block, grains)| {
-                (0..BLOCK).zip(grains).fold(nothing, |survey, (at, grain)| {
-                    let radius = if let Reach::Same(reach) = reach { reach } else { block.radius.0[at] };
-                    let (position, velocity) =
-                        (lanes::load(&block.position, at), lanes::load(&block.velocity, at));
-                    *grain = Grain { position, radius, velocity, mobility: block.mobility.0[at] };
-                    let all_slow = velocity.length_squared() * slow <= radius * radius;
-                    join(survey, Survey { smallest: radius, largest: radius, all_slow })
-                })
-            },
-            join,
-        )
+        let of_block = |block: &Block<T, D>| {
+            (0..block.count.min(BLOCK)).fold(nothing, |survey, at| {
+                let radius = Self::radius(self.reach, block, at);
+                let all_slow =
+                    lanes::load::<T, D>(&block.velocity, at).length_squared() * slow <= radius * radius;
+                join(survey, Survey { smallest: radius, largest: radius, all_slow })
+            })
+        };
+        self.workers_for(bodies.len()).fold(bodies.blocks.par_iter(), nothing, of_block, join)
     }
 
     /// Brings the grains into the hash's order. Says whether all are still inside their skins.
@@ -173,11 +201,12 @@ impl<T: Scalar, const D: usize> Broadphase for Neighbours<T, D> {
 
     fn rebuild(&mut self, bodies: &Bodies<T, D>) -> Result<(), Error> {
         let (count, workers) = (bodies.len(), self.workers_for(bodies.len()));
-        let survey = self.pack(bodies);
+        self.pack(bodies);
         if self.skin_for == Some(bodies.revision) && self.gather(count) {
             return Ok(());
         }
         self.skin_for = None;
+        let survey = self.survey(bodies);
         let growth = T::constant(if survey.all_slow { 1.0 + SKIN } else { 1.0 });
         self.hash.sort(workers, &self.packed[..count], &survey, growth);
         self.gather(count);

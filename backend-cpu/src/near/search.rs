@@ -11,7 +11,7 @@ use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
 use super::hash::SpatialHash;
-use super::{CHUNK, Grain, Pair};
+use super::{CHUNK, Grain, Pair, sift};
 use crate::Error;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Lanes, Scalar, WIDEST, first_lanes};
@@ -84,12 +84,12 @@ impl Lists {
     ) {
         workers.each(self.chunks.par_iter_mut(), |list| {
             list.touching.clear();
-            for pair in &list.pairs {
-                let (body, partner) = (pair.body as usize, pair.partner as usize);
-                if grains[body].touches(&grains[partner]) && order[body].index() < order[partner].index() {
-                    list.touching.push(Entry::new(order[body].index() as u32, order[partner].index()));
+            sift(&list.pairs, grains, |pair| {
+                let [body, partner] = [pair.body, pair.partner].map(|place| order[place as usize].index());
+                if body < partner {
+                    list.touching.push(Entry::new(body as u32, partner));
                 }
-            }
+            });
         });
         self.sorted.clear();
         self.chunks.iter().for_each(|list| self.sorted.extend(&list.touching));
@@ -115,24 +115,22 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     let mut counted = 0;
     for body in bodies {
         let (first, own_level) = (pairs.len(), level_of(body));
-        for level in 0..=own_level {
+        let (center, radius) = (lanes::load(&hash.centers, body), hash.radii[body]);
+        let mut search = Search { hash, body, center, radius, found, count: 0 };
+        for level in 0..own_level + 1 {
             let Some(lattice) = &hash.levels[level] else { continue };
-            let mut search = Search {
-                hash,
-                center: lanes::load(&hash.centers, body),
-                radius: hash.radii[body],
-                found,
-                count: 0,
-            };
+            let before = search.count;
             search.level::<L>(level, lattice);
-            let count = search.count;
-            for &partner in &found[..count] {
-                if partner as usize != body && level_of(partner as usize) == level {
-                    pairs.push(Pair { body: body as u32, partner });
+            if !one_level {
+                // A cell of another level may share the bucket.
+                for at in before..std::mem::replace(&mut search.count, before) {
+                    search.found[search.count] = search.found[at];
+                    search.count += usize::from(level_of(search.found[at] as usize) == level);
                 }
             }
         }
-        sort_partners(pairs, first, &hash.order);
+        let count = search.count;
+        in_order(&mut found[..count], &hash.order, |partner| pairs.push(Pair { body: body as u32, partner }));
         if own_level > 0 {
             let larger = pairs[first..].iter().filter(|pair| level_of(pair.partner as usize) < own_level);
             for_larger.extend(larger.map(|pair| Pair { body: pair.partner, partner: pair.body }));
@@ -146,25 +144,44 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     }
 }
 
-/// Puts the pairs from `first` on in order, and drops those met twice because two rows share a bucket.
+/// Visits partners in id order, and once only if two rows of cells shared their bucket.
 #[inline(always)]
-fn sort_partners(pairs: &mut Vec<Pair>, first: usize, order: &[Entry]) {
-    let own = &mut pairs[first..];
-    if own.len() < 2 {
-        return;
+fn in_order(partners: &mut [u32], order: &[Entry], mut visit: impl FnMut(u32)) {
+    const FEW: usize = 32;
+    let index = |partner: u32| order[partner as usize].index() as u32;
+    match *partners {
+        [] => {}
+        [only] => visit(only),
+        // A partner's rank is the number of those before it. Counting them takes vectors and no branch.
+        _ if partners.len() <= FEW => {
+            let (mut indices, mut ranks, mut ranked) = ([0; FEW], [0u32; FEW], [0; FEW]);
+            indices.iter_mut().zip(&*partners).for_each(|(place, &partner)| *place = index(partner));
+            for &other in &indices[..partners.len()] {
+                for at in 0..FEW {
+                    ranks[at] += u32::from(other < indices[at]);
+                }
+            }
+            let mut taken = 0u32;
+            for (&partner, &rank) in partners.iter().zip(&ranks) {
+                ranked[rank as usize % FEW] = partner;
+                taken |= 1 << rank;
+            }
+            while taken != 0 {
+                visit(ranked[taken.trailing_zeros() as usize]);
+                taken &= taken - 1;
+            }
+        }
+        _ => {
+            partners.sort_unstable_by_key(|&partner| index(partner));
+            partners.chunk_by(u32::eq).for_each(|same| visit(same[0]));
+        }
     }
-    own.sort_unstable_by_key(|pair| order[pair.partner as usize].index());
-    let mut kept = 1;
-    for at in 1..own.len() {
-        own[kept] = own[at];
-        kept += usize::from(own[kept].partner != own[kept - 1].partner);
-    }
-    pairs.truncate(first + kept);
 }
 
 /// The search for all that touch one body.
 struct Search<'a, T, const D: usize> {
     hash: &'a SpatialHash<T, D>,
+    body: usize,
     center: Vector<T, D>,
     radius: T,
     found: &'a mut Vec<u32>,
@@ -197,7 +214,8 @@ impl<T: Scalar, const D: usize> Search<'_, T, D> {
         loop {
             let offset = lanes::load::<L, D>(&self.hash.centers, start) - lanes::splat(self.center);
             let reach = L::load(&self.hash.radii[start..]) + L::splat(self.radius);
-            let bits = L::bits(Contact::touches(offset, reach)) & first_lanes(end - start);
+            let itself = 1 << self.body.wrapping_sub(start).min(WIDEST);
+            let bits = L::bits(Contact::touches(offset, reach)) & first_lanes(end - start) & !itself;
             let places: [u32; WIDEST] = std::array::from_fn(|lane| (start + lane) as u32);
             L::keep(&places, bits, &mut found[self.count..]);
             self.count += bits.count_ones() as usize;
