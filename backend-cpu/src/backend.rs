@@ -35,6 +35,8 @@ pub enum Error {
     Dimensions(usize),
     /// This processor lacks the instruction set.
     Instructions(Instructions),
+    /// No instruction set has this name.
+    UnknownInstructions(String),
     /// The threads could not be started, for this reason.
     Threads(String),
     /// So many bodies overlap that listing the pairs would take gigabytes. The step is left half done.
@@ -51,6 +53,10 @@ impl fmt::Display for Error {
                 let available: Vec<_> =
                     Instructions::available().into_iter().map(Instructions::name).collect();
                 write!(f, "this processor lacks {set}; it has {}", available.join(", "))
+            }
+            Self::UnknownInstructions(name) => {
+                let names = Instructions::ALL.map(Instructions::name).join(", ");
+                write!(f, "{name:?} is no instruction set; they are {names}")
             }
             Self::Threads(reason) => write!(f, "cannot start the threads: {reason}"),
             Self::OutOfIds => write!(f, "the emitters have used up all {} ids", u32::MAX),
@@ -89,7 +95,19 @@ trait AnyCustom: Custom<f32, 2> + Custom<f32, 3> + Custom<f64, 2> + Custom<f64, 
 
 impl<U: CustomForces> AnyCustom for U {}
 
-/// The CPU backend. Use it through [`Backend`].
+/// The CPU backend. Use it through [`Backend`], or let the `motes` crate do that.
+///
+/// ```
+/// use motes_core::{Backend, Body, Force, Precision, Progress, Rules, Weight, glam::DVec3};
+/// use motes_cpu::{Cpu, Options};
+///
+/// fn fall(backend: &mut impl Backend<Error: 'static>) -> Result<(), Box<dyn std::error::Error>> {
+///     backend.load(Progress::start(1), &[Body::at(DVec3::ZERO)])?;
+///     backend.step(&Rules::new(0.5, &[Force::Weight(Weight::new(DVec3::NEG_Y))]), &(), 2)?;
+///     Ok(backend.read(&mut |body| assert_eq!(body.velocity, DVec3::NEG_Y))?)
+/// }
+/// fall(&mut Cpu::new(Precision::F32, 2, &Options::default())?)
+/// ```
 #[derive(Debug)]
 pub struct Cpu {
     engine: Box<AnyEngine>,

@@ -130,7 +130,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     }
 
     fn collide(&mut self, rules: &Rules<'_>, number: u64) -> Result<(), Error> {
-        let Self { bodies, near, pairs, removal, solids, events, progress, .. } = self;
+        let Self { workers, bodies, near, pairs, removal, solids, events, progress, .. } = self;
         let logging = events.is_some();
         let mut log = |kind, ids, speed| {
             events.iter_mut().for_each(|events| events.push(Event::new(number, kind, ids, speed)))
@@ -149,7 +149,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
                 let observe = &mut |impact: Impact| {
                     impact.ids().into_iter().for_each(|ids| log(EventKind::Impact, ids, impact.speed));
                 };
-                progress.stalled += solids.sweep(bodies, rules, logging.then_some(observe));
+                progress.stalled += solids.sweep(*workers, bodies, rules, logging.then_some(observe));
             }
             _ => {}
         }

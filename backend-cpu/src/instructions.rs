@@ -5,8 +5,10 @@ use std::str::FromStr;
 
 use fearless_simd::{Level, Simd};
 
+use crate::Error;
+
 /// An instruction set. All give the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Instructions {
     /// One body at a time, on any processor.
@@ -20,7 +22,7 @@ pub enum Instructions {
 }
 
 impl Instructions {
-    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
 
     /// Those that this processor has, fastest first.
     pub fn available() -> Vec<Self> {
@@ -45,11 +47,11 @@ impl fmt::Display for Instructions {
 }
 
 impl FromStr for Instructions {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Error> {
         let found = Self::ALL.into_iter().find(|set| set.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| format!("the instruction sets are {}", Self::ALL.map(Self::name).join(", ")))
+        found.ok_or_else(|| Error::UnknownInstructions(name.into()))
     }
 }
 
@@ -66,6 +68,23 @@ pub(crate) enum Unit {
 }
 
 impl Unit {
+    pub fn fastest() -> Self {
+        Instructions::ALL.into_iter().find_map(Self::new).unwrap_or(Self::Scalar)
+    }
+
+    /// The same for code that is written with fixed widths. Scalar becomes what the target always has.
+    pub fn level(self) -> Level {
+        match self {
+            Self::Scalar => Level::baseline(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(proof) => proof.level(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(proof) => proof.level(),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(proof) => proof.level(),
+        }
+    }
+
     pub fn new(set: Instructions) -> Option<Self> {
         match set {
             Instructions::Scalar => Some(Self::Scalar),

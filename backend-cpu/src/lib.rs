@@ -24,3 +24,4 @@ mod workers;
 
 pub use backend::{Cpu, Error, Options};
 pub use instructions::Instructions;
+pub use motes_core;

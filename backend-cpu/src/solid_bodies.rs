@@ -46,12 +46,13 @@ impl<T: Scalar, const D: usize> SolidBodies<T, D> {
             (chunk * 4 * BLOCK..).zip(records).for_each(|(index, record)| *record = bodies.get(index));
         });
         sums.resize(bodies.len(), Vector::ZERO);
-        self.stage.add_grain_forces(contact, everything, sums, rules);
+        self.stage.add_grain_forces(workers, contact, everything, sums, rules);
     }
 
     /// Replaces the straight move that the solids have made. Returns how many groups stopped short.
     pub fn sweep(
         &mut self,
+        workers: Workers,
         bodies: &mut Bodies<T, D>,
         rules: &Rules<'_>,
         observe: Option<&mut dyn FnMut(Impact)>,
@@ -61,7 +62,7 @@ impl<T: Scalar, const D: usize> SolidBodies<T, D> {
             let kicked = lanes::load(&bodies.blocks[index / BLOCK].velocity, index % BLOCK);
             self.velocities_before.push(std::mem::replace(&mut solid.velocity, kicked));
         }
-        let stalled = self.stage.sweep(&mut self.solids, &self.velocities_before, rules, observe);
+        let stalled = self.stage.sweep(workers, &mut self.solids, &self.velocities_before, rules, observe);
         for (solid, &index) in self.solids.iter().zip(&self.indices) {
             let (block, at) = (&mut bodies.blocks[index / BLOCK], index % BLOCK);
             lanes::store(solid.position, &mut block.position, at);

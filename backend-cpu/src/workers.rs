@@ -15,6 +15,11 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
+    /// The fastest instructions, and rayon's shared pool if the work is worth starting it for.
+    pub fn all_if(worth_it: bool) -> Self {
+        Self { unit: Unit::fastest(), threads: if worth_it { rayon::current_num_threads() } else { 1 } }
+    }
+
     /// One thread, unless the work is worth sharing.
     pub fn shared_if(self, worth_it: bool) -> Self {
         Self { threads: if worth_it { self.threads } else { 1 }, ..self }
@@ -94,6 +99,13 @@ impl<I, R: Copy + Send + Sync, W: Fn(I) -> R + Sync, J: Fn(R, R) -> R + Sync> Pr
 /// Working storage for each thread, kept from step to step.
 #[derive(Debug, Default)]
 pub(crate) struct PerThread<S>(Vec<Mutex<S>>);
+
+/// A copy starts afresh, since nothing is kept here from one use to the next.
+impl<S> Clone for PerThread<S> {
+    fn clone(&self) -> Self {
+        Self(Vec::new())
+    }
+}
 
 impl<S: Default> PerThread<S> {
     pub fn prepare(&mut self, workers: Workers) {

@@ -9,7 +9,8 @@ use motes_core::{Real, Solids, Vector};
 use rayon::prelude::*;
 
 use super::grid::{self, LEVELS, Level, Span};
-use super::pairs::Batch;
+use super::pairs::{Batch, Desk, PARALLEL_BOXES};
+use crate::workers::{PerThread, Workers};
 
 /// How many boxes one thread moves at a time.
 const BOXES_PER_BATCH: usize = 4096;
@@ -104,6 +105,7 @@ pub struct SweptBins<T, const D: usize> {
     generations: Vec<u32>,
     vacant: Vec<u32>,
     pub(super) batches: Vec<Batch>,
+    pub(super) desks: PerThread<Desk<D>>,
     moves: Vec<Moves<D>>,
 }
 
@@ -127,6 +129,7 @@ impl<T: Real, const D: usize> Default for SweptBins<T, D> {
             generations: Vec::new(),
             vacant: Vec::new(),
             batches: Vec::new(),
+            desks: PerThread::default(),
             moves: Vec::new(),
         }
     }
@@ -170,9 +173,10 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
     ) -> Result<(), BinsError> {
         let Self { per_bin, levels, boxes, spans, generations, moves, .. } = self;
         moves.resize_with(boxes.len().div_ceil(BOXES_PER_BATCH), Moves::default);
+        let workers = Workers::all_if(moves.len() > 1);
         let batches =
             (&mut *moves, boxes.par_chunks_mut(BOXES_PER_BATCH), spans.par_chunks_mut(BOXES_PER_BATCH));
-        batches.into_par_iter().enumerate().for_each(|(batch, (moves, boxes, spans))| {
+        workers.each(batches.into_par_iter().enumerate(), |(batch, (moves, boxes, spans))| {
             moves.crossed.clear();
             moves.refused = None;
             let first = batch * BOXES_PER_BATCH;
@@ -213,7 +217,7 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
 
     /// Each two boxes that overlap, once, the lower index first. Large sets are searched on all cores.
     pub fn pairs(&mut self) -> impl Iterator<Item = (Handle, Handle)> {
-        self.find_pairs();
+        self.find_pairs(Workers::all_if(self.len() >= PARALLEL_BOXES));
         self.found().map(|[one, other]| (self.handle(one), self.handle(other)))
     }
 
@@ -320,20 +324,21 @@ fn checked<T: Real, const D: usize>(min: [T; D], max: [T; D]) -> Result<Room<T, 
 }
 
 impl<T: Real, const D: usize> Broadphase for SweptBins<T, D> {
-    /// The region that each body may reach. They replace all boxes, and earlier handles then mean nothing.
-    type Bodies = [Room<T, D>];
+    /// The least and greatest corner of the region that each body may reach. They replace all boxes, and earlier
+    /// handles then mean nothing.
+    type Bodies = [[[T; D]; 2]];
     /// Takes the index of a body and that of its partner. Each pair comes in both orders.
     type Pairs<'p> = dyn FnMut(usize, usize) + 'p;
     type Error = BinsError;
 
-    fn rebuild(&mut self, rooms: &[Room<T, D>]) -> Result<(), BinsError> {
-        rooms.iter().try_for_each(|room| checked(room.min.0, room.max.0).map(drop))?;
-        self.hold(rooms.iter().copied());
+    fn rebuild(&mut self, regions: &Self::Bodies) -> Result<(), BinsError> {
+        regions.iter().try_for_each(|&[min, max]| checked(min, max).map(drop))?;
+        self.hold(regions.iter().map(|&[min, max]| Room { min: Vector(min), max: Vector(max) }));
         Ok(())
     }
 
-    fn propose(&mut self, _: &[Room<T, D>], pairs: &mut Self::Pairs<'_>) -> Result<(), BinsError> {
-        self.find_pairs();
+    fn propose(&mut self, _: &Self::Bodies, pairs: &mut Self::Pairs<'_>) -> Result<(), BinsError> {
+        self.find_pairs(Workers::all_if(self.len() >= PARALLEL_BOXES));
         let mut found: Vec<_> = self.found().flat_map(|[one, other]| [(one, other), (other, one)]).collect();
         found.sort_unstable();
         found.into_iter().for_each(|(body, partner)| pairs(body as usize, partner as usize));

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::stage::fit;
 use super::{SolidStage, SweptBins};
+use crate::workers::Workers;
 
 /// How many bodies one thread takes at a time.
 const BATCH_SIZE: usize = 2048;
@@ -33,6 +34,7 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
     /// [`motes_core::solids::add_grain_forces`], which here cannot run out of room.
     pub fn add_grain_forces(
         &mut self,
+        workers: Workers,
         contact: &Contact,
         bodies: &[Record<T, D>],
         sums: &mut [Vector<T, D>],
@@ -70,12 +72,8 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
                 *sum += total;
             }
         };
-        match &mut batches[..] {
-            [only] => add(only, bodies, sums),
-            many => (many, bodies.par_chunks(BATCH_SIZE), sums.par_chunks_mut(BATCH_SIZE))
-                .into_par_iter()
-                .for_each(|(batch, some, sums)| add(batch, some, sums)),
-        }
+        let work = (&mut *batches, bodies.par_chunks(BATCH_SIZE), sums.par_chunks_mut(BATCH_SIZE));
+        workers.each(work.into_par_iter(), |(batch, some, sums)| add(batch, some, sums));
         for &(solid, force) in batches.iter().flat_map(|batch| &batch.contacts) {
             solids[solid as usize].1 += -force;
         }

@@ -1,4 +1,4 @@
-//! Boxes of any size and speed: a broadphase that can be used alone, and the stage that moves solids.
+//! Boxes of any size and speed: a broadphase that can be used alone.
 
 mod bins;
 mod grains;
@@ -6,7 +6,8 @@ mod grid;
 mod pairs;
 mod search;
 mod stage;
+#[cfg(test)]
+mod tests;
 
 pub use bins::{BinsError, Handle, Hit, SweptBins};
-#[doc(hidden)]
-pub use stage::SolidStage;
+pub(crate) use stage::SolidStage;

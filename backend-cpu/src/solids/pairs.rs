@@ -5,18 +5,19 @@
 //! Only pairs whose bytes leave a doubt are tested exactly.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{dispatch, u8x64};
 use motes_core::Real;
 use rayon::prelude::*;
 
 use super::SweptBins;
 use super::grid::{Bin, FRACTION, LEVELS, Span, shift};
+use crate::workers::Workers;
 
 /// How many bins one thread takes at a time.
 const BINS_PER_BATCH: usize = 32;
 
 /// Fewer boxes stay on one thread.
-const PARALLEL_BOXES: usize = 2048;
+pub(super) const PARALLEL_BOXES: usize = 2048;
 
 const LANES: usize = 64;
 
@@ -89,8 +90,8 @@ pub(super) struct Batch {
 }
 
 /// One thread's copy of the bin that it is searching.
-#[derive(Default)]
-struct Desk<const D: usize> {
+#[derive(Debug, Default)]
+pub(super) struct Desk<const D: usize> {
     spans: Vec<Span<D>>,
     slots: Vec<u32>,
     locals: Vec<Local<D>>,
@@ -106,23 +107,18 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
         self.batches.iter().flat_map(|batch| batch.found.iter().copied())
     }
 
-    pub(super) fn find_pairs(&mut self) {
+    pub(super) fn find_pairs(&mut self, workers: Workers) {
         let mut batches = std::mem::take(&mut self.batches);
         let shares = self.levels.iter().enumerate().flat_map(|(level, bins)| {
             (0..bins.bins.len()).step_by(BINS_PER_BATCH).map(move |first_bin| (level, first_bin))
         });
         batches.resize_with(shares.clone().count(), Batch::default);
         batches.iter_mut().zip(shares).for_each(|(batch, share)| (batch.level, batch.first_bin) = share);
-        let instructions = Level::new();
-        let search = |desk: &mut Desk<D>, batch: &mut Batch| {
-            dispatch!(instructions, simd => self.search_batch(simd, desk, batch));
-        };
-        if self.len() < PARALLEL_BOXES {
-            let mut desk = Desk::default();
-            batches.iter_mut().for_each(|batch| search(&mut desk, batch));
-        } else {
-            batches.par_iter_mut().for_each_init(Desk::default, search);
-        }
+        let workers = workers.shared_if(self.len() >= PARALLEL_BOXES);
+        self.desks.prepare(workers);
+        workers.each(batches.par_iter_mut(), |batch| {
+            dispatch!(workers.unit.level(), simd => self.search_batch(simd, &mut self.desks.mine(), batch));
+        });
         self.batches = batches;
     }
 

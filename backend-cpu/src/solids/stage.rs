@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::SweptBins;
 use super::grains::Grains;
+use crate::workers::Workers;
 
 /// A thread takes groups until it has this many solids and pairs.
 const BATCH_SIZE: usize = 512;
@@ -18,7 +19,7 @@ const PARALLEL_SORT: usize = 8192;
 
 /// Storage for the solids of one world. It is only a cache, so the bodies may change in any way between calls.
 #[derive(Debug, Default)]
-pub struct SolidStage<T: Real, const D: usize> {
+pub(crate) struct SolidStage<T: Real, const D: usize> {
     bins: SweptBins<T, D>,
     movers: Vec<Mover<T, D>>,
     /// The group and index of each mover that is no wall, sorted.
@@ -48,8 +49,8 @@ pub(super) fn fit<T: Real, const D: usize>(bins: &mut SweptBins<T, D>, rules: &R
     }
 }
 
-fn sort<E: Send, K: Ord>(list: &mut [E], key: impl Fn(&E) -> K + Sync) {
-    if list.len() < PARALLEL_SORT {
+fn sort<E: Send, K: Ord>(workers: Workers, list: &mut [E], key: impl Fn(&E) -> K + Sync) {
+    if workers.threads == 1 || list.len() < PARALLEL_SORT {
         list.sort_unstable_by_key(key)
     } else {
         list.par_sort_unstable_by_key(key)
@@ -60,6 +61,7 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
     /// [`motes_core::solids::sweep`], which here cannot run out of room.
     pub fn sweep(
         &mut self,
+        workers: Workers,
         bodies: &mut [Record<T, D>],
         before: &[Vector<T, D>],
         rules: &Rules<'_>,
@@ -71,36 +73,40 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
         self.movers.extend(solids.map(|(index, body)| Mover::new(index, body, before[index], &setting)));
         fit(&mut self.bins, rules);
         loop {
-            self.find_groups();
-            if !self.resolve(&setting, false).iter().any(|batch| batch.strayed) {
+            self.find_groups(workers);
+            if !self.resolve(workers, &setting, false).iter().any(|batch| batch.strayed) {
                 break;
             }
         }
         if let Some(observe) = observe {
-            self.resolve(&setting, true).iter().flat_map(|batch| &batch.impacts).copied().for_each(observe);
+            self.resolve(workers, &setting, true)
+                .iter()
+                .flat_map(|batch| &batch.impacts)
+                .copied()
+                .for_each(observe);
         }
         self.movers.iter().for_each(|mover| mover.finish(&mut bodies[mover.body as usize]));
         self.movers.iter().filter(|mover| mover.stalled()).count() as u64
     }
 
-    fn find_groups(&mut self) {
+    fn find_groups(&mut self, workers: Workers) {
         let Self { bins, movers, order, pairs, .. } = self;
         bins.hold(movers.iter().map(|mover| mover.room));
-        bins.find_pairs();
+        bins.find_pairs(workers);
         let moving = bins.found().filter(|pair| !pair.iter().all(|&index| movers[index as usize].is_wall()));
         pairs.clear();
         pairs.extend(moving.map(|[one, other]| Pair::new(one, other)));
         form_groups(movers, pairs);
-        sort(pairs, |pair| (pair.group, pair.movers));
+        sort(workers, pairs, |pair| (pair.group, pair.movers));
         order.clear();
         order.extend(
             (0..).zip(&*movers).filter(|(_, mover)| !mover.is_wall()).map(|(i, mover)| (mover.group, i)),
         );
-        sort(order, |&key| key);
+        sort(workers, order, |&key| key);
     }
 
     /// Resolves the groups that have gained pairs, or all of them if their impacts are wanted.
-    fn resolve(&mut self, setting: &Setting<T, D>, observe: bool) -> &[Batch<T, D>] {
+    fn resolve(&mut self, workers: Workers, setting: &Setting<T, D>, observe: bool) -> &[Batch<T, D>] {
         let Self { movers, order, pairs, batches, .. } = self;
         batches.iter_mut().for_each(|batch| batch.groups.clear());
         let (mut members, mut own, mut used, mut size) = (0..0, 0..0, 0, BATCH_SIZE);
@@ -118,11 +124,7 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
             }
         }
         let batches = &mut batches[..used];
-        let resolve = |batch: &mut Batch<T, D>| batch.resolve(movers, order, pairs, setting, observe);
-        match batches {
-            [only] => resolve(only),
-            _ => batches.par_iter_mut().for_each(resolve),
-        }
+        workers.each(batches.par_iter_mut(), |batch| batch.resolve(movers, order, pairs, setting, observe));
         for batch in &*batches {
             let indices = batch.groups.iter().flat_map(|(members, _)| &order[members.clone()]);
             indices.zip(&batch.movers).for_each(|(&(_, index), mover)| movers[index as usize] = *mover);

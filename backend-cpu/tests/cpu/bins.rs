@@ -3,10 +3,8 @@
 use std::array::from_fn;
 use std::collections::HashMap;
 
-use motes_core::Vector;
 use motes_core::backend::Broadphase;
 use motes_core::glam::{DVec2, Vec3, vec3};
-use motes_core::solids::law::Room;
 use motes_cpu::solids::{BinsError, Handle, SweptBins};
 
 use crate::dice::Dice;
@@ -200,7 +198,7 @@ fn as_a_broadphase_it_proposes_partners_in_order() {
     let (dice, mut bins) = (&mut Dice(3), SweptBins::<f32, 2>::default());
     for count in [60, 20, 90, 0] {
         let boxes: Vec<Corners<2>> = (0..count).map(|_| corners(dice)).collect();
-        let rooms: Vec<_> = boxes.iter().map(|b| Room { min: Vector(b.0), max: Vector(b.1) }).collect();
+        let rooms: Vec<_> = boxes.iter().map(|b| [b.0, b.1]).collect();
         let mut proposed = vec![];
         bins.rebuild(&rooms).unwrap();
         bins.propose(&rooms, &mut |body, partner| proposed.push((body, partner))).unwrap();

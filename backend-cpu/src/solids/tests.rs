@@ -3,9 +3,13 @@
 use motes_core::glam::DVec3;
 use motes_core::solids::{self, Mover, Pair, Workspace};
 use motes_core::{Arena, Body, Collisions, Contact, Real, Record, Rules, Shape, Solids, Vector};
-use motes_cpu::solids::SolidStage;
 
-use crate::dice::Dice;
+use super::SolidStage;
+use crate::workers::Workers;
+
+#[path = "../../tests/cpu/dice.rs"]
+mod dice;
+use dice::Dice;
 
 /// Solids that do not overlap, with walls, pushers and bullets among them, and grains anywhere.
 fn scatter<T: Real, const D: usize>(count: u32, grains: f64, reach: f64) -> Vec<Record<T, D>> {
@@ -64,8 +68,14 @@ fn sweeps_agree<T: Real, const D: usize>(count: u32, reach: f64, restitution: f6
         }
         let (mut ours, mut our_log, mut log) = (bodies.clone(), vec![], vec![]);
         let ours_stalled = match step % 2 {
-            0 => stage.sweep(&mut ours, &before, &rules, Some(&mut |impact| our_log.push(impact))),
-            _ => stage.sweep(&mut ours, &before, &rules, None),
+            0 => stage.sweep(
+                Workers::all_if(true),
+                &mut ours,
+                &before,
+                &rules,
+                Some(&mut |impact| our_log.push(impact)),
+            ),
+            _ => stage.sweep(Workers::all_if(true), &mut ours, &before, &rules, None),
         };
         let scalar = solids::sweep(&mut bodies, &before, &rules, workspace, Some(&mut |hit| log.push(hit)));
         assert_eq!(Ok(ours_stalled), scalar);
@@ -98,7 +108,7 @@ fn grain_forces_agree<T: Real, const D: usize>(count: u32, grains: f64, reach: f
     assert_ne!(sums, start);
     for bin in [16.0, 0.1, 2.0] {
         let mut ours = start.clone();
-        stage.add_grain_forces(&contact, &bodies, &mut ours, &rules(bin, 0.0, reach));
+        stage.add_grain_forces(Workers::all_if(true), &contact, &bodies, &mut ours, &rules(bin, 0.0, reach));
         assert_same_bits(&ours, &sums);
     }
 }

@@ -1,0 +1,5 @@
+//! The CPU's own algorithms against brute force.
+
+mod bins;
+mod dice;
+mod direct;
