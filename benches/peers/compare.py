@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import programs
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
 from programs import OUT, dump, in_python, motes
 
 SOFTENING = {"ring": 0.004, "sphere": 0.01}
@@ -41,9 +42,15 @@ def timed(name: str, count: int, *options: object) -> Callable[[], float]:
     return lambda: float(motes(name, count, *options)["seconds"])
 
 
-def duel(workload: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float) -> Row:
-    rounds = [(ours(), theirs()) for _ in range(2)]
-    return Row(workload, min(a for a, _ in rounds), peer, min(b for _, b in rounds), target)
+def best_in_turns(*contenders: Callable[[], float], rounds: int) -> list[float]:
+    return [min(times) for times in zip(*([time() for time in contenders] for _ in range(rounds)))]
+
+
+def duel(
+    workload: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float, rounds: int = 3
+) -> Row:
+    our_best, their_best = best_in_turns(ours, theirs, rounds=rounds)
+    return Row(workload, our_best, peer, their_best, target)
 
 
 def direct_sum() -> Iterator[Row]:
@@ -71,7 +78,11 @@ def far_field() -> Iterator[Row]:
         for label, curve in {"Motes": ours, **peers}.items():
             points = sorted((point["errors"][0], point["seconds"]) for point in curve)
             axes.loglog(*zip(*points), "o-", label=label)
+            listed = (f"{error:.1e}: {milliseconds(time)}" for error, time in points)
+            print(name, count, label, *listed, sep="  ", file=sys.stderr)
+        axes.loglog(default["errors"][0], default["seconds"], "k*", markersize=12, label="default theta")
         axes.set(title=f"{name}, {count:,} bodies", xlabel="median relative error", ylabel="seconds")
+        axes.xaxis.set_minor_formatter(NullFormatter())
         axes.legend()
         median, tail = default["errors"]
         theirs, peer = min((time_at(median, curve), peer) for peer, curve in peers.items())
@@ -81,11 +92,13 @@ def far_field() -> Iterator[Row]:
 
 
 def ring_step() -> Iterator[Row]:
-    for count, warm_up in (20_000, 0), (150_000, 0), (20_000, 2000):
-        theirs = partial(in_python, "REBOUND", dump("dust-ring", count, warm_up), 50)
-        ours = timed("dust-ring", count, "--warm-up", warm_up, "--steps", 50)
+    # REBOUND takes seconds for each step of the last.
+    for count, warm_up, steps in (20_000, 0, 50), (150_000, 0, 50), (20_000, 2000, 50), (150_000, 2000, 5):
+        path = dump("dust-ring", count, warm_up)
+        theirs = partial(in_python, "REBOUND", path, steps)
+        ours = timed("dust-ring", count, "--from", path, "--steps", steps, "--repeats", 2)
         workload = f"Ring step, {count:,} grains" + (", in moonlets" if warm_up else "")
-        yield duel(workload, ours, "REBOUND", theirs, 10)
+        yield duel(workload, ours, "REBOUND", theirs, 10, rounds=2)
 
 
 def contacts() -> Iterator[Row]:
@@ -106,6 +119,11 @@ def direct_sum_on_the_gpu() -> Iterator[Row]:
     theirs = partial(programs.particular, dump("sphere", 16384), SOFTENING["sphere"], "gpu")
     ours = timed("direct-sphere", 16384, "--backend", "gpu")
     yield duel(f"Direct sum, 16,384 bodies, 3D, on {device}", ours, "`particular`", theirs, 0.8)
+
+
+def threads() -> Iterator[Row]:
+    two, one = (timed("dust-ring", 150_000, "--steps", 20, "--threads", count) for count in (2, 1))
+    yield duel("Ring step, 150,000 grains, two threads", two, "Motes on one thread", one, 1.7)
 
 
 def scaling() -> Iterator[Row]:
@@ -131,6 +149,7 @@ WORKLOADS = {
     "W4": contacts,
     "W5": broadphase,
     "W6": direct_sum_on_the_gpu,
+    "threads": threads,
     "scaling": scaling,
 }
 

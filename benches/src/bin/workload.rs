@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
 use motes_benches::Workload;
+use motes_core::glam::DVec3;
 use motes_core::{Backend, Precision};
 use motes_cpu::Cpu;
 use motes_embedded::HeapWorld;
@@ -29,6 +30,9 @@ struct Arguments {
     threads: Option<usize>,
     #[arg(long)]
     theta: Option<f64>,
+    /// Start from the positions and velocities that --dump wrote
+    #[arg(long)]
+    from: Option<PathBuf>,
     /// Steps to take first, untimed
     #[arg(long, default_value_t = 0)]
     warm_up: u64,
@@ -52,6 +56,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         Workload::named(&arguments.name, arguments.count).ok_or("there is no such workload")?;
     if arguments.theta.is_some() {
         workload.mutual().theta = arguments.theta;
+    }
+    if let Some(path) = &arguments.from {
+        let numbers: Vec<f64> =
+            std::fs::read(path)?.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
+        if numbers.len() != 8 * workload.bodies.len() {
+            return Err(format!("{} does not hold {} bodies", path.display(), workload.bodies.len()).into());
+        }
+        for (body, row) in workload.bodies.iter_mut().zip(numbers.chunks(8)) {
+            (body.position, body.velocity) = (DVec3::from_slice(row), DVec3::from_slice(&row[3..]));
+        }
     }
     let (dimensions, count) = (workload.dimensions, workload.bodies.len());
     let mut options = motes_cpu::Options::default();
