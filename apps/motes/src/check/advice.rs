@@ -132,6 +132,8 @@ fn long_step(force: &Force, dt: f64, dimensions: usize) -> Option<String> {
     (dt > enough).then(|| {
         let unit = 10f64.powf(enough.log10().floor() - 1.0);
         let rounded = (enough / unit).floor() * unit;
+        // `tuned_for` makes a `dt` of seventeen digits.
+        let dt = format!("{dt:.3e}").parse().unwrap_or(dt);
         format!(
             "dt = {dt} is too long for this {}, and the run {harm}; dt = {rounded:.1e} would do",
             force.name()

@@ -18,6 +18,7 @@ fn mistakes_name_the_line_the_key_and_the_cause() {
         ("steps = ", &["line 2", "not valid TOML"]),
         ("steps = .5", &["a digit on each side"]),
         ("view.min = [0, -5.]", &["a digit on each side"]),
+        ("description = \"one, 3/4", &["string"]),
         ("steps = 10,000", &["no commas"]),
         ("steps = 60 * 60", &["no arithmetic"]),
         ("steps = 6.67*10^-11", &["no arithmetic"]),

@@ -12,6 +12,9 @@ fn slip(before: &str, after: &str, message: &str) -> Option<&'static str> {
         let header = line.trim() == "[";
         return header.then_some("this table comes twice; entries of a list take [[double brackets]]");
     }
+    if line.matches('"').count() % 2 == 1 {
+        return None;
+    }
     let start = &line[line.rfind(['=', '[', ','])? + 1..];
     let end = after.split([',', ']', '}', '#', '\n']).next()?;
     let whole = format!("{start}{end}");
