@@ -1,0 +1,9 @@
+//! Numbers, forces, the hash and the pyramid, against analytic results and brute force.
+
+mod arithmetic;
+mod contacts;
+mod forces;
+mod hash;
+mod pyramid;
+mod softening;
+mod state;
