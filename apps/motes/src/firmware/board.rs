@@ -19,7 +19,7 @@ const TRIAL_STEPS: u64 = 100_000;
 pub struct BoardScene {
     /// For the status line.
     pub name: String,
-    /// The most bodies at one time. With emitters, it starts as the most that a trial run had.
+    /// The most bodies at one time. With emitters, it starts as the most that a trial run needed.
     pub capacity: usize,
     /// The step at which it ends.
     pub steps: u64,
@@ -52,7 +52,8 @@ impl BoardScene {
         Ok(board)
     }
 
-    /// The bytes of RAM that its world and its painter take. The stack needs about 2 KB more.
+    /// The bytes of RAM that its world and its painter take. The stack needs 2 KB more, or 5 KB with the
+    /// pyramid.
     pub fn ram(&self) -> usize {
         super::source::ram(std::slice::from_ref(self))
     }
@@ -99,8 +100,10 @@ fn most_bodies<T: Real, const D: usize>(
     let mut world = HeapWorld::with_capacity(HOST_CAPACITY);
     world.start(scene)?;
     (0..scene.steps.min(TRIAL_STEPS)).try_fold(scene.bodies.len(), |most, _| {
+        // A step needs room for what it emits before it has removed anything.
+        let (bodies, emitted) = (world.bodies().len(), world.progress().emitted);
         world.advance(&scene.rules, &(), 1)?;
-        Ok(most.max(world.bodies().len()))
+        Ok(most.max(bodies + (world.progress().emitted - emitted) as usize))
     })
 }
 

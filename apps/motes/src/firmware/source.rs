@@ -11,7 +11,8 @@ use super::code::Code;
 use crate::files::write_atomically;
 use crate::{Error, Scene};
 
-/// Rust source for firmware to `include!`. It needs only `motes-embedded`, and defines:
+/// Rust source for firmware to `include!`. It needs only `motes-embedded`, and later releases of that will
+/// compile it too. It defines:
 ///
 /// - `SCENES`, an array of `motes_embedded::Scene`;
 /// - `World` and `Painter`, types with just enough room and code for any one of them;
@@ -19,6 +20,16 @@ use crate::{Error, Scene};
 ///
 /// The scenes must share a precision and a dimension. If the world and the painter together would take more
 /// than `ram` bytes, the error says how many more.
+///
+/// ```
+/// use motes::Scene;
+/// use motes::firmware::{BoardScene, source};
+///
+/// let scene = Scene::parse("dt = 0.1\nbodies = [{ shape = 'disc', count = 20 }]")?;
+/// let code = source(&[BoardScene::new(&scene)?], Some(4096))?;
+/// assert!(code.contains("pub static SCENES"));
+/// # Ok::<(), motes::Error>(())
+/// ```
 pub fn source(scenes: &[BoardScene], ram: Option<usize>) -> Result<String, Error> {
     let first = scenes.first().ok_or_else(|| Error::input("firmware needs at least one scene"))?;
     let kind = |scene: &BoardScene| {
@@ -47,7 +58,6 @@ pub fn source(scenes: &[BoardScene], ram: Option<usize>) -> Result<String, Error
         )));
     }
     let plan: String = (1..count).map(|index| format!(".or(SCENES[{index}].plan())")).collect();
-    let sprites = scenes.iter().map(sprites).max().unwrap_or(0);
     Ok(format!(
         "// Written by Motes from scene files. Change those, not this.
 
@@ -65,17 +75,26 @@ pub const PLAN: Plan = SCENES[0].plan(){plan};
 /// A world with that plan.
 pub type World = motes_embedded::world!({kind_of_all}, PLAN);
 /// A painter for any one of the scenes.
-pub type Painter = motes_embedded::Painter<{sprites}>;
+pub type Painter = motes_embedded::Painter<{{ most_sprites(&SCENES) }}>;
 /// The scenes.
 pub static SCENES: [Scene<'static, {kind_of_all}>; {count}] = [
 {code}];
+
+const fn most_sprites(mut scenes: &[Scene<'static, {kind_of_all}>]) -> usize {{
+    let mut most = 0;
+    while let [first, rest @ ..] = scenes {{
+        most = if first.sprites() > most {{ first.sprites() }} else {{ most }};
+        scenes = rest;
+    }}
+    most
+}}
 }}
 "
     ))
 }
 
 /// For a build script: writes the [`source`] of some scene files to `scenes.rs` in `OUT_DIR`, and has cargo
-/// run the script again when one changes.
+/// run the script again when one changes. Their warnings become cargo's.
 pub fn build(files: &[impl AsRef<Path>], ram: Option<usize>) -> Result<(), Error> {
     let folder = env::var_os("OUT_DIR")
         .ok_or_else(|| Error::input("OUT_DIR is not set: call this from a build script"))?;
@@ -83,6 +102,9 @@ pub fn build(files: &[impl AsRef<Path>], ram: Option<usize>) -> Result<(), Error
     for file in files.iter().map(AsRef::as_ref) {
         let scene = Scene::load(file)?;
         scene.inputs().iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
+        for line in scene.warnings().iter().flat_map(|warning| warning.lines()) {
+            println!("cargo::warning={}: {line}", file.display());
+        }
         scenes.push(BoardScene::new(&scene)?);
     }
     let source = source(&scenes, ram)?;

@@ -108,3 +108,13 @@ fn what_does_not_fit_is_refused_with_the_shortfall() {
     let crowd = Scene::parse("dt = 1\nbodies = [{ shape = \"disc\", count = 9000 }]").unwrap();
     assert!(BoardScene::new(&crowd).unwrap_err().to_string().contains("808 more"));
 }
+
+#[test]
+fn there_is_room_to_emit_in_a_step_that_also_removes() {
+    // Each body escapes in its first step, as the next is emitted.
+    let fountain =
+        board("dt = 1\nsteps = 9\nescape.radius = 1\nemitters = [{ every = 1, body = { vx = 2 } }]");
+    assert_eq!(fountain.capacity, 2);
+    let folder = tempfile::tempdir().unwrap();
+    fountain.preview("64x64".parse().unwrap(), &folder.path().join("end.png")).unwrap();
+}
