@@ -21,3 +21,7 @@ mod source;
 pub use board::BoardScene;
 pub use panel::{Depth, Panel};
 pub use source::{build, source};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/boards.md")]
+struct Manual;

@@ -5,4 +5,5 @@ mod catalog;
 mod conformance;
 mod display;
 mod emulator;
+mod manual;
 mod source;
