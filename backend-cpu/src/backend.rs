@@ -206,7 +206,7 @@ impl Cpu {
     }
 }
 
-impl<U: CustomForces> Backend<U> for Cpu {
+impl Backend for Cpu {
     type Error = Error;
 
     fn device(&self) -> &str {
@@ -222,14 +222,19 @@ impl<U: CustomForces> Backend<U> for Cpu {
         Ok(with_engine!(&mut *self.engine, engine => engine.edit(body)))
     }
 
-    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
+    fn step(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        count: u64,
+    ) -> Result<(), Fault<Error>> {
         self.step_any(rules, custom, count)
     }
 
     fn step_logged(
         &mut self,
         rules: &Rules<'_>,
-        custom: &U,
+        custom: &impl CustomForces,
         count: u64,
         log: &mut dyn FnMut(&Event),
     ) -> Result<(), Fault<Error>> {
@@ -239,7 +244,12 @@ impl<U: CustomForces> Backend<U> for Cpu {
         outcome
     }
 
-    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {
+    fn forces(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        visit: &mut dyn FnMut(DVec3),
+    ) -> Result<(), Error> {
         self.forces_any(rules, custom, visit)
     }
 

@@ -140,6 +140,7 @@ forward!(BitAnd::bitand(other) for WideMask);
 forward!(BitOr::bitor(other) for WideMask);
 forward!(Not::not() for WideMask);
 
+impl<M> Sealed for WideMask<M> {}
 impl<M: Copy + BitAnd<Output = M> + BitOr<Output = M> + Not<Output = M>> Mask for WideMask<M> {}
 
 impl<S: Token, T: Register> Sealed for Wide<S, T> {}

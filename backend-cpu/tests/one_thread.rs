@@ -18,7 +18,7 @@ fn a_large_world_of_solids_and_grains_leaves_the_shared_pool_unstarted() {
     let (mut rules, mut options) = (Rules::new(0.1, &forces), Options::default());
     (rules.collisions, options.threads) = (Some(Collisions::Solid(Solids::DEFAULT)), Some(1));
     let cpu = &mut Cpu::new(Precision::F32, 2, &options).unwrap();
-    Backend::<()>::load(cpu, Progress::start(20_000), &bodies).unwrap();
+    cpu.load(Progress::start(20_000), &bodies).unwrap();
     cpu.step(&rules, &(), 1).unwrap();
     assert!(rayon::ThreadPoolBuilder::new().build_global().is_ok());
 }

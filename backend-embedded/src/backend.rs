@@ -7,7 +7,7 @@ use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Re
 
 use crate::{Lack, Storage, World};
 
-impl<T: Real, const D: usize, S: Storage<T, D>, U: CustomForces> Backend<U> for World<T, D, S> {
+impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
     type Error = Lack;
 
     fn device(&self) -> &str {
@@ -24,21 +24,26 @@ impl<T: Real, const D: usize, S: Storage<T, D>, U: CustomForces> Backend<U> for 
         Ok(self.body_mut(body.id).map(|place| *place = Record::from(body)).is_some())
     }
 
-    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Lack>> {
+    fn step(&mut self, rules: &Rules<'_>, custom: &impl CustomForces, count: u64) -> Result<(), Fault<Lack>> {
         self.advance(rules, custom, count)
     }
 
     fn step_logged(
         &mut self,
         rules: &Rules<'_>,
-        custom: &U,
+        custom: &impl CustomForces,
         count: u64,
         log: &mut dyn FnMut(&Event),
     ) -> Result<(), Fault<Lack>> {
         self.advance_logged(rules, custom, count, Some(log))
     }
 
-    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Lack> {
+    fn forces(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        visit: &mut dyn FnMut(DVec3),
+    ) -> Result<(), Lack> {
         let (bodies, mut scratch) = self.storage.parts();
         scalar::net_forces_with::<S::Features, T, D>(
             self.progress.step,

@@ -16,7 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! On a host, the `alloc` feature adds `HeapWorld`, which runs any rules.
+//! `motes firmware` writes a [`Scene`] and such a type from a scene file, and a [`Painter`] draws it. On a
+//! host, the `alloc` feature adds `HeapWorld`, which runs any rules.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -32,11 +33,13 @@ pub mod storage;
 mod world;
 
 pub use draw::{DrawError, Ink, Painter, Palette};
-pub use motes_core::scalar::{Features, Lack};
+#[doc(inline)]
+pub use motes_core::scalar::{Features, Full, Lack};
 pub use plan::Plan;
 pub use scene::{Scene, View};
+#[doc(inline)]
 pub use storage::Storage;
 pub use world::World;
 #[cfg(feature = "alloc")]
 pub use world::{HOST_CAPACITY, HeapWorld};
-pub use {embedded_graphics, heapless, motes_core};
+pub use {embedded_graphics, motes_core};

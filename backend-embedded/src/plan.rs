@@ -6,6 +6,13 @@ use motes_core::pyramid::most_cells;
 use crate::Features;
 
 /// What a world has room and code for. [`world!`](crate::world!) turns a constant plan into a type.
+///
+/// ```
+/// use motes_embedded::{Features, Plan};
+///
+/// const PLAN: Plan = Plan::with_features(Features::WEIGHT.with(Features::CONTACT), 50);
+/// const _: () = assert!(PLAN.ram::<f32, 2>() < 4096);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plan {

@@ -21,6 +21,7 @@ mod sealed {
 }
 
 /// Where a [`World`](crate::World) keeps its bodies and does its work. Name it to be generic over worlds.
+/// It is sealed.
 pub trait Storage<T: Real, const D: usize>: sealed::Sealed {
     #[doc(hidden)]
     type Features: FeatureSet;
@@ -160,7 +161,7 @@ buffers! {
 }
 
 /// The type of a [`World`](crate::World) with a precision, a dimension and a constant [`Plan`](crate::Plan):
-/// `world!(f32, 2, PLAN)`.
+/// `world!(f32, 2, PLAN)`. The [crate's example](crate) uses it.
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {

@@ -21,17 +21,21 @@ pub struct World<T, const D: usize, S> {
     real: PhantomData<T>,
 }
 
-/// How many bodies `--backend embedded` holds on a host.
+/// How many bodies `--backend embedded` holds on a host. A later release may raise it.
 #[cfg(feature = "alloc")]
 pub const HOST_CAPACITY: usize = 8192;
 
 /// A [`World`] for a host, with code for any rules and its buffers on the heap.
 ///
 /// ```
-/// use motes_embedded::{HOST_CAPACITY, HeapWorld, motes_core::Backend};
+/// use motes_embedded::HeapWorld;
+/// use motes_embedded::motes_core::{Backend, Body, Force, Progress, Rules, Wind, glam::DVec3};
 ///
-/// let world: Box<dyn Backend<Error = _>> = Box::new(HeapWorld::<f64, 3>::with_capacity(HOST_CAPACITY));
-/// assert_eq!(world.body_count(), 0);
+/// let mut world = HeapWorld::<f64, 3>::with_capacity(100);
+/// world.load(Progress::start(1), &[Body::default()])?;
+/// world.step(&Rules::new(1.0, &[Force::Wind(Wind::new(DVec3::Z))]), &(), 2)?;
+/// assert_eq!(world.bodies()[0].position.z(), 3.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[cfg(feature = "alloc")]
 pub type HeapWorld<T, const D: usize> = World<T, D, crate::storage::Heap<T, D>>;
@@ -108,7 +112,8 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         Ok(body.id)
     }
 
-    /// Takes `count` steps. After a [`Lack`], the state is that of the last whole step.
+    /// Takes `count` steps. Pass `&()` for no force of your own. After a [`Lack`], the state is that of the
+    /// last whole step.
     pub fn advance(
         &mut self,
         rules: &Rules<'_>,
@@ -146,17 +151,17 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         result
     }
 
-    /// Appends the ids of each pair of bodies that touch: the lower first, in ascending order. If they do not
-    /// all fit, the list is left as it was.
-    pub fn touching(&mut self, pairs: &mut heapless::VecView<(u32, u32)>) -> Result<(), Lack> {
-        let before = pairs.len();
-        let mut fits = true;
-        self.visit_touching(|a, b| fits &= pairs.push((a, b)).is_ok())?;
-        if !fits {
-            pairs.truncate(before);
-            return Err(Full::new("pairs", pairs.capacity()).into());
-        }
-        Ok(())
+    /// Lists the ids of each pair of bodies that touch at the front of `room`: the lower first, in ascending
+    /// order. It is an error if they do not all fit.
+    pub fn touching<'r>(&mut self, room: &'r mut [(u32, u32)]) -> Result<&'r [(u32, u32)], Lack> {
+        let mut count = 0;
+        self.visit_touching(|a, b| {
+            if let Some(place) = room.get_mut(count) {
+                *place = (a, b);
+            }
+            count += 1;
+        })?;
+        Ok(Full::take("pairs", room, count)?)
     }
 
     /// A world that has no room for a spatial hash tries every pair.

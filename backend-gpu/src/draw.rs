@@ -141,7 +141,7 @@ impl Drawing {
 
     /// Points it at a world's own buffers, with no copy. Says whether that world is on this device.
     pub fn borrow_from(&mut self, world: &Gpu) -> bool {
-        let count = <Gpu as Backend>::body_count(world);
+        let count = world.body_count();
         let shared = Arc::ptr_eq(&world.device, &self.device.0.device);
         if shared && count > 0 {
             self.bind_group = self.device.bind(COLUMNS.map(|[name, _]| (world.runner.storage.get(name), 0)));
@@ -155,6 +155,7 @@ impl Drawing {
     /// # Errors
     ///
     /// Those of `read`; or, through `failed`, more bodies than the device can hold.
+    #[doc(hidden)]
     pub fn upload<E>(
         &mut self,
         count: usize,

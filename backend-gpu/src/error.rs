@@ -15,6 +15,7 @@ pub enum Error {
     /// No adapter can run compute shaders.
     NoAdapter,
     /// No adapter has the index or name that was asked for.
+    #[non_exhaustive]
     NoSuchAdapter {
         /// What was asked for.
         wanted: String,
@@ -22,6 +23,7 @@ pub enum Error {
         available: Vec<String>,
     },
     /// The adapter would not open, or failed the arithmetic self-test.
+    #[non_exhaustive]
     Refused {
         /// Its name and API.
         adapter: String,
@@ -29,6 +31,7 @@ pub enum Error {
         reason: String,
     },
     /// The world needs a larger buffer than the adapter offers. The state is as it was.
+    #[non_exhaustive]
     TooManyBodies {
         /// How many bodies there are.
         bodies: usize,

@@ -249,7 +249,7 @@ impl Gpu {
     }
 }
 
-impl<U: CustomForces> Backend<U> for Gpu {
+impl Backend for Gpu {
     type Error = Error;
 
     fn device(&self) -> &str {
@@ -264,21 +264,31 @@ impl<U: CustomForces> Backend<U> for Gpu {
         self.replace_one(body)
     }
 
-    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Error>> {
+    fn step(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        count: u64,
+    ) -> Result<(), Fault<Error>> {
         self.advance(rules, &self.record_custom(custom), count, None)
     }
 
     fn step_logged(
         &mut self,
         rules: &Rules<'_>,
-        custom: &U,
+        custom: &impl CustomForces,
         count: u64,
         log: &mut dyn FnMut(&Event),
     ) -> Result<(), Fault<Error>> {
         self.advance(rules, &self.record_custom(custom), count, Some(log))
     }
 
-    fn forces(&mut self, rules: &Rules<'_>, custom: &U, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {
+    fn forces(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        visit: &mut dyn FnMut(DVec3),
+    ) -> Result<(), Error> {
         let sums = self.net_forces(rules, &self.record_custom(custom))?;
         sums.into_iter().for_each(|sum| visit(Vec4::from(sum).truncate().as_dvec3()));
         Ok(())

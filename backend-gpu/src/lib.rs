@@ -1,7 +1,21 @@
 //! The Motes backend for graphics cards, through `wgpu` compute.
 //!
-//! [`Gpu`] keeps the state on the device, and gives the same bits as [`motes_core::scalar::step`] in `f32`.
-//! Its arithmetic is printed from the core's laws, so a force of your own runs here unchanged.
+//! [`Gpu`] keeps the state on the device, and gives the same bits as the other backends in `f32`. Its
+//! arithmetic is printed from the core's laws, so a force of your own runs here unchanged.
+//!
+//! ```
+//! use motes_gpu::motes_core::{Backend, Body, Force, Progress, Rules, Wind, glam::DVec3};
+//! use motes_gpu::{Gpu, Options};
+//!
+//! let mut gpu = Gpu::new(2, &Options::default())?;
+//! gpu.load(Progress::start(1), &[Body::default()])?;
+//! gpu.step(&Rules::new(1.0, &[Force::Wind(Wind::new(DVec3::X))]), &(), 2)?;
+//! gpu.read(&mut |body| assert_eq!(body.position.x, 3.0))?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The feature `wgpu-30` adds the module `draw`, for a renderer of your own. It shows the types of one version
+//! of `wgpu`, so it is the one part of this crate that a later release may replace.
 
 mod adapter;
 mod batch;
@@ -25,4 +39,5 @@ mod tests;
 pub use adapter::{Adapter, Options, adapters};
 pub use error::Error;
 pub use gpu::Gpu;
+pub use motes_core;
 pub use program::StageTime;

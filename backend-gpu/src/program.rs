@@ -17,7 +17,7 @@ const MOST_STEPS: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StageTime {
-    /// Such as "sort", "walk" or "contact".
+    /// Such as "sort", "walk" or "contact". The names are for people, and may change.
     pub stage: &'static str,
     /// Summed over all steps since timing began.
     pub time: Duration,

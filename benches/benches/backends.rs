@@ -46,7 +46,7 @@ fn compare<const D: usize>(criterion: &mut Criterion, name: &str) {
             && gpu.time_stages(true)
         {
             gpu.step(&workload.rules(), &(), 1).expect("the workload is stable");
-            println!("stages on {}:", Backend::<()>::device(&gpu));
+            println!("stages on {}:", gpu.device());
             for stage in gpu.stage_times() {
                 println!("  {:<24}{:>12.3?}", stage.stage, stage.time);
             }

@@ -1,4 +1,5 @@
-//! The traits that a backend implements.
+//! The traits that a backend implements: [`Backend`], which is all that an application sees, and the two
+//! stages that it may be built from.
 
 use core::error::Error;
 use core::fmt;
@@ -59,7 +60,7 @@ pub struct Event {
 }
 
 impl Event {
-    /// An event of this kind.
+    /// An event, for a backend to report.
     pub const fn new(step: u64, kind: EventKind, ids: [u32; 2], speed: f64) -> Self {
         Self { step, kind, ids, speed }
     }
@@ -77,9 +78,26 @@ pub enum EventKind {
 
 /// Something that holds a state and steps it. Its precision and dimension are chosen when it is made.
 ///
-/// The result of any run is the same to the last bit as that of [`scalar::step`](crate::scalar::step),
-/// however the steps are divided between calls. Rules and bodies are trusted to be valid.
-pub trait Backend<U: CustomForces = ()> {
+/// Every backend gives the same result to the last bit, however the steps are divided between calls. Rules
+/// and bodies are trusted to be valid: the `motes` crate checks them.
+///
+/// ```
+/// use motes_core::{Backend, Body, Fault, Force, Progress, Rules, StateHash, Weight, glam::DVec3};
+///
+/// /// Drops a body for one unit of time, on any backend.
+/// fn fall<B: Backend>(backend: &mut B) -> Result<StateHash, Fault<B::Error>> {
+///     backend.load(Progress::start(1), &[Body::at(DVec3::Y)])?;
+///     backend.step(&Rules::new(0.01, &[Force::Weight(Weight::new(DVec3::NEG_Y))]), &(), 100)?;
+///     Ok(backend.hash()?)
+/// }
+/// ```
+///
+/// # Writing one
+///
+/// The `motes-conformance` crate tests an implementation, and its documentation has a whole one. A method
+/// that a later release adds here will have a default. [`Rules`] may gain fields and forces, which do
+/// nothing unless a scene asks for them: answer a force that you do not know with an error.
+pub trait Backend {
     /// Its own failures.
     type Error: Error;
 
@@ -93,15 +111,22 @@ pub trait Backend<U: CustomForces = ()> {
     /// Replaces the body that has this one's id. Says whether there was one.
     fn edit(&mut self, body: &Body) -> Result<bool, Self::Error>;
 
-    /// Takes `count` steps.
-    fn step(&mut self, rules: &Rules<'_>, custom: &U, count: u64) -> Result<(), Fault<Self::Error>>;
+    /// Takes `count` steps. `custom` acts after the rules' forces: pass `&()` for none.
+    fn step(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        count: u64,
+    ) -> Result<(), Fault<Self::Error>> {
+        self.step_logged(rules, custom, count, &mut |_| ())
+    }
 
     /// [`step`](Self::step), which also reports each merge and impact: step by step, but in any order within
     /// a step.
     fn step_logged(
         &mut self,
         rules: &Rules<'_>,
-        custom: &U,
+        custom: &impl CustomForces,
         count: u64,
         log: &mut dyn FnMut(&Event),
     ) -> Result<(), Fault<Self::Error>>;
@@ -111,7 +136,7 @@ pub trait Backend<U: CustomForces = ()> {
     fn forces(
         &mut self,
         rules: &Rules<'_>,
-        custom: &U,
+        custom: &impl CustomForces,
         visit: &mut dyn FnMut(DVec3),
     ) -> Result<(), Self::Error>;
 
@@ -131,18 +156,22 @@ pub trait Backend<U: CustomForces = ()> {
         Ok(hasher.finish())
     }
 
+    /// Visits the ids of each pair of bodies that are closer than the sum of their radii: the lower id first,
+    /// in ascending order.
+    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Self::Error>;
+
     /// Builds the pyramid of a force where the bodies are now. Visits the ids in sorted order, and the cells
-    /// depth first, lower half before upper. Comparing these shows which stage of a backend differs.
+    /// depth first, lower half before upper. Comparing these shows which stage of a backend differs. A
+    /// backend that keeps its pyramid to itself visits nothing.
+    #[doc(hidden)]
     fn inspect_pyramid(
         &mut self,
-        force: &Mutual,
-        order: &mut dyn FnMut(u32),
-        cell: &mut dyn FnMut(&CellReport),
-    ) -> Result<(), Self::Error>;
-
-    /// Visits the ids of each pair that [touches](crate::Contact::touches), as the backend's broadphase
-    /// finds them: the lower id first, in ascending order.
-    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Self::Error>;
+        _force: &Mutual,
+        _order: &mut dyn FnMut(u32),
+        _cell: &mut dyn FnMut(&CellReport),
+    ) -> Result<(), Self::Error> {
+        Ok(())
+    }
 }
 
 /// The stage that sums forces and spends them. The sums are zero at first, and again after `spend`.
@@ -155,7 +184,7 @@ pub trait Accumulator {
     /// Adds one of the rules' forces to each body's sum.
     fn add(&mut self, bodies: &Self::Bodies, force: &Force, rules: &Rules<'_>) -> Result<(), Self::Error>;
 
-    /// [Kicks](crate::motion::kick) each body with its sum, and clears the sum.
+    /// Adds `sum · dt / mass` to the velocity of each body that is not fixed, and clears the sums.
     fn spend(&mut self, bodies: &mut Self::Bodies, dt: f64);
 }
 

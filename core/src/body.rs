@@ -6,6 +6,13 @@ use crate::{Number, Real, Vector, motion};
 
 /// One body, in a form that holds either precision and either dimension exactly. In two dimensions every
 /// z is zero.
+///
+/// ```
+/// use motes_core::{Body, glam::DVec3};
+///
+/// let mut moon = Body::at(DVec3::new(60.0, 0.0, 0.0));
+/// (moon.velocity.y, moon.mass) = (0.13, 0.012);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Body {
@@ -55,20 +62,29 @@ impl Default for Body {
     }
 }
 
-/// A [`Body`] in a world's own precision and dimension.
+/// A [`Body`] in a world's own precision and dimension, as a board stores it. `From` converts either way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the fields are those of `Body`")]
 pub struct Record<T, const D: usize> {
+    /// See [`Body::id`].
     pub id: u32,
+    /// See [`Body::position`].
     pub position: Vector<T, D>,
+    /// See [`Body::velocity`].
     pub velocity: Vector<T, D>,
+    /// See [`Body::mass`].
     pub mass: T,
+    /// See [`Body::radius`].
     pub radius: T,
+    /// See [`Body::charge`].
     pub charge: T,
+    /// See [`Body::turn`].
     pub turn: T,
+    /// See [`Body::half`].
     pub half: Vector<T, D>,
+    /// See [`Body::fixed`].
     pub fixed: bool,
+    /// See [`Body::parent`].
     pub parent: Option<u16>,
 }
 
@@ -96,6 +112,7 @@ impl<T: Real, const D: usize> Record<T, D> {
     }
 
     /// The inverse of the mass, or zero for a fixed body.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn mobility(&self) -> T {
         motion::mobility(self.mass, self.fixed)
@@ -139,7 +156,7 @@ impl<T: Real, const D: usize> From<&Record<T, D>> for Body {
     }
 }
 
-/// What a [`ForceLaw`](crate::ForceLaw) sees of a body.
+/// What a [`ForceLaw`](crate::ForceLaw) sees of a body. [`Record::particle`] makes one.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Particle<N, const D: usize> {

@@ -1,10 +1,31 @@
 //! Numbers, laws and plain algorithms of the Motes particle engine, without `std` or an allocator.
 //!
-//! The top level describes a world ([`Body`], [`Rules`], [`Force`]) and lets you write a force of your
-//! own ([`ForceLaw`]). The modules are for those who write a [`Backend`].
+//! Most programs want the `motes` crate, or `motes-embedded` on a board. This crate is what they share.
 //!
-//! Every law is one branch-free function, generic over [`Number`]. A backend runs it on scalars, on
-//! vector lanes or on a recorder that prints a shader, so the law cannot differ between backends.
+//! | To | See |
+//! | --- | --- |
+//! | describe a world | [`Body`], [`Rules`], [`Force`] |
+//! | write a force of your own | [`ForceLaw`], [`Number`], [`Vector`], [`SofteningLaw`] |
+//! | add and turn curvy vectors | [`curvy`] |
+//! | drive or write a backend | [`backend`] |
+//!
+//! ```
+//! use motes_core::{Arena, Force, Rules, Shape, Weight, glam::DVec3};
+//!
+//! let forces = [Force::Weight(Weight::new(DVec3::new(0.0, -9.81, 0.0)))];
+//! let mut rules = Rules::new(0.01, &forces);
+//! rules.arena = Some(Arena::new(Shape::Ball { center: DVec3::ZERO, radius: 5.0 }));
+//! ```
+//!
+//! Structures that may gain fields are built like that: from a constructor, then by setting fields.
+//!
+//! # What stays
+//!
+//! A program that uses only what these pages show keeps working in every later release.
+//!
+//! The source has more public items, marked `#[doc(hidden)]`: the laws and algorithms that the backends
+//! share. **They are outside that promise**, and may change in any release. A crate that uses them must
+//! ask for one exact version of this one.
 #![no_std]
 #![forbid(unsafe_code)]
 #![allow(clippy::needless_range_loop, reason = "index loops over axes read like the formulas they implement")]
@@ -18,14 +39,23 @@ mod state;
 mod vector;
 
 pub mod backend;
-pub mod charges;
 pub mod curvy;
+
+#[doc(hidden)]
+pub mod charges;
+#[doc(hidden)]
 pub mod grid;
+#[doc(hidden)]
 pub mod merge;
+#[doc(hidden)]
 pub mod motion;
+#[doc(hidden)]
 pub mod portable;
+#[doc(hidden)]
 pub mod pyramid;
+#[doc(hidden)]
 pub mod scalar;
+#[doc(hidden)]
 pub mod solids;
 
 pub use backend::{Backend, Event, EventKind, Fault};
@@ -40,6 +70,8 @@ pub use rules::{
     Arena, Charges, Collisions, Conductor, Curvy, CurvyRules, Emitter, Integrator, Rules, Shape, Solids,
     Transfer,
 };
-pub use softening::{Expansion, Floor, Grade, Plummer, Softening, SofteningLaw, Spline, Unsoftened};
+#[doc(hidden)]
+pub use softening::Expansion;
+pub use softening::{Floor, Grade, Plummer, Softening, SofteningLaw, Spline, Unsoftened};
 pub use state::{Progress, StateHash, StateHasher};
 pub use vector::Vector;

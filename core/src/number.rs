@@ -6,14 +6,30 @@ use core::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
 use crate::portable::{self, Bits32, Sealed};
 
 /// The result of a comparison. Combine masks with `&`, `|` and `!`, and spend them in [`Number::select`].
-pub trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {}
+///
+/// Only backends implement it.
+pub trait Mask: Sealed + Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {}
 
+impl Sealed for bool {}
 impl Mask for bool {}
 
 /// A number whose every operation gives the same bits on every backend.
 ///
 /// It may stand for one value, for a vector of lanes or for a line of a shader, so a law cannot branch
 /// on it. Method names differ from those of `f32` (`recip`, `sqrt`, `min`) wherever the bits do.
+///
+/// ```
+/// use motes_core::Number;
+///
+/// /// `if x > 1.0 { 1.0 / x } else { x }`, for every backend.
+/// fn peak<N: Number>(x: N) -> N {
+///     N::select(x.greater(N::constant(1.0)), x.inverse(), x)
+/// }
+///
+/// assert_eq!([peak(0.5f32), peak(4.0)], [0.5, 0.25]);
+/// ```
+///
+/// Only backends implement it, so it can gain operations.
 pub trait Number:
     Sealed + Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
 {
@@ -128,13 +144,16 @@ pub trait Real:
     /// A position or velocity of greater magnitude is a blow-up.
     const LIMIT: f64;
     /// Two things that are closer than this are at the same point, and exert no pull.
+    #[doc(hidden)]
     const SAME_POINT: f64;
     /// [`Number::inverse`] and [`Number::inverse_sqrt`] treat smaller magnitudes as zero.
+    #[doc(hidden)]
     const TINY: f64;
 
     /// The same value as `f64`, exactly.
     fn to_f64(self) -> f64;
     /// Rounds towards zero, and saturates.
+    #[doc(hidden)]
     fn to_i32(self) -> i32;
 }
 

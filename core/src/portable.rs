@@ -5,8 +5,7 @@
 
 use crate::{Number, Real};
 
-/// Keeps [`Number`] to the types that backends supply, so that it can gain operations.
-#[doc(hidden)]
+/// Keeps [`Number`] and its masks to the types that backends supply, so that they can gain operations.
 pub trait Sealed {}
 
 /// The one integer operation that the `f32` routines need.

@@ -1,13 +1,14 @@
 //! Everything about a world other than its bodies.
 //!
-//! Parameters are `f64` whatever the world's precision, and are rounded where a law uses them. Every type
-//! has a `const` constructor, so firmware can keep its rules in flash.
+//! Every type has a `const` constructor, so firmware can keep its rules in flash.
 
 use glam::DVec3;
 
 use crate::{Body, Force};
 
 /// The laws of a world. A backend is handed them with each call, so they may change between steps.
+///
+/// Parameters are `f64` whatever the world's precision, and are rounded where a law uses them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rules<'a> {
@@ -48,11 +49,13 @@ impl<'a> Rules<'a> {
     }
 
     /// The time that forces see during the step that follows `step`.
+    #[doc(hidden)]
     pub fn force_time(&self, step: u64) -> f64 {
         step as f64 * self.dt + self.drift_before()
     }
 
     /// How long bodies move before the forces act.
+    #[doc(hidden)]
     pub fn drift_before(&self) -> f64 {
         match self.integrator {
             Integrator::Euler => 0.0,
@@ -61,11 +64,13 @@ impl<'a> Rules<'a> {
     }
 
     /// How long bodies move after the forces have acted.
+    #[doc(hidden)]
     pub fn drift_after(&self) -> f64 {
         self.dt - self.drift_before()
     }
 
     /// The arena, if it reflects bodies. With a contact force its walls push instead.
+    #[doc(hidden)]
     pub fn reflecting_arena(&self) -> Option<&Arena> {
         self.arena.as_ref().filter(|_| !self.forces.iter().any(|force| matches!(force, Force::Contact(_))))
     }
@@ -153,6 +158,12 @@ impl Charges {
     pub const DEFAULT: Self = Self { timeshare: 4, recombine: 0.0 };
 }
 
+impl Default for Charges {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
 /// A source of new bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -204,6 +215,12 @@ impl Curvy {
     }
 }
 
+impl Default for Curvy {
+    fn default() -> Self {
+        Self::new(CurvyRules::default())
+    }
+}
+
 /// A rule set for curvy collisions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -248,4 +265,10 @@ pub struct Solids {
 impl Solids {
     /// Bins of side 16, and solids that push.
     pub const DEFAULT: Self = Self { bin: 16.0, restitution: 0.0 };
+}
+
+impl Default for Solids {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
 }

@@ -4,6 +4,7 @@ use crate::{Number, Real};
 
 /// How exact an inverse square root has to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Grade {
     /// To 1e-6 in `f32`, for the inner loops of mutual forces.
     Quick,
@@ -31,6 +32,7 @@ impl Grade {
 /// A pull of the form `offset · g(r)`, with the derivatives that a cell of the pyramid needs.
 ///
 /// They are ratios rather than powers of r, which would leave the range of `f32`.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Expansion<N> {
     /// s, the inverse of the softened distance.
@@ -60,9 +62,30 @@ impl<N: Number> Expansion<N> {
     }
 }
 
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for super::Unsoftened {}
+    impl Sealed for super::Floor {}
+    impl Sealed for super::Plummer {}
+    impl Sealed for super::Spline {}
+    impl Sealed for super::Softening {}
+}
+
 /// A way to soften 1/r². Zero distance gives no pull, and never NaN.
-pub trait SofteningLaw {
-    /// `weight · g(r)`: the factor that turns the offset to a source into its pull.
+///
+/// It is sealed, as [`Rules`](crate::Rules) can name only the built-in ones. A [`ForceLaw`](crate::ForceLaw)
+/// of your own can use them:
+///
+/// ```
+/// use motes_core::{Grade, Plummer, SofteningLaw, Vector};
+///
+/// let offset = Vector([3.0, 0.0]);
+/// let pull = offset * Plummer::new(4.0).pull(offset.length_squared(), 125.0, Grade::Full);
+/// assert!((pull - Vector([3.0, 0.0])).length() < 1e-12);
+/// ```
+pub trait SofteningLaw: sealed::Sealed {
+    /// The factor that turns the offset to a source into its pull: `weight / r³` where nothing is softened.
     #[inline(always)]
     fn pull<N: Number>(&self, distance_squared: N, weight: N, grade: Grade) -> N {
         self.pull_given(distance_squared, self.inverse_distance(distance_squared, grade), weight)
@@ -84,6 +107,7 @@ pub trait SofteningLaw {
     fn expansion_given<N: Number>(&self, distance_squared: N, inverse: N) -> Expansion<N>;
 
     /// g and its derivatives.
+    #[doc(hidden)]
     #[inline(always)]
     fn expansion<N: Number>(&self, distance_squared: N) -> Expansion<N> {
         self.expansion_given(distance_squared, self.inverse_distance(distance_squared, Grade::Quick))

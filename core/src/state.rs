@@ -69,6 +69,7 @@ impl StateHasher {
 
     /// Adds the next body in id order.
     pub fn add(&mut self, body: &Body) {
+        // A new column takes the next unused tag, as a new counter does above. No tag ever moves.
         let Body { id, position: p, velocity: v, mass, radius, charge, turn, half: h, fixed, parent } = *body;
         self.mix(64, id.into());
         self.field(65, mass.to_bits(), 1f64.to_bits());

@@ -1,14 +1,78 @@
 //! The suite that proves a Motes backend gives the same bits as the others.
 //!
-//! Each scene has one snapshot, which all backends must match. Run them all with one call:
+//! Each scene has one snapshot, which all backends must match. [`check`] runs them all:
 //!
 //! ```no_run
 //! use motes_cpu::{Cpu, Options};
 //!
 //! let passed = motes_conformance::check(|precision, dimensions| {
 //!     Cpu::new(precision, dimensions, &Options::default()).ok()
-//! });
-//! println!("{} scenes match", passed.unwrap());
+//! })?;
+//! println!("{passed} scenes match");
+//! # Ok::<(), motes_conformance::Failures>(())
+//! ```
+//!
+//! A later release may add scenes, for what it adds to the engine.
+//!
+//! # A backend of your own
+//!
+//! This is all that one has to implement. It hands the work to the reference backend, which a real one would
+//! replace piece by piece.
+//!
+//! ```
+//! use motes_core::glam::DVec3;
+//! use motes_core::{Backend, Body, CustomForces, Event, Fault, Progress, Rules};
+//! use motes_embedded::{HeapWorld, Lack};
+//!
+//! struct Mine(HeapWorld<f32, 2>);
+//!
+//! impl Backend for Mine {
+//!     type Error = Lack;
+//!
+//!     fn device(&self) -> &str {
+//!         "my chip"
+//!     }
+//!     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Lack> {
+//!         self.0.load(progress, bodies)
+//!     }
+//!     fn edit(&mut self, body: &Body) -> Result<bool, Lack> {
+//!         self.0.edit(body)
+//!     }
+//!     fn step_logged(
+//!         &mut self,
+//!         rules: &Rules<'_>,
+//!         custom: &impl CustomForces,
+//!         count: u64,
+//!         log: &mut dyn FnMut(&Event),
+//!     ) -> Result<(), Fault<Lack>> {
+//!         self.0.step_logged(rules, custom, count, log)
+//!     }
+//!     fn forces(
+//!         &mut self,
+//!         rules: &Rules<'_>,
+//!         custom: &impl CustomForces,
+//!         visit: &mut dyn FnMut(DVec3),
+//!     ) -> Result<(), Lack> {
+//!         self.0.forces(rules, custom, visit)
+//!     }
+//!     fn progress(&self) -> Progress {
+//!         self.0.progress()
+//!     }
+//!     fn body_count(&self) -> usize {
+//!         self.0.body_count()
+//!     }
+//!     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Lack> {
+//!         self.0.read(visit)
+//!     }
+//!     fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Lack> {
+//!         self.0.inspect_pairs(visit)
+//!     }
+//! }
+//!
+//! // One scene at a time, while the backend is young.
+//! let case = motes_conformance::CASES.iter().find(|case| case.name() == "pyramid-floor").unwrap();
+//! case.check(&mut Mine(HeapWorld::with_capacity(4096)))?;
+//! # Ok::<(), motes_conformance::Failures>(())
 //! ```
 
 mod transcript;
@@ -17,8 +81,6 @@ use std::fmt;
 
 use motes::Scene;
 use motes_core::{Backend, Precision};
-
-pub use transcript::Stir;
 
 /// A scene, and what every backend must make of it.
 #[derive(Clone, Copy, Debug)]
@@ -43,13 +105,25 @@ impl Case {
     }
 
     /// What a backend of the scene's precision and dimension makes of it, as the snapshot has it. Each stage
-    /// comes before those that depend on it, so the first line that differs points at the faulty one.
-    pub fn transcript(&self, backend: &mut (impl Backend + Backend<Stir>)) -> String {
+    /// comes before those that depend on it, so the first line that differs points at the faulty one. The
+    /// text is for people, and its form may change.
+    pub fn transcript(&self, backend: &mut impl Backend) -> String {
         transcript::write(&self.scene(), backend)
     }
 
+    /// Holds a backend of the scene's precision and dimension to this one snapshot.
+    pub fn check(&self, backend: &mut impl Backend) -> Result<(), Failures> {
+        match self.first_difference(&self.transcript(backend)) {
+            Some(difference) => Err(Failures(vec![difference])),
+            None => Ok(()),
+        }
+    }
+
     fn first_difference(&self, transcript: &str) -> Option<String> {
-        let mut expected = self.snapshot.lines().skip(1).skip_while(|line| *line != "---").skip(1);
+        // A backend need not show its pyramid. The forces and the hashes still depend on it.
+        let shows_pyramid = transcript.lines().any(transcript::is_about_pyramid);
+        let mut expected = (self.snapshot.lines().skip(1).skip_while(|line| *line != "---").skip(1))
+            .filter(|line| shows_pyramid || !transcript::is_about_pyramid(line));
         let mut found = transcript.lines();
         loop {
             match (expected.next(), found.next()) {
@@ -86,9 +160,7 @@ impl std::error::Error for Failures {}
 ///
 /// `open` makes an empty backend of some precision and dimension. It may give `None` for `f64`, which a
 /// backend need not offer.
-pub fn check<B: Backend + Backend<Stir>>(
-    mut open: impl FnMut(Precision, usize) -> Option<B>,
-) -> Result<usize, Failures> {
+pub fn check<B: Backend>(mut open: impl FnMut(Precision, usize) -> Option<B>) -> Result<usize, Failures> {
     let (mut passed, mut failures) = (0, Vec::new());
     for case in CASES {
         let scene = case.scene();

@@ -4,13 +4,17 @@ use std::error::Error;
 use std::fmt::{self, Write};
 
 use motes::Scene;
-use motes_core::{Backend, Body, Event, Force, ForceLaw, Mutual, Number, Particle, Precision, Rules, Vector};
+use motes_core::{
+    Backend, Body, Event, Force, ForceLaw, Mutual, Number, Particle, Precision, Progress, Rules, Vector,
+};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
+const PYRAMID_LABELS: [&str; 3] = ["  sort order: ", "  cell bounds: ", "  cell moments: "];
+
 /// The force of a program's own with which each scene ends. It uses the operations that no built-in force does.
 #[derive(Clone, Copy, Debug)]
-pub struct Stir {
+struct Stir {
     strength: f64,
 }
 
@@ -48,7 +52,7 @@ impl fmt::Display for Digest {
     }
 }
 
-pub(crate) fn write<B: Backend + Backend<Stir>>(scene: &Scene, backend: &mut B) -> String {
+pub(crate) fn write(scene: &Scene, backend: &mut impl Backend) -> String {
     let mut text = String::new();
     if let Err(error) = run(scene, backend, &mut text).and_then(|()| stir(&scene.rules(), backend, &mut text))
     {
@@ -83,7 +87,7 @@ fn run(scene: &Scene, backend: &mut impl Backend, text: &mut String) -> Outcome 
     }
     let mut bodies = Vec::new();
     backend.read(&mut |body| bodies.push(*body)).map_err(said)?;
-    writeln!(text, "{} bodies, {:?}", backend.body_count(), backend.progress())?;
+    writeln!(text, "{} bodies, {}", backend.body_count(), counters(&backend.progress()))?;
     for body in bodies.iter().step_by(bodies.len().div_ceil(3).max(1)) {
         writeln!(text, "{}", describe(body, state.precision, state.dimensions))?;
     }
@@ -125,11 +129,20 @@ fn pyramid(force: &Mutual, backend: &mut impl Backend, text: &mut String) -> Out
         moments.add(cell.center.to_array().into_iter().chain([cell.weight, cell.half_trace]));
     });
     visited.map_err(said)?;
-    Ok(writeln!(text, "  sort order: {order}\n  cell bounds: {shape}\n  cell moments: {moments}")?)
+    if order.items > 0 {
+        for (label, digest) in PYRAMID_LABELS.iter().zip([order, shape, moments]) {
+            writeln!(text, "{label}{digest}")?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn is_about_pyramid(line: &str) -> bool {
+    PYRAMID_LABELS.iter().any(|label| line.starts_with(label))
 }
 
 /// Edits a body, and goes on with a force whose parameter changes between steps.
-fn stir(rules: &Rules<'_>, backend: &mut impl Backend<Stir>, text: &mut String) -> Outcome {
+fn stir(rules: &Rules<'_>, backend: &mut impl Backend, text: &mut String) -> Outcome {
     let mut last = None;
     backend.read(&mut |body| last = Some(*body)).map_err(said)?;
     if let Some(mut body) = last {
@@ -140,6 +153,21 @@ fn stir(rules: &Rules<'_>, backend: &mut impl Backend<Stir>, text: &mut String) 
         backend.step(rules, &Stir { strength }, 1).map_err(said)?;
     }
     Ok(writeln!(text, "edited and stirred: {}", backend.hash().map_err(said)?)?)
+}
+
+/// Leaves out the tallies that are zero, as the hash does, so that a new one changes no old snapshot.
+fn counters(progress: &Progress) -> String {
+    let tallies = [
+        ("escaped", progress.escaped),
+        ("recombined", progress.recombined),
+        ("emitted", progress.emitted),
+        ("merged", progress.merged),
+        ("stalled", progress.stalled),
+    ];
+    let counted = tallies.iter().filter(|(_, count)| *count > 0);
+    counted.fold(format!("step {}, next id {}", progress.step, progress.next_id), |text, (name, count)| {
+        format!("{text}, {name} {count}")
+    })
 }
 
 fn describe(body: &Body, precision: Precision, dimensions: usize) -> String {

@@ -40,7 +40,7 @@ fn agrees<T: Real, const D: usize>(count: u32, threads: usize, mut force: Mutual
         let mut options = Options::default();
         (options.threads, options.instructions) = (Some(threads), Some(instructions));
         let (cpu, mut found) = (&mut Cpu::new(T::PRECISION, D, &options).unwrap(), Vec::new());
-        Backend::<()>::load(cpu, Progress::start(count), &bodies).unwrap();
+        cpu.load(Progress::start(count), &bodies).unwrap();
         cpu.forces(&Rules::new(1.0, &[Force::Mutual(force)]), &(), &mut |force| found.push(bits(force)))
             .unwrap();
         assert!(found == expected, "{count} bodies, {softening:?}, {instructions}");

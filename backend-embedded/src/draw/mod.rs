@@ -68,6 +68,21 @@ const fn fixtures(rules: &Rules<'_>) -> usize {
 
 /// Draws a scene on one screen, and redraws only what has changed. `SPRITES` is at least
 /// [`Scene::sprites`], and each takes 10 bytes.
+///
+/// ```
+/// use motes_embedded::embedded_graphics::{mock_display::MockDisplay, pixelcolor::BinaryColor, prelude::*};
+/// use motes_embedded::motes_core::{Record, Rules, Vector, glam::DVec2};
+/// use motes_embedded::{Painter, Palette, Scene, View};
+///
+/// const VIEW: View = View::new(DVec2::NEG_ONE, DVec2::ONE);
+/// const SCENE: Scene<f32, 2> = Scene::new("dot", Rules::new(1.0, &[]), &[Record::new(0, Vector::ZERO, 1.0)], VIEW);
+///
+/// let mut screen = MockDisplay::new();
+/// screen.set_allow_overdraw(true);
+/// let mut painter = Painter::<{ SCENE.sprites() }>::new();
+/// painter.draw(&mut screen, &Palette::default(), &SCENE, 0, SCENE.bodies).unwrap();
+/// assert_eq!(screen.get_pixel(Point::new(32, 28)), Some(BinaryColor::On));
+/// ```
 #[derive(Debug)]
 pub struct Painter<const SPRITES: usize> {
     sprites: heapless::Vec<Sprite, SPRITES>,

@@ -1,9 +1,8 @@
 //! A world refuses what it has no room or code for, and is then as it was.
 
 use motes_embedded::motes_core::glam::DVec3;
-use motes_embedded::motes_core::scalar::Full;
 use motes_embedded::motes_core::*;
-use motes_embedded::{HOST_CAPACITY, HeapWorld, Lack, Plan, Storage, World, heapless, world};
+use motes_embedded::{Full, HOST_CAPACITY, HeapWorld, Lack, Plan, Storage, World, world};
 
 const BODIES: usize = 40;
 const CONTACT: Force = Force::Contact(Contact::new(50.0, 1.0));
@@ -99,10 +98,7 @@ fn a_full_world_is_left_as_it_was() {
     let full = Lack::Room(Full::new("bodies", BODIES));
     assert_eq!(world.add(body), Err(full));
     assert_eq!(world.restore(Progress::start(99), &[body; BODIES + 1]), Err(full));
-    assert_eq!(
-        Backend::<()>::load(&mut world, Progress::start(99), &[Body::default(); BODIES + 1]),
-        Err(full)
-    );
+    assert_eq!(world.load(Progress::start(99), &[Body::default(); BODIES + 1]), Err(full));
     assert_eq!(world.state_hash(), before);
 }
 
@@ -123,15 +119,12 @@ fn a_full_pyramid_undoes_the_half_step_of_leapfrog() {
 }
 
 #[test]
-fn pairs_are_listed_with_or_without_a_hash_and_a_full_list_is_left_as_it_was() {
+fn pairs_are_listed_with_or_without_a_hash_and_a_full_list_is_an_error() {
     fn check<S: Storage<f32, 2>>(mut world: World<f32, 2, S>) {
         let neighbours: Vec<_> = (1..BODIES as u32).filter(|id| id % 7 != 0).map(|id| (id - 1, id)).collect();
-        let mut pairs = heapless::Vec::<_, 34>::new();
-        world.touching(&mut pairs).unwrap();
-        assert_eq!(pairs[..], neighbours);
-        pairs.truncate(1);
-        assert_eq!(world.touching(&mut pairs), Err(Full::new("pairs", 34).into()));
-        assert_eq!(pairs, [(0, 1)]);
+        assert_eq!(world.touching(&mut [(0, 0); 34]), Ok(&neighbours[..]));
+        assert_eq!(world.touching(&mut [(0, 0); 50]), Ok(&neighbours[..]));
+        assert_eq!(world.touching(&mut [(0, 0); 33]), Err(Full::new("pairs", 33).into()));
     }
     const NO_HASH: Plan = Plan::new(&Rules::new(1.0, &[]), BODIES);
     check(filled(<world!(f32, 2, NO_HASH)>::new()));

@@ -42,6 +42,7 @@ operator!(Flag, BitAnd, bitand, Logic, '&');
 operator!(Flag, BitOr, bitor, Logic, '|');
 operator!(Flag, Not, not, Not);
 
+impl Sealed for Flag {}
 impl Mask for Flag {}
 
 impl Sealed for Float {}

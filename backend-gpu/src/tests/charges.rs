@@ -170,7 +170,7 @@ fn emitters_stop_before_the_step_that_lacks_a_place_or_an_id() {
 
     let mut twins = Twins::<2>::new(&[]);
     twins.progress.next_id = u32::MAX - 9;
-    Backend::<()>::load(&mut twins.gpu, twins.progress, &[]).unwrap();
+    twins.gpu.load(twins.progress, &[]).unwrap();
     assert_eq!(twins.backend().step(&rules, &(), 50), Err(Error::NoMoreIds.into()));
     twins.step_core(&rules, &(), 7).unwrap();
     assert_eq!(twins.assert_same().progress.next_id, u32::MAX);

@@ -37,11 +37,11 @@ impl<const D: usize> Twins<D> {
             progress: Progress::start(bodies.last().map_or(0, |body| body.id + 1)),
             records: bodies.iter().map(Record::from).collect(),
         };
-        Backend::<()>::load(&mut twins.gpu, twins.progress, bodies).unwrap();
+        twins.gpu.load(twins.progress, bodies).unwrap();
         twins
     }
 
-    fn backend(&mut self) -> &mut dyn Backend<Error = Error> {
+    fn backend(&mut self) -> &mut Gpu {
         &mut self.gpu
     }
 

@@ -1,7 +1,7 @@
 //! Solids: their sweep, its broadphase and budgets, their impacts, and grains that meet them.
 
 use motes_core::glam::DVec3;
-use motes_core::{Arena, Body, Collisions, Contact, Fault, Force, Rules, Shape, Solids, Weight};
+use motes_core::{Arena, Backend, Body, Collisions, Contact, Fault, Force, Rules, Shape, Solids, Weight};
 
 use super::Twins;
 use crate::Error;

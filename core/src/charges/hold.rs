@@ -65,7 +65,7 @@ pub fn hold<T: Real, const D: usize>(
 
 /// What metal does to every body. `origins` has each one's position at the start of the step, and is not
 /// read if there is no metal: then this only clears parents.
-pub fn hold_all<T: Real, const D: usize>(
+pub(crate) fn hold_all<T: Real, const D: usize>(
     metals: &[Metal<T, D>],
     ends_turn: bool,
     origins: &[Vector<T, D>],

@@ -3,7 +3,7 @@
 //! # Conductors
 //!
 //! Each conductor is [placed](Metal::place) for the step. After the arena has had its turn, each body goes
-//! through these stages ([`hold`]), which look at no other body:
+//! through these stages ([`hold()`]), which look at no other body:
 //!
 //! 1. A body that metal does not [trap](trappable) has no parent, and is done.
 //! 2. A body with no parent, or whose parent is not in the list, takes the conductor with the least
@@ -35,7 +35,8 @@ mod recombine;
 mod report;
 
 pub use emit::{emissions, emit, emitted_bodies, room_to_emit};
-pub use hold::{Held, MOST_CONDUCTORS, ends_turn, hold, hold_all, place_all, trappable};
+pub(crate) use hold::hold_all;
+pub use hold::{Held, MOST_CONDUCTORS, ends_turn, hold, place_all, trappable};
 pub use metal::{MISS, Metal};
 pub use recombine::{Pairing, recombination_reach, recombine, recombines, separation};
 pub use report::{Probe, holder, pieces};

@@ -133,7 +133,7 @@ impl<N: Number> Circle<N> {
 }
 
 /// The default curvy vector: a rigid motion of the plane. Velocities add and turn rates add, so these form a
-/// vector space in which lines are ordinary vectors.
+/// vector space in which lines are ordinary vectors. Its methods are those of [`CurvyVector`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Twist<N> {
     /// The tangent velocity.

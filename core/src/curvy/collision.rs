@@ -7,6 +7,7 @@ use super::{
 use crate::{Contact, Curvy, CurvyRules, Number, Real, Record, Vector, motion};
 
 /// What a collision sees of a body.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Puck<N: Number> {
     /// Where its centre is.
@@ -70,6 +71,7 @@ struct Offer<N> {
     sweep: Twist<N>,
 }
 
+#[doc(hidden)]
 impl Curvy {
     /// Whether these rules read [`Puck::origin`].
     pub const fn needs_origins(&self) -> bool {

@@ -1,36 +1,24 @@
 //! Curvy physics: pucks that coast along circles, after Joe Wezorek's *On Curvy Physics*.
 //!
-//! [`CurvyVector`] is the arithmetic, and is useful by itself. The rest are the laws of a step. The order
-//! in which pairs are resolved is part of the result, so every backend follows this definition.
-//!
-//! # A step
-//!
-//! 1. Forces [kick](crate::motion::kick) each tangent velocity. Turn rates stay.
-//! 2. Each puck, fixed or not, [advances](advance) along its arc.
-//! 3. The step fails at the lowest id that has [blown up](blown_up).
-//! 4. The pairs (i, j) with i < j that [meet](crate::Curvy::meet) are taken in ascending i, then ascending
-//!    j, where i and j are ids. Each [collides](crate::Curvy::collide) with puck i first, and sees the
-//!    velocities and turn rates that the earlier pairs left.
-//! 5. Each puck [bounces](bounce) off the arena.
-//! 6. Positions, velocities and turn rates are [flushed](crate::motion::flush).
-//!
-//! Only 2 moves a puck, so the pairs of 4 can be listed before any is resolved. A pair that does not collide
-//! keeps its bits, so the list may hold any others too. Pairs with no puck in common may be resolved at once:
-//! firing, in rounds, each pair that is the first unresolved one for both its pucks gives the serial result.
+//! [`CurvyVector`] is the arithmetic, and needs no simulation. [`Twist`] and [`WezorekVector`] are its two
+//! ways to add. An [`Exchange`] shows what happens in one collision.
 
 mod arc;
 mod arithmetic;
 mod collision;
 mod conserve;
-mod scalar;
 mod series;
+mod step;
 mod transfer;
 mod wezorek;
 
+#[doc(hidden)]
 pub use arc::{advance, advance_gently, blown_up, bounce, turns_gently};
 pub use arithmetic::{Circle, CurvyVector, Twist};
-pub use collision::{Exchange, Puck};
-pub(crate) use scalar::move_and_collide;
+pub use collision::Exchange;
+#[doc(hidden)]
+pub use collision::Puck;
+pub(crate) use step::move_and_collide;
 pub use wezorek::WezorekVector;
 
 use crate::{Number, Real, Vector};

@@ -71,6 +71,7 @@ impl Contact {
     }
 
     /// Whether two bodies overlap, given the offset between them and the sum of their radii.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn touches<N: Number, const D: usize>(offset: Vector<N, D>, reach: N) -> N::Mask {
         offset.length_squared().less(reach * reach)
@@ -78,6 +79,7 @@ impl Contact {
 
     /// The force on a body from a partner. `offset` and `velocity` are the partner's less the body's;
     /// `reach` and `mobility` are the sums of both radii and both [mobilities](crate::motion::mobility).
+    #[doc(hidden)]
     #[inline(always)]
     pub fn between<N: Number, const D: usize>(
         &self,
@@ -92,6 +94,7 @@ impl Contact {
     }
 
     /// The force on a body from the walls of an arena, which have infinite mass.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn walls<N: Number, const D: usize>(&self, arena: &Shape, body: &Particle<N, D>) -> Vector<N, D> {
         let Particle { position, velocity, mass, radius, .. } = *body;
@@ -114,6 +117,7 @@ impl Contact {
     }
 
     /// The size of the force along the normal, positive when it pushes apart.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push<N: Number>(&self, overlap: N, parting: N, reduced_mass: N) -> N {
         let push = N::parameter(2.0 * self.stiffness) * overlap - N::parameter(2.0 * self.damping) * parting;

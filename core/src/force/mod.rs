@@ -14,7 +14,7 @@ use crate::{Number, Particle, Vector};
 /// backend with the same bits.
 ///
 /// ```
-/// use motes_core::{ForceLaw, Number, Particle, Vector};
+/// use motes_core::{ForceLaw, Number, Particle, Record, Vector};
 ///
 /// /// Stirs everything round the z axis.
 /// struct Whirl {
@@ -28,17 +28,25 @@ use crate::{Number, Particle, Vector};
 ///         body.position.perp() * (body.mass * N::parameter(self.strength))
 ///     }
 /// }
+///
+/// let body = Record::<f32, 2>::new(0, Vector([1.0, 0.0]), 3.0);
+/// assert_eq!(Whirl { strength: 2.0 }.force(&body.particle(), 0.0), Vector([0.0, 6.0]));
 /// ```
 pub trait ForceLaw: Sync {
     /// Names the force in checkpoints and messages.
     const NAME: &'static str;
 
-    /// The force on `body`.
+    /// The force on `body` at `time`, which is the step number times `dt`, plus half a step with leapfrog.
     fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D>;
 }
 
+mod sealed {
+    pub trait Sealed {}
+}
+
 /// The forces that a program adds after the scene's own: `()`, one [`ForceLaw`], or a tuple of up to six.
-pub trait CustomForces: Sync {
+/// Tuples nest. It is sealed: implement [`ForceLaw`] instead.
+pub trait CustomForces: Sync + sealed::Sealed {
     /// How many forces there are.
     const COUNT: usize;
 
@@ -48,6 +56,8 @@ pub trait CustomForces: Sync {
     /// Adds each force on `body` to `sum`, in order.
     fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N);
 }
+
+impl<F: ForceLaw> sealed::Sealed for F {}
 
 impl<F: ForceLaw> CustomForces for F {
     const COUNT: usize = 1;
@@ -64,6 +74,8 @@ impl<F: ForceLaw> CustomForces for F {
 
 macro_rules! custom_tuple {
     ($($force:ident $index:tt)*) => {
+        impl<$($force: CustomForces),*> sealed::Sealed for ($($force,)*) {}
+
         #[allow(unused_variables, reason = "the empty tuple has no force to pass them to")]
         impl<$($force: CustomForces),*> CustomForces for ($($force,)*) {
             const COUNT: usize = 0 $(+ $force::COUNT)*;
@@ -114,6 +126,7 @@ pub enum Force {
 
 impl Force {
     /// This force on one body, or `None` if it also depends on other bodies.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn on_one_body<N: Number, const D: usize>(
         &self,

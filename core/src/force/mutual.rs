@@ -14,7 +14,7 @@ pub enum Solver {
     Auto,
     /// Every pair, with sources in id order.
     Direct,
-    /// Distant bodies in groups. See [`pyramid`](crate::pyramid).
+    /// Distant bodies in groups, through a tree of cells. [`Mutual::theta`] sets the error.
     Pyramid,
 }
 
@@ -34,6 +34,7 @@ impl Solver {
 
 /// Gravity or Coulomb's law between all bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Mutual {
     /// g for gravity, k for Coulomb's law.
     pub constant: f64,
@@ -76,6 +77,7 @@ impl Mutual {
     }
 
     /// Whichever of a body's mass and charge this force acts on.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn amount<A>(&self, mass: A, charge: A) -> A {
         if self.coulomb { charge } else { mass }
@@ -83,12 +85,14 @@ impl Mutual {
 
     /// How strongly a body with this [amount](Self::amount) pulls. The constant goes in here, before the
     /// sum, so that the sum has the size of the result.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn weight<N: Number>(&self, amount: N) -> N {
         N::parameter(if self.coulomb { -self.constant } else { self.constant }) * amount
     }
 
     /// The field at `target` of one source.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn pull<N: Number, const D: usize>(
         softening: &impl SofteningLaw,
@@ -102,6 +106,7 @@ impl Mutual {
 
     /// The force that a summed field exerts on a body with this [amount](Self::amount). A field so faint
     /// that subnormals could have shaped it is dropped.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn force<N: Number, const D: usize>(field: Vector<N, D>, amount: N) -> Vector<N, D> {
         motion::flush_vector(field) * amount

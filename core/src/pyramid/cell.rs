@@ -29,7 +29,7 @@ impl<N: Number, const D: usize> Bounds<N, D> {
 
     /// The longest side.
     #[inline(always)]
-    pub fn longest_side(&self) -> N {
+    pub(super) fn longest_side(&self) -> N {
         let sides = self.max - self.min;
         let mut longest = sides[0];
         for axis in 1..D {

@@ -5,7 +5,7 @@ use core::fmt;
 use super::Full;
 use crate::{Collisions, Force, Integrator, Rules, Shape, Softening, Solver};
 
-/// A set of parts of the step.
+/// A set of parts of the step: each force, softening, solver, kind of arena and kind of world is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features(u64);
 
@@ -120,6 +120,7 @@ impl Features {
     }
 
     /// The argument of [`Only`]. The meaning of each bit may change between releases.
+    #[doc(hidden)]
     pub const fn bits(self) -> u64 {
         self.0
     }

@@ -28,11 +28,13 @@ pub struct Full {
 
 impl Full {
     /// No room for more than `capacity` of `what`.
+    #[doc(hidden)]
     pub const fn new(what: &'static str, capacity: usize) -> Self {
         Self { what, capacity }
     }
 
     /// The first `count` items of some storage, if it has that many.
+    #[doc(hidden)]
     pub fn take<'s, S>(what: &'static str, storage: &'s mut [S], count: usize) -> Result<&'s mut [S], Self> {
         let full = Self::new(what, storage.len());
         storage.get_mut(..count).ok_or(full)

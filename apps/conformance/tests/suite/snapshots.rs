@@ -48,7 +48,7 @@ fn the_gpu_matches() {
         (precision == Precision::F32).then(|| Gpu::new(dimensions, &Default::default()).unwrap())
     };
     let in_f32 = CASES.iter().filter(|case| case.scene().state().precision == Precision::F32).count();
-    assert_eq!(check(open), Ok(in_f32), "{}", Backend::<()>::device(&open(Precision::F32, 2).unwrap()));
+    assert_eq!(check(open), Ok(in_f32), "{}", open(Precision::F32, 2).unwrap().device());
 }
 
 #[test]

@@ -102,7 +102,7 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
     pub fn build_on(
         self,
         name: &'static str,
-        backend: impl Backend<U> + Send + Sync + 'static,
+        backend: impl Backend + Send + Sync + 'static,
     ) -> Result<Simulation<U>, Error> {
         self.finish(name, Box::new(backend))
     }

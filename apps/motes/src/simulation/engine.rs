@@ -113,7 +113,7 @@ fn refused(error: impl fmt::Display) -> Error {
     Error::input(error.to_string())
 }
 
-impl<U: CustomForces, B: Backend<U> + 'static> Engine<U> for B {
+impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
     fn device(&self) -> &str {
         Backend::device(self)
     }

@@ -1,8 +1,7 @@
 //! `verify` finds one wrong bit at one step.
 
 use motes::glam::DVec3;
-use motes::{Body, Mutual, Progress, Rules, Simulation, verify};
-use motes_core::pyramid::CellReport;
+use motes::{Body, CustomForces, Progress, Rules, Simulation, verify};
 use motes_core::{Backend, Event, Fault};
 use motes_embedded::{HeapWorld, Lack};
 
@@ -14,18 +13,12 @@ struct Flawed {
     at_step: u64,
 }
 
-impl Flawed {
-    fn inner(&mut self) -> &mut dyn Backend<Error = Lack> {
-        &mut self.world
-    }
-}
-
 impl Backend for Flawed {
     type Error = Lack;
 
-    fn step(&mut self, rules: &Rules<'_>, (): &(), count: u64) -> Result<(), Fault<Lack>> {
+    fn step(&mut self, rules: &Rules<'_>, custom: &impl CustomForces, count: u64) -> Result<(), Fault<Lack>> {
         for _ in 0..count {
-            self.inner().step(rules, &(), 1)?;
+            self.world.step(rules, custom, 1)?;
             if self.progress().step == self.at_step {
                 let vy = &mut self.world.body_mut(41).unwrap().velocity[1];
                 *vy = f32::from_bits(vy.to_bits() ^ 1);
@@ -37,11 +30,11 @@ impl Backend for Flawed {
     fn step_logged(
         &mut self,
         rules: &Rules<'_>,
-        (): &(),
+        custom: &impl CustomForces,
         count: u64,
         log: &mut dyn FnMut(&Event),
     ) -> Result<(), Fault<Lack>> {
-        self.inner().step_logged(rules, &(), count, log)
+        self.world.step_logged(rules, custom, count, log)
     }
 
     fn device(&self) -> &str {
@@ -57,32 +50,28 @@ impl Backend for Flawed {
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Lack> {
-        self.inner().load(progress, bodies)
+        self.world.load(progress, bodies)
     }
 
     fn edit(&mut self, body: &Body) -> Result<bool, Lack> {
-        self.inner().edit(body)
+        self.world.edit(body)
     }
 
     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Lack> {
-        self.inner().read(visit)
+        self.world.read(visit)
     }
 
-    fn forces(&mut self, rules: &Rules<'_>, (): &(), visit: &mut dyn FnMut(DVec3)) -> Result<(), Lack> {
-        self.inner().forces(rules, &(), visit)
-    }
-
-    fn inspect_pyramid(
+    fn forces(
         &mut self,
-        force: &Mutual,
-        order: &mut dyn FnMut(u32),
-        cell: &mut dyn FnMut(&CellReport),
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        visit: &mut dyn FnMut(DVec3),
     ) -> Result<(), Lack> {
-        self.inner().inspect_pyramid(force, order, cell)
+        self.world.forces(rules, custom, visit)
     }
 
     fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Lack> {
-        self.inner().inspect_pairs(visit)
+        self.world.inspect_pairs(visit)
     }
 }
 

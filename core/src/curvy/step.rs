@@ -1,4 +1,18 @@
-//! The curvy part of a step, one puck at a time, over slices that the caller owns.
+//! The curvy part of a step, one puck at a time, over slices that the caller owns. The order in which pairs
+//! are resolved is part of the result, so every backend follows this definition.
+//!
+//! 1. Forces [kick](crate::motion::kick) each tangent velocity. Turn rates stay.
+//! 2. Each puck, fixed or not, [advances](advance) along its arc.
+//! 3. The step fails at the lowest id that has [blown up](blown_up).
+//! 4. The pairs (i, j) with i < j that [meet](crate::Curvy::meet) are taken in ascending i, then ascending
+//!    j, where i and j are ids. Each [collides](crate::Curvy::collide) with puck i first, and sees the
+//!    velocities and turn rates that the earlier pairs left.
+//! 5. Each puck [bounces](super::bounce) off the arena.
+//! 6. Positions, velocities and turn rates are [flushed](crate::motion::flush).
+//!
+//! Only 2 moves a puck, so the pairs of 4 can be listed before any is resolved. A pair that does not collide
+//! keeps its bits, so the list may hold any others too. Pairs with no puck in common may be resolved at once:
+//! firing, in rounds, each pair that is the first unresolved one for both its pucks gives the serial result.
 
 use super::{Puck, advance, advance_gently, blown_up, turns_gently};
 use crate::backend::Broadphase;
@@ -8,7 +22,7 @@ use crate::{Curvy, Fault, Real, Record, Vector};
 /// How many partners are listed at a time. A puck with more takes further passes.
 const BATCH: usize = 32;
 
-/// Stages 2 to 4 of the [step](super) numbered `step`. Observes the ids and speed of each collision.
+/// Stages 2 to 4 of the step numbered `step`. Observes the ids and speed of each collision.
 pub(crate) fn move_and_collide<T: Real, const D: usize>(
     curvy: &Curvy,
     bodies: &mut [Record<T, D>],
