@@ -123,7 +123,7 @@ fn impossible_previews_are_refused_with_the_reason() {
     for (file, reason) in
         [("a.jpg", ".png or .gif"), ("none/a.png", "none"), ("a.gif", "more steps per frame")]
     {
-        let error = board.preview("240x240".parse().unwrap(), &folder.path().join(file)).unwrap_err();
+        let error = board.preview("240x240".parse().unwrap(), folder.path().join(file)).unwrap_err();
         assert!(error.kind() == ErrorKind::Input && error.to_string().contains(reason), "{error}");
     }
 }
