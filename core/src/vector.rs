@@ -17,6 +17,12 @@ macro_rules! each_axis {
 }
 pub(crate) use each_axis;
 
+/// The least sum of products that counts. A subnormal term, which a device may drop, cannot change it.
+#[inline(always)]
+pub(crate) fn least_sum<N: Number>() -> N {
+    N::constant(N::Real::TINY * (1 << 24) as f64)
+}
+
 /// A vector in a world of `D` dimensions. In two dimensions z reads as zero and is dropped when written,
 /// so one law serves both.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,17 +94,17 @@ impl<N: Number, const D: usize> Vector<N, D> {
         self.dot(self)
     }
 
-    /// The length.
+    /// The length. It is zero under 2⁻⁴⁸ (2⁻⁴⁸⁸ in `f64`), where devices could disagree on it.
     #[inline(always)]
     pub fn length(self) -> N {
-        self.length_squared().root()
+        self.direction_and_length().1
     }
 
-    /// The unit vector along this one, and the length. The zero vector gives zeros.
+    /// The unit vector along this one, and the [length](Self::length). Where that is zero, so is the vector.
     #[inline(always)]
     pub fn direction_and_length(self) -> (Self, N) {
         let squared = self.length_squared();
-        let inverse = squared.inverse_sqrt();
+        let inverse = squared.inverse_sqrt().only_if(squared.at_least(least_sum()));
         (self * inverse, squared * inverse)
     }
 

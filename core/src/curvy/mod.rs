@@ -21,13 +21,8 @@ pub use collision::Puck;
 pub(crate) use step::move_and_collide;
 pub use wezorek::WezorekVector;
 
+use crate::vector::least_sum;
 use crate::{Number, Real, Vector};
-
-/// The least sum of products that counts. A subnormal term, which a device may drop, cannot change it.
-#[inline(always)]
-fn least_sum<N: Number>() -> N {
-    N::constant(N::Real::TINY * (1 << 24) as f64)
-}
 
 /// The length of a vector and its inverse. Both are zero under [`Real::SAME_POINT`], so a puck that slow is
 /// at rest and two that close coincide.
