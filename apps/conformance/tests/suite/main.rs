@@ -1,4 +1,5 @@
 //! Every backend gives the same bits.
 
+mod random;
 mod snapshots;
 mod threads;
