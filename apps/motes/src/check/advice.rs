@@ -24,6 +24,7 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
         advice.extend(message.map(|message| Complaint::new(format!("forces.{index}"), message)));
     }
     advice.extend(outside(settings, bodies).chain(too_fast(settings, bodies)).chain(dying_bounce(settings)));
+    advice.extend(sinking(settings, bodies));
     if range.precision == Precision::F32 {
         let grain = scales.distance * f64::from(f32::EPSILON);
         let radius = if contact || settings.collisions.is_some() { scales.radius } else { 0.0 };
@@ -112,6 +113,16 @@ fn dying_bounce(settings: &Settings) -> Option<Complaint> {
             Complaint::new("arena", message)
         },
     )
+}
+
+/// Only the sweep may move a solid, and it knows no round wall.
+fn sinking(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
+    let round = settings.arena.is_some_and(|arena| matches!(arena.shape, Shape::Ball { .. }));
+    (round && bodies.iter().any(|body| body.half.x > 0.0 && !body.fixed)).then(|| {
+        let message = "a round wall sees only a solid's centre, and one that is pressed against it can sink \
+                       through; use shape = \"box\", or fixed solids";
+        Complaint::new("arena", message)
+    })
 }
 
 /// Says so if `dt` is too long for a force, and what `dt` would do.

@@ -1,7 +1,7 @@
 //! Checks of a scene's typical sizes, and of what its laws make of them.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Force, Softening};
+use motes_core::{Body, Force, Precision, Softening};
 
 use super::settings::softening_length;
 use super::{Checked, Range};
@@ -133,6 +133,7 @@ impl Range {
         self.within("bodies", "the typical charge", scales.charge, self.amount)?;
         for (index, force) in settings.forces.iter().enumerate() {
             self.strength(force, &scales, bodies)
+                .and_then(|()| self.friction(force, settings, bodies))
                 .map_err(|complaint| complaint.within(index).within("forces"))?;
         }
         // Slow bodies are harmless where a contact is about to throw them apart.
@@ -143,6 +144,23 @@ impl Range {
             self.within("dt", "the move in one step", scales.speed * settings.dt, faint)?;
         }
         self.within("dt", "the change of velocity in one step", scales.acceleration * settings.dt, faint)
+    }
+
+    /// Friction takes a speed all the way down to the flush threshold, and its force must not be subnormal there.
+    fn friction(&self, force: &Force, settings: &Settings, bodies: &[Body]) -> Checked {
+        let rate = match force {
+            Force::Drag(drag) => drag.rate,
+            Force::Gas(gas) => gas.rate,
+            Force::Contact(contact) => contact.damping,
+            _ => 0.0,
+        };
+        // A weaker one is lost in the rounding of a velocity.
+        if self.precision != Precision::F32 || rate * settings.dt < 1e-8 {
+            return Ok(());
+        }
+        let all = bodies.iter().chain(settings.emitters.iter().map(|emitter| &emitter.body));
+        let lightest = all.filter(|body| !body.fixed).map(|body| body.mass).reduce(f64::min).unwrap_or(0.0);
+        self.within("", "its rate times the least mass", rate * lightest, (1e-18, f64::MAX))
     }
 
     fn strength(&self, force: &Force, scales: &Scales, bodies: &[Body]) -> Checked {

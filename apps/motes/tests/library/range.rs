@@ -64,6 +64,13 @@ fn a_push_that_the_flush_would_eat_is_refused() {
 }
 
 #[test]
+fn a_drag_whose_force_would_fade_into_the_subnormals_is_refused() {
+    let text = "dt = 1e5\nforces = [{ type = 'drag', rate = 1e-6 }]\nbodies = [{ rows = [{ x = 1, vx = 1e-3, mass = 1e-15 }] }]";
+    assert_says(&refusal(text), &["rate times the least mass", "f64"]);
+    scene(&text.replace("1e-15", "1e-11"));
+}
+
+#[test]
 fn a_stray_tiny_coordinate_is_fine() {
     for rows in ["{ x = 1e-17, y = 1, vx = 1, vy = 6e-17 }, { x = 1e-17 }", "{ x = 1e-17, vy = 1 }"] {
         let text = format!("dt = 0.01\nbodies = [{{ rows = [{rows}] }}]\nforces = [{{ type = 'gravity' }}]");

@@ -183,6 +183,12 @@ fn what_is_probably_not_meant_gets_one_warning() {
             ),
             "no effect on solids",
         ),
+        (
+            format!(
+                "bodies = [{{ rows = [{{ hx = 1, hy = 1 }}] }}]\n{solid}\narena = {{ shape = 'ball', radius = 9 }}"
+            ),
+            "can sink through",
+        ),
         (format!("{one}\nforces = [{{ type = 'coulomb' }}]"), "no body has a charge"),
         (format!("{one}\nconductors = [{{ {boxed} }}]"), "no body has one"),
         (format!("{one}\nforces = [{{ type = 'gravity', g = 9.81 }}]"), "\"weight\""),
