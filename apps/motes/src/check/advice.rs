@@ -115,14 +115,21 @@ fn dying_bounce(settings: &Settings) -> Option<Complaint> {
     )
 }
 
-/// Only the sweep may move a solid, and it knows no round wall.
+/// Walls that turn a body back, but may not move it.
 fn sinking(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
-    let round = settings.arena.is_some_and(|arena| matches!(arena.shape, Shape::Ball { .. }));
-    (round && bodies.iter().any(|body| body.half.x > 0.0 && !body.fixed)).then(|| {
-        let message = "a round wall sees only a solid's centre, and one that is pressed against it can sink \
-                       through; use shape = \"box\", or fixed solids";
-        Complaint::new("arena", message)
-    })
+    let round = matches!(settings.arena?.shape, Shape::Ball { .. });
+    let falling = settings.forces.iter().any(|force| matches!(force, Force::Weight(_)));
+    let message = match settings.collisions? {
+        Collisions::Solid(_) if round && bodies.iter().any(|body| body.half.x > 0.0 && !body.fixed) => {
+            "a round wall sees only a solid's centre, and one that is pressed against it can sink through; \
+             use shape = \"box\", or fixed solids"
+        }
+        Collisions::Curvy(_) if falling => {
+            "walls never shift a puck, so one that comes to rest on a wall slowly sinks through"
+        }
+        _ => return None,
+    };
+    Some(Complaint::new("arena", message))
 }
 
 /// Says so if `dt` is too long for a force, and what `dt` would do.

@@ -189,6 +189,10 @@ fn what_is_probably_not_meant_gets_one_warning() {
             ),
             "can sink through",
         ),
+        (
+            format!("{one}\nforces = [{{ {weight} }}]\narena = {{ {boxed} }}\ncollisions.type = 'curvy'"),
+            "never shift a puck",
+        ),
         (format!("{one}\nforces = [{{ type = 'coulomb' }}]"), "no body has a charge"),
         (format!("{one}\nconductors = [{{ {boxed} }}]"), "no body has one"),
         (format!("{one}\nforces = [{{ type = 'gravity', g = 9.81 }}]"), "\"weight\""),
