@@ -214,20 +214,19 @@ impl Gpu {
 
     /// Catches up with a batch that took these steps.
     fn accept(&mut self, outcome: &Outcome, frames: &[Frame]) -> Result<(), Fault<Error>> {
-        let emitted: u32 = frames.iter().map(|frame| frame.emitted).sum();
+        // A blow-up comes before its step has removed or emitted anything.
+        let whole = outcome.blow_up.map_or(frames, |(index, _)| &frames[..index]);
+        let emitted: u32 = whole.iter().map(|frame| frame.emitted).sum();
         if emitted > 0 || outcome.status.count != self.count {
             self.ids = None;
         }
         self.count = outcome.status.count;
-        if let Some((index, id)) = outcome.blow_up {
-            return Err(Fault::BlowUp { step: frames[index].number, id });
-        }
         removal::add_tallies(&mut self.progress, &outcome.status.tallies);
         self.progress.next_id += emitted;
         self.progress.emitted += u64::from(emitted);
-        self.progress.step += outcome.steps;
+        self.progress.step += whole.len() as u64;
         self.batch_steps = (4 * self.batch_steps).min(256);
-        Ok(())
+        outcome.blow_up.map_or(Ok(()), |(index, id)| Err(Fault::BlowUp { step: frames[index].number, id }))
     }
 
     fn net_forces(&mut self, rules: &Rules<'_>, custom: &Law) -> Result<Vec<[f32; 4]>, Error> {

@@ -89,10 +89,10 @@ impl<'a> Trial<'a> {
             let found = self.pair[1].step(steps);
             self.same("outcome", [&expected, &found])?;
             self.both_list("events", Simulation::take_events)?;
+            self.both("progress", |simulation| (simulation.progress(), simulation.body_count()))?;
             if found.is_err() {
                 break;
             }
-            self.both("progress", |simulation| (simulation.progress(), simulation.body_count()))?;
             self.same_state()?;
             self.detour().map_err(|error| format!("a detour failed: {error}"))?;
             self.edit()?;
