@@ -36,7 +36,13 @@ pub fn energy(force: &Mutual, bodies: &[Body]) -> f64 {
     let leaf = if sources.len() <= EXACT_UP_TO { EXACT_UP_TO } else { LEAF };
     arrange(&mut sources, leaf);
     let root = Group::new(&sources, leaf);
-    force.weight(1.0) * with_softening!(force.softening, law => root.within(&law))
+    let energy = force.weight(1.0) * with_softening!(force.softening, law => root.within(&law));
+    drop(root);
+    // Once glibc has freed a large block whole, it stops giving blocks of that size back to the system. A
+    // backend that is opened next would then stay in memory after it has been dropped.
+    sources.truncate(1);
+    sources.shrink_to_fit();
+    energy
 }
 
 /// The split is by count alone, so the sum has the same order on any number of threads.
