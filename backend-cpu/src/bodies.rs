@@ -172,6 +172,11 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         self.set(index, body);
     }
 
+    pub fn reserve(&mut self, count: usize) {
+        self.blocks.reserve(count.div_ceil(BLOCK));
+        self.tags.reserve(count);
+    }
+
     pub fn truncate(&mut self, count: usize) {
         self.tags.truncate(count);
         self.blocks.truncate(count.div_ceil(BLOCK));

@@ -65,6 +65,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     pub fn load(&mut self, progress: Progress, bodies: &[Body]) {
         self.progress = progress;
         self.bodies.truncate(0);
+        self.bodies.reserve(bodies.len());
         bodies.iter().for_each(|body| self.bodies.push(&Record::from(body)));
     }
 
