@@ -29,7 +29,6 @@ mod check;
 mod column;
 mod error;
 pub mod files;
-#[allow(clippy::missing_errors_doc, reason = "their text says what they refuse")]
 pub mod firmware;
 mod generate;
 #[doc(hidden)]

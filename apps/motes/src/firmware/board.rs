@@ -33,6 +33,10 @@ pub struct BoardScene {
 
 impl BoardScene {
     /// Takes a scene of up to 8,192 bodies.
+    ///
+    /// # Errors
+    ///
+    /// If it has more, or if the trial run of a scene with emitters fails.
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         let mut board = Self {
             name: scene.name().to_owned(),

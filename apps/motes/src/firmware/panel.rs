@@ -46,6 +46,10 @@ impl Panel {
     pub const MAX_SIDE: u32 = 4096;
 
     /// A screen of this many pixels.
+    ///
+    /// # Errors
+    ///
+    /// If a side is zero or more than [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn new(width: u32, height: u32, depth: Depth) -> Result<Self, Error> {
         if [width, height].iter().any(|side| !(1..=Self::MAX_SIDE).contains(side)) {
             let most = Self::MAX_SIDE;

@@ -19,6 +19,10 @@ const FRAME_DELAY: u16 = 3;
 
 impl BoardScene {
     /// Runs the scene, and writes what a panel shows: its last picture to a `.png`, or all of them to a `.gif`.
+    ///
+    /// # Errors
+    ///
+    /// If the run fails, the animation has too many frames, or the file cannot be written.
     pub fn preview(&self, panel: Panel, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         self.check()?;

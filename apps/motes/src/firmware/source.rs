@@ -30,6 +30,10 @@ use crate::{Error, Scene};
 /// assert!(code.contains("pub static SCENES"));
 /// # Ok::<(), motes::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If there is no scene, they differ in precision or dimension, or they need more than `ram` bytes.
 pub fn source(scenes: &[BoardScene], ram: Option<usize>) -> Result<String, Error> {
     let first = scenes.first().ok_or_else(|| Error::input("firmware needs at least one scene"))?;
     let kind = |scene: &BoardScene| {
@@ -95,6 +99,10 @@ const fn most_sprites(mut scenes: &[Scene<'static, {kind_of_all}>]) -> usize {{
 
 /// For a build script: writes the [`source`] of some scene files to `scenes.rs` in `OUT_DIR`, and has cargo
 /// run the script again when one changes. Their warnings become cargo's.
+///
+/// # Errors
+///
+/// If `OUT_DIR` is not set or a scene cannot be loaded, or as for [`source`].
 pub fn build(files: &[impl AsRef<Path>], ram: Option<usize>) -> Result<(), Error> {
     let folder = env::var_os("OUT_DIR")
         .ok_or_else(|| Error::input("OUT_DIR is not set: call this from a build script"))?;
