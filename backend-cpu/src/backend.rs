@@ -101,12 +101,11 @@ impl<U: CustomForces> AnyCustom for U {}
 /// use motes_core::{Backend, Body, Force, Precision, Progress, Rules, Weight, glam::DVec3};
 /// use motes_cpu::{Cpu, Options};
 ///
-/// fn fall(backend: &mut impl Backend<Error: 'static>) -> Result<(), Box<dyn std::error::Error>> {
-///     backend.load(Progress::start(1), &[Body::at(DVec3::ZERO)])?;
-///     backend.step(&Rules::new(0.5, &[Force::Weight(Weight::new(DVec3::NEG_Y))]), &(), 2)?;
-///     Ok(backend.read(&mut |body| assert_eq!(body.velocity, DVec3::NEG_Y))?)
-/// }
-/// fall(&mut Cpu::new(Precision::F32, 2, &Options::default())?)
+/// let mut cpu = Cpu::new(Precision::F32, 2, &Options::default())?;
+/// cpu.load(Progress::start(1), &[Body::at(DVec3::ZERO)])?;
+/// cpu.step(&Rules::new(0.5, &[Force::Weight(Weight::new(DVec3::NEG_Y))]), &(), 2)?;
+/// cpu.read(&mut |body| assert_eq!(body.velocity, DVec3::NEG_Y))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
 pub struct Cpu {
