@@ -111,7 +111,7 @@ pub fn build(files: &[impl AsRef<Path>], ram: Option<usize>) -> Result<(), Error
         let scene = Scene::load(file)?;
         scene.inputs().iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
         for line in scene.warnings().iter().flat_map(|warning| warning.lines()) {
-            println!("cargo::warning={}: {line}", file.display());
+            println!("cargo::warning={line}");
         }
         scenes.push(BoardScene::new(&scene)?);
     }

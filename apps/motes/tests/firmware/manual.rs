@@ -8,6 +8,7 @@ use motes::firmware::{BoardScene, source};
 use motes::{Scene, Simulation};
 
 use crate::catalog::firmware_folder;
+use crate::emulator::{M4F, Qemu};
 
 const FILES: [&str; 5] = ["Cargo.toml", ".cargo/config.toml", "memory.x", "build.rs", "src/main.rs"];
 
@@ -38,11 +39,13 @@ fn the_manuals_project_prints_the_hash_of_the_cpu() {
     // With the images' versions and folder, little is compiled twice.
     fs::copy(firmware.join("Cargo.lock"), project.join("Cargo.lock")).unwrap();
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "-q", "--release", "--target-dir"]).arg(firmware.join("target"));
+    cargo.args(["build", "-q", "--release", "--target-dir"]).arg(firmware.join("target"));
     let output = cargo.current_dir(&project).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "", "it must compile with no warning");
 
+    let image = firmware.join("target").join(M4F).join("release/toy");
+    let printed = Qemu::start("mps2-an386", &image, &["-semihosting"]).finish();
     let mut simulation = Simulation::new(&scene).unwrap();
     simulation.step(scene.steps()).unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stderr), "", "it must compile with no warning");
-    assert_eq!(String::from_utf8_lossy(&output.stdout), format!("{}\n", simulation.state().unwrap().hash()));
+    assert_eq!(printed, [simulation.state().unwrap().hash().to_string()]);
 }
