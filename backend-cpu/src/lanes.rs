@@ -7,7 +7,7 @@ use motes_core::portable::{self, Bits32, Sealed};
 use motes_core::{Mask, Number, Real, Vector};
 
 use crate::instructions::Token;
-use crate::several::{Several, Two};
+use crate::several::{Eight, Several};
 
 /// The most lanes in a vector. Storage that is read by the vector has this many spare places.
 pub(crate) const WIDEST: usize = 16;
@@ -15,8 +15,8 @@ pub(crate) const WIDEST: usize = 16;
 /// A [`Number`] with one body in each lane.
 pub(crate) trait Lanes: Number {
     const WIDTH: usize;
-    /// Four of these at once, or just one where that gains nothing.
-    type Four: Several<Self>;
+    /// Eight of these at once, or just one where that gains nothing.
+    type Several: Several<Self>;
 
     fn splat(value: Self::Real) -> Self;
     /// Reads the first `WIDTH` values.
@@ -157,7 +157,7 @@ macro_rules! precision {
 
         impl Lanes for $real {
             const WIDTH: usize = 1;
-            type Four = Self;
+            type Several = Self;
 
             #[inline(always)]
             fn splat(value: Self) -> Self {
@@ -264,7 +264,7 @@ precision!(
         motes_core::portable_roots!();
     },
     {
-        type Four = Two<Two<Self>>;
+        type Several = Eight<Self>;
 
         #[inline(always)]
         fn truncate(self, whole: &mut [i32]) {
@@ -303,7 +303,7 @@ precision!(
         }
     },
     {
-        type Four = Self;
+        type Several = Self;
 
         #[inline(always)]
         fn truncate(self, whole: &mut [i32]) {

@@ -27,20 +27,30 @@ impl<N: Number> Several<N> for N {
     }
 }
 
-/// Two numbers, or two masks. A pair of pairs makes four.
+/// Two numbers, or two masks.
 #[derive(Clone, Copy)]
 pub(crate) struct Two<N>(N, N);
 
-impl<N: Bits32> Several<N> for Two<Two<N>> {
-    const COUNT: usize = 4;
+impl<N> Two<N> {
+    #[inline(always)]
+    fn half(self, bit: usize) -> N {
+        if bit == 0 { self.0 } else { self.1 }
+    }
+}
+
+pub(crate) type Eight<N> = Two<Two<Two<N>>>;
+
+impl<N: Bits32> Several<N> for Eight<N> {
+    const COUNT: usize = 8;
 
     #[inline(always)]
     fn from_fn(part: impl Fn(usize) -> N) -> Self {
-        Self(Two(part(0), part(1)), Two(part(2), part(3)))
+        let lower = Two(Two(part(0), part(1)), Two(part(2), part(3)));
+        Two(lower, Two(Two(part(4), part(5)), Two(part(6), part(7))))
     }
     #[inline(always)]
     fn part(self, index: usize) -> N {
-        [self.0.0, self.0.1, self.1.0, self.1.1][index]
+        self.half(index & 4).half(index & 2).half(index & 1)
     }
 }
 

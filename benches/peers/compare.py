@@ -31,7 +31,7 @@ class Row:
 
     def __str__(self) -> str:
         times = f"{milliseconds(self.ours)} | {self.peer} | {milliseconds(self.theirs)}"
-        return f"| {self.workload} | {times} | {self.theirs / self.ours:.1f}× | {self.target:g}× |"
+        return f"| {self.workload} | {times} | {self.theirs / self.ours:.3g}× | {self.target:g}× |"
 
 
 def milliseconds(seconds: float) -> str:
@@ -54,10 +54,11 @@ def duel(
 
 
 def direct_sum() -> Iterator[Row]:
-    for name, dimensions in ("ring", "2"), ("sphere", "3"):
-        theirs = partial(programs.particular, dump(name, 16384), SOFTENING[name], dimensions)
-        ours = timed(f"direct-{name}", 16384, "--repeats", 10)
-        yield duel(f"Direct sum, 16,384 bodies, {dimensions}D", ours, "`particular`", theirs, 1.3)
+    for suffix, masses in ("", "equal"), ("-mixed", "unequal"):
+        for name, dimensions in ("ring", "2"), ("sphere", "3"):
+            theirs = partial(programs.particular, dump(name + suffix, 16384), SOFTENING[name], dimensions)
+            ours = timed(f"direct-{name}{suffix}", 16384, "--repeats", 10)
+            yield duel(f"Direct sum, 16,384 {masses} masses, {dimensions}D", ours, "`particular`", theirs, 1.3, rounds=5)
 
 
 def time_at(error: float, curve: list[Any]) -> float:

@@ -83,6 +83,7 @@ impl Workload {
             "pucks" => Self::pucks(count),
             _ => match name.split_once('-')? {
                 ("direct", rest) => Self::named(rest, count)?.solved_by(Solver::Direct),
+                (base, "mixed") => Self::named(base, count)?.with_mixed_masses(),
                 (base, "stray") => Self::named(base, count)?.with_stray(DVec3::new(-0.6, 0.8, 0.0)),
                 (base, "plasma") => Self::named(base, count)?.into_plasma(),
                 _ => return None,
@@ -153,6 +154,13 @@ impl Workload {
         self.bodies
             .iter_mut()
             .for_each(|body| body.charge = if body.id % 2 == 0 { body.mass } else { -body.mass });
+        self
+    }
+
+    /// The same with each mass scaled by 0.5 to 1.5.
+    fn with_mixed_masses(mut self) -> Self {
+        let mut random = Random(4);
+        self.bodies.iter_mut().for_each(|body| body.mass *= 0.5 + random.uniform());
         self
     }
 

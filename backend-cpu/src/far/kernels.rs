@@ -186,7 +186,7 @@ fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, S: SofteningLaw, P: 
                 (position - lanes::load(positions, at)).length_squared().store(&mut squares[at..]);
             }
         }
-        let used = (batch.len() * length).next_multiple_of(L::Four::COUNT * L::WIDTH);
+        let used = (batch.len() * length).next_multiple_of(L::Several::COUNT * L::WIDTH);
         invert::<L, T>(law, &squares.0[..used], &mut inverses.0);
         let rows = Rows { squares: &squares.0, inverses: &inverses.0, length };
         let (twos, ones) = if P::IN_TWOS { batch.as_chunks::<2>() } else { (&[][..], batch) };
@@ -207,21 +207,21 @@ fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, S: SofteningLaw, P: 
     }
 }
 
-/// The inverse distances, [several](Lanes::Four) vectors at a time.
+/// The inverse distances, [several](Lanes::Several) vectors at a time.
 #[inline(always)]
 pub(super) fn invert<L: Lanes<Real = T>, T: Scalar>(
     law: &impl SofteningLaw,
     squares: &[T],
     inverses: &mut [T],
 ) {
-    let together = L::Four::COUNT * L::WIDTH;
+    let together = L::Several::COUNT * L::WIDTH;
     for (squares, inverses) in squares.chunks_exact(together).zip(inverses.chunks_exact_mut(together)) {
-        let squares = L::Four::from_fn(
+        let squares = L::Several::from_fn(
             #[inline(always)]
             |part| L::load(&squares[part * L::WIDTH..]),
         );
         let found = law.inverse_distance(squares, Grade::Quick);
-        for part in 0..L::Four::COUNT {
+        for part in 0..L::Several::COUNT {
             found.part(part).store(&mut inverses[part * L::WIDTH..]);
         }
     }

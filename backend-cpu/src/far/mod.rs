@@ -30,6 +30,7 @@ impl<T: Scalar, const D: usize> Source<T, D> {
 pub(crate) struct FarField<T, const D: usize> {
     /// In id order.
     sources: Vec<Source<T, D>>,
+    direct: direct::Direct,
     pyramid: build::Pyramid<T, D>,
     lists: PerThread<walk::Lists<T, D>>,
 }
@@ -57,7 +58,7 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
             );
         } else {
             (0..).zip(places).for_each(|(index, place)| *place = index);
-            direct::fields(workers, force, sources, fields);
+            self.direct.fields(workers, force, sources, fields);
         }
     }
 

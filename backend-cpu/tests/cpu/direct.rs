@@ -1,4 +1,4 @@
-//! The direct sum by tiles gives the bits of a plain loop over sources in id order.
+//! The direct sum by strips gives the bits of a plain loop over sources in id order.
 
 use motes_core::glam::DVec3;
 use motes_core::{
@@ -9,12 +9,14 @@ use motes_cpu::{Cpu, Instructions, Options};
 
 use crate::dice::Dice;
 
-/// Many coordinates are zero, so some bodies share an axis or a point.
+/// Many coordinates are zero, so some bodies share an axis or a point. Only the first 300 differ in mass, so later
+/// strips take the path for weights that are alike.
 fn scatter(count: u32) -> Vec<Body> {
     let dice = &mut Dice(count.into());
     let body = |id| {
         let mut body = Body::at([(); 3].map(|()| dice.signed(0.01, 10.0)).into());
         (body.id, body.mass, body.charge) = (id, dice.power(0.1, 10.0), dice.signed(0.1, 10.0));
+        body.mass = if id < 300 { body.mass } else { 0.7 };
         body
     };
     (0..count).map(body).collect()
@@ -48,9 +50,9 @@ fn agrees<T: Real, const D: usize>(count: u32, threads: usize, mut force: Mutual
 }
 
 #[test]
-fn every_softening_with_whole_and_broken_tiles() {
+fn every_softening_with_whole_and_broken_strips() {
     let softenings = [
-        (768, Softening::None),
+        (512, Softening::None),
         (769, Softening::Floor(Floor::new(0.1, Some(3.0)))),
         (1023, Softening::Plummer(Plummer::new(0.1))),
         (1100, Softening::Spline(Spline::new(2.0))),
@@ -64,7 +66,7 @@ fn every_softening_with_whole_and_broken_tiles() {
 }
 
 #[test]
-fn threads_share_each_anti_diagonal() {
-    agrees::<f32, 3>(3100, 2, Mutual::gravity(1.0), Softening::None);
-    agrees::<f32, 2>(4700, 3, Mutual::coulomb(1.0), Softening::Plummer(Plummer::new(0.1)));
+fn threads_sweep_strips_one_behind_another() {
+    agrees::<f32, 3>(2100, 2, Mutual::gravity(1.0), Softening::None);
+    agrees::<f32, 2>(5200, 5, Mutual::coulomb(1.0), Softening::Plummer(Plummer::new(0.1)));
 }
