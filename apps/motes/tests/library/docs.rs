@@ -36,7 +36,8 @@ fn every_example_runs_without_a_warning() {
     let (path, mut examples) = (folder.path().join("scene.toml"), 0);
     for (name, page) in pages() {
         let (mut text, mut tables) = (String::new(), blocks(&page, "csv\n"));
-        for block in blocks(&page, "toml\n").filter(|block| !block.contains("dependencies")) {
+        let is_for_cargo = |block: &str| block.contains("dependencies]") || block.contains("[build]");
+        for block in blocks(&page, "toml\n").filter(|block| !is_for_cargo(block)) {
             if block.lines().any(|line| line.starts_with("dt =")) {
                 text.clear();
             }
