@@ -84,11 +84,11 @@ def far_field() -> Iterator[Row]:
         axes.loglog(default["errors"][0], default["seconds"], "k*", markersize=12, label="default theta")
         axes.set(title=f"{name}, {count:,} bodies", xlabel="median relative error", ylabel="seconds")
         axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.legend()
         median, tail = default["errors"]
         theirs, peer = min((time_at(median, curve), peer) for peer, curve in peers.items())
         workload = f"Pyramid, {name} of {count:,} (error {median:.1e}, 99th percentile {tail:.1e})"
         yield Row(workload, default["seconds"], peer, theirs, 3 if (name, count) == cases[-1] else 8)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=4)
     figure.savefig(OUT / "time-against-error.png", dpi=90)
 
 
@@ -131,11 +131,15 @@ def scaling() -> Iterator[Row]:
     figure = Figure(figsize=(10, 3.8), layout="constrained")
     for axes, name in zip(figure.subplots(1, 3), ("dust-ring", "discs", "sphere")):
         for backend in "cpu", "gpu", "embedded":
-            counts = [100, 1000, 8000] + ([] if backend == "embedded" else [100_000, 1_000_000])
-            options = ["--backend", backend, "--repeats", 1, "--steps"]
-            runs = [motes(name, count, *options, max(1, min(50, 200_000 // count))) for count in counts]
-            software = " (software)" if "software" in runs[0]["device"] else ""
-            axes.loglog(counts, [run["seconds"] for run in runs], "o-", label=backend + software)
+            software = "software" in motes(name, 100, "--backend", backend)["device"]
+            # A software GPU takes minutes for one step of a million.
+            most = 8000 if backend == "embedded" else 100_000 if software else 1_000_000
+            counts = [count for count in (100, 1000, 8000, 100_000, 1_000_000) if count <= most]
+            options = ["--backend", backend, "--repeats", 1 if software else 3, "--steps"]
+            budget = 20_000 if software else 500_000
+            runs = [motes(name, count, *options, max(1, min(50, budget // count))) for count in counts]
+            label = backend + (" (software)" if software else "")
+            axes.loglog(counts, [run["seconds"] for run in runs], "o-", label=label)
             print(name, backend, *(milliseconds(run["seconds"]) for run in runs), sep="  ", file=sys.stderr)
         axes.set(title=name, xlabel="bodies", ylabel="seconds a step")
         axes.legend()
@@ -164,7 +168,7 @@ def main(names: list[str]) -> None:
         for row in WORKLOADS[name]():
             lines.append(f"| {name} {row}")
             print(lines[-1], flush=True)
-    (OUT / "table.md").write_text("\n".join(lines) + "\n")
+            (OUT / "table.md").write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
