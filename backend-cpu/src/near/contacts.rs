@@ -24,7 +24,10 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             self.lists.chunks.par_iter().zip(sums.par_chunks_mut(CHUNK)).zip(places.par_chunks_mut(CHUNK));
         workers.each(work.enumerate(), |(chunk, ((list, sums), places))| {
             places.copy_from_slice(&self.places[chunk * CHUNK..][..places.len()]);
-            on_lanes!(workers.unit, sum_chunk::<T, D>(contact, &self.grains, &list.pairs, has_skin, sums));
+            on_lanes!(
+                workers.unit,
+                sum_chunk::<T, D>(contact, &self.grains, list.candidates(), has_skin, sums)
+            );
         });
     }
 }
@@ -44,7 +47,7 @@ fn sum_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     for pairs in pairs.chunks(TILE) {
         let mut count = 0;
         let touching = if has_skin {
-            sift(pairs, grains, |pair| {
+            sift(pairs, grains, Grain::touches, |pair| {
                 sifted[count % TILE] = pair;
                 count += 1;
             });

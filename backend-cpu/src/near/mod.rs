@@ -1,7 +1,8 @@
 //! The near field: lists of neighbours from a spatial hash, and the contacts between them.
 //!
 //! While bodies move slowly for their size, the lists are made with a skin round each body and serve until one
-//! leaves its skin. That never shows in a result, since a listed pair that does not touch adds nothing.
+//! leaves its skin. That never shows in a result, since a listed pair that does not touch adds nothing. Each
+//! step tests only a short list, of the pairs within a margin, which is drawn again once bodies could have crossed it.
 
 mod contacts;
 mod hash;
@@ -26,6 +27,8 @@ const CHUNK: usize = 512;
 const SKIN: f64 = 0.4;
 /// A skin makes longer lists, so it has to last this many steps to pay.
 const WORTH_A_SKIN: f64 = 4.0;
+/// The short list's margin, as a share of the largest radius.
+const MARGIN: f64 = 0.2;
 const WORTH_SHARING: usize = 2048;
 
 /// What a contact needs of a body, side by side.
@@ -45,6 +48,11 @@ impl<T: Scalar, const D: usize> Grain<T, D> {
     fn touches(&self, other: &Self) -> bool {
         Contact::touches(other.position - self.position, self.radius + other.radius)
     }
+
+    #[inline(always)]
+    fn is_within(&self, margin: T, other: &Self) -> bool {
+        Contact::touches(other.position - self.position, self.radius + other.radius + margin)
+    }
 }
 
 /// Two bodies, by their places in the hash's order.
@@ -54,19 +62,24 @@ struct Pair {
     partner: u32,
 }
 
-/// Visits the pairs that touch, in order. Testing many before visiting any keeps the tests independent of each
+/// Visits the pairs that pass a test, in order. Testing many before visiting any keeps the tests independent of each
 /// other, with no branch to mispredict.
 #[inline(always)]
-fn sift<T: Scalar, const D: usize>(pairs: &[Pair], grains: &[Grain<T, D>], mut visit: impl FnMut(Pair)) {
+fn sift<T: Scalar, const D: usize>(
+    pairs: &[Pair],
+    grains: &[Grain<T, D>],
+    test: impl Fn(&Grain<T, D>, &Grain<T, D>) -> bool,
+    mut visit: impl FnMut(Pair),
+) {
     for pairs in pairs.chunks(64) {
-        let mut touching = 0u64;
+        let mut passed = 0u64;
         for pair in pairs.iter().rev() {
-            touching =
-                2 * touching + u64::from(grains[pair.body as usize].touches(&grains[pair.partner as usize]));
+            passed =
+                2 * passed + u64::from(test(&grains[pair.body as usize], &grains[pair.partner as usize]));
         }
-        while touching != 0 {
-            visit(pairs[touching.trailing_zeros() as usize]);
-            touching &= touching - 1;
+        while passed != 0 {
+            visit(pairs[passed.trailing_zeros() as usize]);
+            passed &= passed - 1;
         }
     }
 }
@@ -95,6 +108,8 @@ pub(crate) struct Neighbours<T, const D: usize> {
     lists: search::Lists,
     /// The bodies' revision for which the lists have a skin.
     skin_for: Option<u64>,
+    /// How much nearer two bodies may yet come before the short list has to be drawn again.
+    leeway: f64,
 }
 
 impl<T: Scalar, const D: usize> Neighbours<T, D> {
@@ -109,6 +124,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             hash: hash::SpatialHash::default(),
             lists: search::Lists::default(),
             skin_for: None,
+            leeway: 0.0,
         }
     }
 
@@ -167,29 +183,38 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         self.workers_for(bodies.len()).fold(bodies.blocks.par_iter(), nothing, of_block, join)
     }
 
-    /// Brings the grains into the hash's order. Says whether all are still inside their skins.
-    fn gather(&mut self, count: usize) -> bool {
+    /// Brings the grains into the hash's order. If all are still inside their skins, gives the longest move.
+    fn gather(&mut self, count: usize) -> Option<f64> {
         let workers = self.workers_for(count);
         let grains = room(&mut self.grains, count, Grain::NONE);
         // A little less than the skin, to cover rounding.
         let allowed = T::constant(0.99 * SKIN);
-        workers.fold(
+        let (inside, longest_squared) = workers.fold(
             grains.par_chunks_mut(CHUNK).zip(self.hash.order.par_chunks(CHUNK)).enumerate(),
-            true,
+            (true, T::ZERO),
             |(chunk, (grains, order))| {
-                let mut inside = true;
+                let (mut inside, mut longest) = (true, T::ZERO);
                 for (place, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter_mut().zip(order)) {
-                    *grain = self.packed[entry.index()];
+                    let before = std::mem::replace(grain, self.packed[entry.index()]).position;
                     if self.skin_for.is_some() {
                         let (moved, limit) =
                             (grain.position - lanes::load(&self.hash.centers, place), grain.radius * allowed);
                         inside &= moved.length_squared() <= limit * limit;
+                        longest = longest.larger((grain.position - before).length_squared());
                     }
                 }
-                inside
+                (inside, longest)
             },
-            |a, b| a & b,
-        )
+            |a, b| (a.0 & b.0, a.1.larger(b.1)),
+        );
+        inside.then(|| longest_squared.to_f64().sqrt())
+    }
+
+    fn shorten(&mut self) {
+        let margin = self.hash.largest * T::constant(MARGIN / (1.0 + SKIN));
+        self.lists.shorten(self.workers_for(self.hash.order.len()), &self.grains, margin);
+        // A little less than the margin, to cover rounding.
+        self.leeway = 0.99 * margin.to_f64();
     }
 }
 
@@ -202,7 +227,13 @@ impl<T: Scalar, const D: usize> Broadphase for Neighbours<T, D> {
     fn rebuild(&mut self, bodies: &Bodies<T, D>) -> Result<(), Error> {
         let (count, workers) = (bodies.len(), self.workers_for(bodies.len()));
         self.pack(bodies);
-        if self.skin_for == Some(bodies.revision) && self.gather(count) {
+        if self.skin_for == Some(bodies.revision)
+            && let Some(longest) = self.gather(count)
+        {
+            self.leeway -= 2.0 * longest;
+            if self.leeway <= 0.0 {
+                self.shorten();
+            }
             return Ok(());
         }
         self.skin_for = None;
@@ -216,6 +247,9 @@ impl<T: Scalar, const D: usize> Broadphase for Neighbours<T, D> {
             .join(|| self.lists.search(workers, &self.hash), || sort::invert(&self.hash.order, places))
             .0?;
         self.skin_for = survey.all_slow.then_some(bodies.revision);
+        if survey.all_slow {
+            self.shorten();
+        }
         Ok(())
     }
 

@@ -25,11 +25,21 @@ pub(crate) const MOST_PAIRS: usize = 1 << 27;
 #[derive(Debug, Default)]
 pub(super) struct List {
     /// By body, then by the partner's id.
-    pub pairs: Vec<Pair>,
+    pairs: Vec<Pair>,
+    /// Those of them within the margin, if the lists have a skin.
+    short: Vec<Pair>,
+    is_shortened: bool,
     /// Pairs for larger bodies, which may be in other chunks.
     for_larger: Vec<Pair>,
     found: Vec<u32>,
     touching: Vec<Entry>,
+}
+
+impl List {
+    /// The pairs that may touch now.
+    pub fn candidates(&self) -> &[Pair] {
+        if self.is_shortened { &self.short } else { &self.pairs }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -74,6 +84,19 @@ impl Lists {
         });
     }
 
+    pub fn shorten<T: Scalar, const D: usize>(
+        &mut self,
+        workers: Workers,
+        grains: &[Grain<T, D>],
+        margin: T,
+    ) {
+        workers.each(self.chunks.par_iter_mut(), |List { pairs, short, is_shortened, .. }| {
+            short.clear();
+            sift(pairs, grains, |body, partner| body.is_within(margin, partner), |pair| short.push(pair));
+            *is_shortened = true;
+        });
+    }
+
     /// The indices of the bodies that touch, the lower first, in ascending order.
     pub fn touching<T: Scalar, const D: usize>(
         &mut self,
@@ -83,13 +106,15 @@ impl Lists {
         pairs: &mut Vec<[u32; 2]>,
     ) {
         workers.each(self.chunks.par_iter_mut(), |list| {
-            list.touching.clear();
-            sift(&list.pairs, grains, |pair| {
+            let mut touching = std::mem::take(&mut list.touching);
+            touching.clear();
+            sift(list.candidates(), grains, Grain::touches, |pair| {
                 let [body, partner] = [pair.body, pair.partner].map(|place| order[place as usize].index());
                 if body < partner {
-                    list.touching.push(Entry::new(body as u32, partner));
+                    touching.push(Entry::new(body as u32, partner));
                 }
             });
+            list.touching = touching;
         });
         self.sorted.clear();
         self.chunks.iter().for_each(|list| self.sorted.extend(&list.touching));
@@ -108,8 +133,9 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     list: &mut List,
     listed: &AtomicUsize,
 ) {
-    let List { pairs, for_larger, found, .. } = list;
+    let List { pairs, for_larger, found, is_shortened, .. } = list;
     pairs.clear();
+    *is_shortened = false;
     let one_level = hash.has_one_level();
     let level_of = |place: usize| if one_level { 0 } else { grid::level(hash.radii[place], hash.largest) };
     let mut counted = 0;

@@ -45,6 +45,15 @@ fn slow_grains_of_many_sizes_outlive_their_neighbour_lists() {
 }
 
 #[test]
+fn a_gas_of_slow_discs_outlives_its_short_lists() {
+    let scene = r#"
+        dt = 0.002
+        bodies = [{ shape = "lattice", count = 2116, min = [0, 0], max = [53, 53], radius = 0.5, dispersion = 1 }]
+        forces = [{ type = "contact", stiffness = 1e4 }]"#;
+    assert_the_cpu_agrees(scene, 150);
+}
+
+#[test]
 fn bodies_escape_from_every_block() {
     let scene = r#"
         dt = 0.05
