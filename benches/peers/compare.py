@@ -72,10 +72,13 @@ def far_field() -> Iterator[Row]:
     cases = [(name, count) for count in (100_000, 1_000_000) for name in SOFTENING]
     for axes, (name, count) in zip(figure.subplots(2, 2).flat, cases):
         path, thetas = dump(name, count), THETAS[name]
-        default = motes(name, count, "--errors")
-        peers = {peer: in_python(peer, path, SOFTENING[name], *thetas[peer]) for peer in ("falcON", "pytreegrav")}
-        default["seconds"] = min(default["seconds"], timed(name, count)())
-        ours = [default] + [motes(name, count, "--errors", "--theta", theta) for theta in thetas["Motes"]]
+        settings: list[list[object]] = [[], *(["--theta", theta] for theta in thetas["Motes"])]
+        ours = [motes(name, count, "--errors", *options) for options in settings]
+        default, peers = ours[0], {}
+        for peer in "falcON", "pytreegrav":
+            peers[peer] = in_python(peer, path, SOFTENING[name], *thetas[peer])
+            for point, options in zip(ours, settings):
+                point["seconds"] = min(point["seconds"], timed(name, count, *options)())
         for label, curve in {"Motes": ours, **peers}.items():
             points = sorted((point["errors"][0], point["seconds"]) for point in curve)
             axes.loglog(*zip(*points), "o-", label=label)
@@ -136,7 +139,7 @@ def scaling() -> Iterator[Row]:
             most = 8000 if backend == "embedded" else 100_000 if software else 1_000_000
             counts = [count for count in (100, 1000, 8000, 100_000, 1_000_000) if count <= most]
             options = ["--backend", backend, "--repeats", 1 if software else 3, "--steps"]
-            budget = 20_000 if software else 500_000
+            budget = 100_000 if software or backend == "embedded" else 20_000_000
             runs = [motes(name, count, *options, max(1, min(50, budget // count))) for count in counts]
             label = backend + (" (software)" if software else "")
             axes.loglog(counts, [run["seconds"] for run in runs], "o-", label=label)
