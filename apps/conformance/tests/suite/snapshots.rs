@@ -32,6 +32,7 @@ fn the_embedded_backend_gives_the_snapshots() {
 
 #[test]
 fn the_cpu_matches_on_every_instruction_set() {
+    assert_eq!(Instructions::available().contains(&Instructions::Neon), cfg!(target_arch = "aarch64"));
     for instructions in Instructions::available() {
         assert_eq!(check(cpu(1, Some(instructions))), Ok(CASES.len()), "{instructions}");
     }

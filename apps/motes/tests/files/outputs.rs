@@ -9,7 +9,9 @@ use motes::{Body, Precision};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{assert_refused, sample, state_of};
+#[cfg(unix)]
+use crate::sample;
+use crate::{assert_refused, state_of};
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 4, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
