@@ -2,6 +2,7 @@
 
 mod clumps;
 mod outputs;
+mod stored;
 mod tables;
 mod trajectories;
 
