@@ -144,13 +144,9 @@ impl Cpu {
         Ok(Self { engine, workers, pool, device: format!("{} thread{plural}, {set}", workers.threads) })
     }
 
-    fn count(&self) -> usize {
-        with_engine!(&*self.engine, engine => engine.bodies.len())
-    }
-
     /// Runs `work` on a thread of the pool, where the others stay awake from one stage to the next.
     fn in_pool<R: Send>(&mut self, work: impl FnOnce(&mut AnyEngine) -> R + Send) -> R {
-        let workers = self.workers.shared_if(self.count() >= WORTH_THREADS);
+        let workers = self.workers.shared_if(self.body_count() >= WORTH_THREADS);
         let engine = &mut *self.engine;
         with_engine!(engine, engine => engine.use_workers(workers));
         let result = match &self.pool {
@@ -257,7 +253,7 @@ impl Backend for Cpu {
     }
 
     fn body_count(&self) -> usize {
-        self.count()
+        with_engine!(&*self.engine, engine => engine.bodies.len())
     }
 
     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {

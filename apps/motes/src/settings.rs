@@ -1,6 +1,6 @@
 //! A world's parameters, in storage of their own.
 
-use motes_core::{Arena, Charges, Collisions, Conductor, Emitter, Force, Integrator, Mutual, Rules};
+use motes_core::{Arena, Body, Charges, Collisions, Conductor, Emitter, Force, Integrator, Mutual, Rules};
 
 /// [`Rules`] that own their lists, so that they can be kept and edited.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,11 @@ impl Settings {
         (rules.collisions, rules.charges) = (*collisions, *charges);
         (rules.conductors, rules.emitters) = (conductors, emitters);
         rules
+    }
+
+    /// The body that each emitter copies.
+    pub(crate) fn emitted_bodies(&self) -> impl Iterator<Item = &Body> + Clone {
+        self.emitters.iter().map(|emitter| &emitter.body)
     }
 }
 

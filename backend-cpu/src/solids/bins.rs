@@ -9,7 +9,7 @@ use motes_core::{Real, Solids, Vector};
 use rayon::prelude::*;
 
 use super::grid::{self, LEVELS, Level, Span};
-use super::pairs::{Batch, Desk, PARALLEL_BOXES};
+use super::pairs::{Batch, Desk};
 use crate::workers::{PerThread, Workers};
 
 /// How many boxes one thread moves at a time.
@@ -217,7 +217,7 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
 
     /// Each two boxes that overlap, once, the lower index first. Large sets are searched on all cores.
     pub fn pairs(&mut self) -> impl Iterator<Item = (Handle, Handle)> {
-        self.find_pairs(Workers::all_if(self.len() >= PARALLEL_BOXES));
+        self.find_pairs_on_all_cores();
         self.found().map(|[one, other]| (self.handle(one), self.handle(other)))
     }
 
@@ -338,7 +338,7 @@ impl<T: Real, const D: usize> Broadphase for SweptBins<T, D> {
     }
 
     fn propose(&mut self, _: &Self::Bodies, pairs: &mut Self::Pairs<'_>) -> Result<(), BinsError> {
-        self.find_pairs(Workers::all_if(self.len() >= PARALLEL_BOXES));
+        self.find_pairs_on_all_cores();
         let mut found: Vec<_> = self.found().flat_map(|[one, other]| [(one, other), (other, one)]).collect();
         found.sort_unstable();
         found.into_iter().for_each(|(body, partner)| pairs(body as usize, partner as usize));

@@ -17,7 +17,7 @@ use crate::workers::Workers;
 const BINS_PER_BATCH: usize = 32;
 
 /// Fewer boxes stay on one thread.
-pub(super) const PARALLEL_BOXES: usize = 2048;
+const PARALLEL_BOXES: usize = 2048;
 
 const LANES: usize = 64;
 
@@ -105,6 +105,11 @@ impl<T: Real, const D: usize> SweptBins<T, D> {
     /// The slots of the pairs that the last search found, the lower first.
     pub(super) fn found(&self) -> impl Iterator<Item = [u32; 2]> {
         self.batches.iter().flat_map(|batch| batch.found.iter().copied())
+    }
+
+    /// For bins that are used alone, with no backend to say how many threads there are.
+    pub(super) fn find_pairs_on_all_cores(&mut self) {
+        self.find_pairs(Workers::all_if(self.len() >= PARALLEL_BOXES));
     }
 
     pub(super) fn find_pairs(&mut self, workers: Workers) {

@@ -56,7 +56,7 @@ fn the_most_conductors_outlast_mesas_loops_and_one_more_is_refused() {
     let mut twins = Twins::<2>::new(&cloud(8, 0.0));
     assert!(held(twins.step(&rules, 2)) > 2);
     rules.conductors = &far;
-    assert_eq!(twins.backend().step(&rules, &(), 1), Err(Error::TooManyConductors(far.len()).into()));
+    assert_eq!(twins.gpu.step(&rules, &(), 1), Err(Error::TooManyConductors(far.len()).into()));
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn bodies_come_and_go_in_every_way_at_once() {
     assert!([escaped, merged, recombined, emitted].iter().all(|&tally| tally > 20), "{:?}", twins.progress);
     let mut newest = Body::from(twins.records.last().unwrap());
     newest.mass = 2.0;
-    assert!(twins.backend().edit(&newest).unwrap());
+    assert!(twins.gpu.edit(&newest).unwrap());
 }
 
 #[test]
@@ -164,14 +164,14 @@ fn emitters_stop_before_the_step_that_lacks_a_place_or_an_id() {
     let mut twins = Twins::<2>::new(&cloud(80, 0.0));
     twins.gpu.runner.limits.buffer = 3200;
     let refusal = Error::TooManyBodies { bodies: 101, fit: 100 };
-    assert_eq!(twins.backend().step(&rules, &(), 50), Err(refusal.into()));
+    assert_eq!(twins.gpu.step(&rules, &(), 50), Err(refusal.into()));
     twins.step_core(&rules, &(), 13).unwrap();
     twins.assert_same();
 
     let mut twins = Twins::<2>::new(&[]);
     twins.progress.next_id = u32::MAX - 9;
     twins.gpu.load(twins.progress, &[]).unwrap();
-    assert_eq!(twins.backend().step(&rules, &(), 50), Err(Error::NoMoreIds.into()));
+    assert_eq!(twins.gpu.step(&rules, &(), 50), Err(Error::NoMoreIds.into()));
     twins.step_core(&rules, &(), 7).unwrap();
     assert_eq!(twins.assert_same().progress.next_id, u32::MAX);
 }

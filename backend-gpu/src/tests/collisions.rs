@@ -100,6 +100,6 @@ fn a_blow_up_before_collisions_names_the_cores_step_and_body() {
         rules.dt = 0.3;
         let mut twins = Twins::<2>::new(&bodies);
         assert_eq!(twins.step_core(&rules, &(), 9), Err(Fault::BlowUp { step: 4, id: 91 }));
-        assert_eq!(twins.backend().step(&rules, &(), 9), Err(Fault::BlowUp { step: 4, id: 91 }));
+        assert_eq!(twins.gpu.step(&rules, &(), 9), Err(Fault::BlowUp { step: 4, id: 91 }));
     }
 }

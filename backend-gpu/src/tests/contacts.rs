@@ -12,7 +12,7 @@ pub const CONTACT: [Force; 1] = [Force::Contact(SPRING)];
 fn assert_same_pairs<const D: usize>(bodies: &[Body]) -> usize {
     let mut twins = Twins::<D>::new(bodies);
     let mut pairs = Vec::new();
-    twins.backend().inspect_pairs(&mut |lower, higher| pairs.push((lower, higher))).unwrap();
+    twins.gpu.inspect_pairs(&mut |lower, higher| pairs.push((lower, higher))).unwrap();
     let mut expected = Vec::new();
     for (index, body) in twins.records.iter().enumerate() {
         let touches = |other: &&Record<f32, D>| {
@@ -60,7 +60,7 @@ fn thousands_of_grains_may_coincide() {
     bodies[..2000].iter_mut().step_by(9).for_each(|body| body.position += 0.01 * body.velocity);
     let mut twins = Twins::<2>::new(&bodies);
     let mut sums = Vec::new();
-    twins.backend().forces(&Rules::new(1e-4, &CONTACT), &(), &mut |sum| sums.push(sum)).unwrap();
+    twins.gpu.forces(&Rules::new(1e-4, &CONTACT), &(), &mut |sum| sums.push(sum)).unwrap();
     let brute_force = |body: &Record<f32, 2>| {
         DVec3::from(twins.records.iter().fold(Vector::ZERO, |sum, other| {
             let (offset, velocity) = (other.position - body.position, other.velocity - body.velocity);

@@ -57,7 +57,7 @@ fn a_lost_device_is_an_error_and_never_zeros() {
     let mut twins = Twins::<2>::new(&[]);
     let doomed = Arc::new(Device::open(&adapter::enumerate()[0]).unwrap());
     (twins.gpu.runner, twins.gpu.device) = (Runner::new(doomed.limits), doomed.clone());
-    let (gpu, rules, bodies) = (twins.backend(), Rules::new(0.1, &[]), cloud(10, 0.0));
+    let (gpu, rules, bodies) = (&mut twins.gpu, Rules::new(0.1, &[]), cloud(10, 0.0));
     gpu.load(Progress::start(100), &bodies).unwrap();
     gpu.step(&rules, &(), 1).unwrap();
     doomed.raw.destroy();

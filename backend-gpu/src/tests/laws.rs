@@ -81,7 +81,7 @@ fn a_chaotic_mix_of_forces_matches_in_the_scenes_order() {
         twins.step(&rules, 400);
 
         let mut sums = Vec::new();
-        twins.backend().forces(&rules, &(), &mut |sum| sums.push(sum)).unwrap();
+        twins.gpu.forces(&rules, &(), &mut |sum| sums.push(sum)).unwrap();
         with_scratch(70, |scratch| {
             let expected = scalar::net_forces(400, &twins.records, scratch, &rules, &()).unwrap();
             assert_eq!(sums, expected.iter().map(|&sum| sum.into()).collect::<Vec<DVec3>>());

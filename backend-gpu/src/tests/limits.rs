@@ -69,14 +69,14 @@ fn a_crowded_body_may_outlast_mesas_loops() {
 fn too_many_bodies_says_how_many_fit_and_keeps_the_state() {
     let mut twins = Twins::<3>::new(&cloud(1000, 0.0));
     twins.gpu.runner.limits.buffer = 32_000;
-    let refused = twins.backend().load(Progress::start(0), &cloud(1001, 0.0));
+    let refused = twins.gpu.load(Progress::start(0), &cloud(1001, 0.0));
     assert_eq!(refused, Err(Error::TooManyBodies { bodies: 1001, fit: 1000 }));
 
     let mut twins = Twins::<3>::new(&cloud(1000, 0.0));
     let forces = [gravity(Solver::Pyramid)];
     twins.gpu.runner.limits.buffer = 32_000;
     twins.gpu.runner.budgets.insert("cells", 1000);
-    let refused = twins.backend().step(&Rules::new(0.01, &forces), &(), 1);
+    let refused = twins.gpu.step(&Rules::new(0.01, &forces), &(), 1);
     assert!(matches!(refused, Err(Fault::Backend(Error::TooManyBodies { bodies: 1000, fit: 1..1000 }))));
     twins.assert_same().step(&Rules::new(0.01, &[]), 1);
 }

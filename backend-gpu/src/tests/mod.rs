@@ -41,10 +41,6 @@ impl<const D: usize> Twins<D> {
         twins
     }
 
-    fn backend(&mut self) -> &mut Gpu {
-        &mut self.gpu
-    }
-
     /// Steps both, and demands the same state.
     #[track_caller]
     fn step(&mut self, rules: &Rules<'_>, steps: u64) -> &mut Self {
@@ -62,7 +58,7 @@ impl<const D: usize> Twins<D> {
     #[track_caller]
     fn step_logged(&mut self, rules: &Rules<'_>, steps: u64) -> Vec<Event> {
         let (mut events, mut expected) = (Vec::new(), Vec::new());
-        self.backend().step_logged(rules, &(), steps, &mut |event| events.push(*event)).unwrap();
+        self.gpu.step_logged(rules, &(), steps, &mut |event| events.push(*event)).unwrap();
         self.in_core(rules, steps, |world, scratch| {
             let log = &mut |event: &Event| expected.push(*event);
             scalar::step_with::<Everything, _, D>(world, scratch, rules, &(), Some(log))
@@ -105,8 +101,8 @@ impl<const D: usize> Twins<D> {
     #[track_caller]
     fn assert_same(&mut self) -> &mut Self {
         let mut bodies = Vec::new();
-        self.backend().read(&mut |body| bodies.push(*body)).unwrap();
-        assert_eq!((self.backend().progress(), bodies.len()), (self.progress, self.records.len()));
+        self.gpu.read(&mut |body| bodies.push(*body)).unwrap();
+        assert_eq!((self.gpu.progress(), bodies.len()), (self.progress, self.records.len()));
         for (body, record) in bodies.iter().zip(&self.records) {
             // As text, because -0 equals 0.
             assert_eq!(format!("{body:?}"), format!("{:?}", Body::from(record)));

@@ -9,7 +9,7 @@ fn assert_same_pyramid<const D: usize>(bodies: &[Body]) -> Twins<D> {
     let force = solved(Mutual::gravity(1.0), Solver::Pyramid, Softening::Plummer(Plummer::new(0.05)));
     let mut twins = Twins::<D>::new(bodies);
     let (mut order, mut cells) = (Vec::new(), Vec::new());
-    twins.backend().inspect_pyramid(&force, &mut |id| order.push(id), &mut |cell| cells.push(*cell)).unwrap();
+    twins.gpu.inspect_pyramid(&force, &mut |id| order.push(id), &mut |cell| cells.push(*cell)).unwrap();
     let (mut core_order, mut core_cells) = (Vec::new(), Vec::new());
     with_scratch(bodies.len(), |scratch| {
         let pyramid = scalar::Pyramid::build(&force, &twins.records, scratch.order, scratch.nodes).unwrap();

@@ -155,7 +155,7 @@ fn a_large_group_goes_on_past_the_limit_on_loops() {
 fn a_step_of_too_many_dispatches_is_refused_and_changes_nothing() {
     let (mut twins, rules) = (twins::<2>([cube(0.0, 0.0, 1.0)]), rules(1.0, 0.0, &[]));
     twins.gpu.runner.budgets.insert("group_passes", MOST_DISPATCHES as u32);
-    assert_eq!(twins.backend().step(&rules, &(), 1), Err(Fault::Backend(Error::TooMuchWork)));
+    assert_eq!(twins.gpu.step(&rules, &(), 1), Err(Fault::Backend(Error::TooMuchWork)));
     twins.assert_same().step(&rules, 1);
 }
 

@@ -41,10 +41,10 @@ fn an_edit_finds_its_body_after_removals() {
     let mut twins = Twins::<2>::new(&bodies);
     twins.step(&rules, 1);
     let gone = bodies.iter().find(|body| twins.records.iter().all(|kept| kept.id != body.id)).unwrap();
-    assert!(!twins.backend().edit(gone).unwrap());
+    assert!(!twins.gpu.edit(gone).unwrap());
     let mut body = Body::at(DVec3::new(0.1, 0.2, 0.0));
     body.id = twins.records[40].id;
-    assert!(twins.backend().edit(&body).unwrap());
+    assert!(twins.gpu.edit(&body).unwrap());
     twins.records[40] = Record::from(&body);
     twins.assert_same().step(&rules, 3);
 }
@@ -58,10 +58,10 @@ fn a_blow_up_names_the_cores_step_and_body() {
         let bodies = cloud(400, 0.01);
         let mut twins = Twins::<2>::new(&bodies);
         let Err(Fault::BlowUp { step, id }) = twins.step_core(&rules, &(), 100) else { panic!("it held") };
-        assert_eq!(twins.backend().step(&rules, &(), 100), Err(Fault::BlowUp { step, id }));
+        assert_eq!(twins.gpu.step(&rules, &(), 100), Err(Fault::BlowUp { step, id }));
 
         let mut fresh = Twins::<2>::new(&bodies);
-        twins.backend().load(fresh.progress, &bodies).unwrap();
+        twins.gpu.load(fresh.progress, &bodies).unwrap();
         fresh.gpu = twins.gpu;
         fresh.step(&Rules::new(0.02, &[]), 2);
     }

@@ -76,7 +76,7 @@ fn too_fast(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
     if settings.forces.iter().any(orbits) {
         return None;
     }
-    let emitted = settings.emitters.iter().map(|emitter| &emitter.body).take(SAMPLE);
+    let emitted = settings.emitted_bodies().take(SAMPLE);
     let sample = bodies.iter().step_by(bodies.len() / SAMPLE + 1).chain(emitted);
     let sample: Vec<_> = sample.filter(|body| body.radius > 0.0).collect();
     let pairs = sample.iter().filter(|a| !a.fixed).flat_map(|a| sample.iter().map(move |b| (a, b)));

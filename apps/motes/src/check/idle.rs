@@ -10,8 +10,7 @@ pub fn idle(settings: &Settings, bodies: &[Body]) -> Vec<Complaint> {
     if bodies.is_empty() && settings.emitters.is_empty() {
         return vec![Complaint::new("", "the scene has no bodies; add a [[bodies]] group")];
     }
-    let emitted = || settings.emitters.iter().map(|emitter| &emitter.body);
-    let any = |has: fn(&Body) -> bool| bodies.iter().chain(emitted()).any(has);
+    let any = |has: fn(&Body) -> bool| bodies.iter().chain(settings.emitted_bodies()).any(has);
     let (round, charged) = (any(|body| body.radius > 0.0), any(|body| body.charge != 0.0));
     let contact = settings.forces.iter().any(|force| matches!(force, Force::Contact(_)));
     let solid = matches!(settings.collisions, Some(Collisions::Solid(_)));

@@ -39,7 +39,7 @@ struct Pull {
 
 impl Scales {
     pub fn of(settings: &Settings, bodies: &[Body], steps: u64) -> Self {
-        let emitted = settings.emitters.iter().map(|emitter| &emitter.body);
+        let emitted = settings.emitted_bodies();
         let all = bodies.iter().chain(emitted);
         // Nine in ten of the values that are not zero are no greater, so one stray changes nothing.
         let typical = |of: &dyn Fn(&Body) -> f64| {
@@ -158,7 +158,7 @@ impl Range {
         if self.precision != Precision::F32 || rate * settings.dt < 1e-8 {
             return Ok(());
         }
-        let all = bodies.iter().chain(settings.emitters.iter().map(|emitter| &emitter.body));
+        let all = bodies.iter().chain(settings.emitted_bodies());
         let lightest = all.filter(|body| !body.fixed).map(|body| body.mass).reduce(f64::min).unwrap_or(0.0);
         self.within("", "its rate times the least mass", rate * lightest, (1e-18, f64::MAX))
     }

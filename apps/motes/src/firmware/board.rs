@@ -44,7 +44,7 @@ impl BoardScene {
             steps: scene.steps(),
             steps_per_frame: scene.steps().div_ceil(FRAMES).max(1),
             view: view(scene),
-            settings: scene.rules().into(),
+            settings: scene.settings().clone(),
             state: scene.state().clone(),
             inputs: scene.inputs().to_vec(),
         };
@@ -123,8 +123,7 @@ fn view(scene: &Scene) -> View {
         (Some(frame), _) => [frame.min, frame.max],
         (None, Some(arena)) => corners(&arena.shape).map(|corner| corner.truncate()),
         (None, None) => {
-            let bodies =
-                scene.state().bodies.iter().chain(rules.emitters.iter().map(|emitter| &emitter.body));
+            let bodies = scene.state().bodies.iter().chain(scene.settings().emitted_bodies());
             let points = bodies
                 .flat_map(|body| [-1.0, 1.0].map(|side| body.position + side * (body.half + body.radius)))
                 .chain(rules.conductors.iter().flat_map(|conductor| corners(&conductor.shape)))

@@ -171,9 +171,8 @@ impl<U: CustomForces> Simulation<U> {
     /// If it is of another scene, had other forces of your own, or is more than the backend can hold.
     pub fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
         checkpoint.check(self.scene, &custom_names::<U>())?;
-        let settings = Settings::from(checkpoint.rules());
-        self.range.settings(&settings)?;
-        self.load(&checkpoint.to_state(), &settings)
+        self.range.settings(&checkpoint.settings)?;
+        self.load(&checkpoint.to_state(), &checkpoint.settings)
     }
 
     /// Checks a new or changed body as a scene's would be.

@@ -18,11 +18,11 @@ fn scenes_of_the_first_release_resume_from_its_checkpoints() {
         let checkpoint = Checkpoint::read(folder.join(format!("{name}.checkpoint"))).unwrap();
         let mut simulation = Simulation::new(&scene).unwrap();
         simulation.step(20).unwrap();
-        assert_eq!(simulation.state().unwrap().hash(), checkpoint.to_state().hash(), "{name}");
+        assert_eq!(simulation.hash().unwrap(), checkpoint.to_state().hash(), "{name}");
 
         let mut resumed = Simulation::new(&scene).unwrap();
         resumed.resume(&checkpoint).unwrap();
         resumed.step(20).unwrap();
-        assert_eq!(resumed.state().unwrap().hash().to_string(), last_hash, "{name}");
+        assert_eq!(resumed.hash().unwrap().to_string(), last_hash, "{name}");
     }
 }

@@ -56,7 +56,7 @@ impl Fingerprint {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint {
     state: Packed,
-    settings: Settings,
+    pub(crate) settings: Settings,
     /// The scene that the run began with.
     scene: Fingerprint,
     physics_version: u32,
