@@ -3,6 +3,7 @@
 mod cases;
 mod commands;
 mod outputs;
+mod release_1;
 mod reports;
 #[cfg(unix)]
 mod survival;
