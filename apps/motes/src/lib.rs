@@ -42,6 +42,7 @@ mod settings;
 mod simulation;
 mod state;
 mod verify;
+mod view;
 
 pub use column::Column;
 pub use embedded_graphics;

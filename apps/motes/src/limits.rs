@@ -1,7 +1,7 @@
 //! The sizes past which input is refused.
 
-/// The most bodies in a scene.
-pub const MOST_BODIES: usize = crate::files::MAX_BODIES;
+/// The most bodies in a scene, a table or a checkpoint.
+pub const MOST_BODIES: usize = 50_000_000;
 /// The most steps in a run. Every step number up to it is exact as an `f64`.
 pub const MOST_STEPS: u64 = 1_000_000_000_000_000;
 /// The most bytes in a scene file.

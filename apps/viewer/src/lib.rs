@@ -1,13 +1,17 @@
 //! The inside of the `motes-viewer` program. It is a library only so that tests can drive it, and has no
 //! stable API. `docs/viewer.md` describes the program.
 
+mod bars;
 mod camera;
 mod canvas;
+mod forces;
 mod panels;
+mod readouts;
 mod render;
 mod shapes;
 mod stage;
 mod theme;
+mod tool;
 mod worker;
 
 use std::path::PathBuf;
@@ -195,7 +199,7 @@ impl Viewer {
         if self.link.is_stepping() {
             return;
         }
-        if !(self.playing || gesture.as_ref().is_some_and(canvas::Gesture::needs_steps)) {
+        if !(self.playing || gesture.as_ref().is_some_and(tool::Gesture::needs_steps)) {
             let stale = shown.sample.serial != shown.serial && self.asked_sample != shown.serial;
             if stale && gesture.is_none() && self.link.is_idle() {
                 self.asked_sample = shown.serial;

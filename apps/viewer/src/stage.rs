@@ -4,7 +4,7 @@ use motes::picture::View;
 use motes::{Collisions, CurvyCollision, Force, Settings, State};
 
 use crate::camera::Camera;
-use crate::canvas::{Gesture, Tool};
+use crate::tool::{Gesture, Tool};
 use crate::worker::{About, Analysis, Command, Lens, Link, Scales, Shown};
 
 /// A plot keeps at most this many points, and drops every other one to make room.
@@ -138,16 +138,4 @@ impl Stage {
         (view.width, view.height) = (1600, None);
         view
     }
-}
-
-pub fn is_contact(force: &Force) -> bool {
-    matches!(force, Force::Contact(_))
-}
-
-pub fn is_gravity(force: &Force) -> bool {
-    matches!(force, Force::Mutual(law) if !law.is_coulomb())
-}
-
-pub fn is_electric(force: &Force) -> bool {
-    matches!(force, Force::Electric(_)) || matches!(force, Force::Mutual(law) if law.is_coulomb())
 }

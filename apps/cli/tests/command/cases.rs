@@ -40,14 +40,32 @@ fn check(path: &Path, backend: BackendKind) -> Result<(), String> {
     // The scene's own name must not stand in for the word.
     let said = stderr(&output).replace(&*path.to_string_lossy(), "");
     for expectation in expectations {
-        match expectation.strip_prefix("error ") {
-            Some(word)
-                if output.status.code() == Some(2) && said.contains(word) && desk.files().is_empty() => {}
-            None if output.status.success() => check_table(&desk.text("last.csv"), expectation)?,
+        let warns = |word| said.lines().any(|line| line.contains("warning") && line.contains(word));
+        let (refused, ran) = (output.status.code() == Some(2), output.status.success());
+        match expectation.split_once(' ').unwrap_or_default() {
+            ("error", word) if refused && said.contains(word) && desk.files().is_empty() => {}
+            ("warning", word) if ran && warns(word) => {}
+            ("no", "warning") if ran && !warns("") => {}
+            ("same", "bits") if ran => same_bits(path, backend)?,
+            _ if ran && expectation.contains('=') => check_table(&desk.text("last.csv"), expectation)?,
             _ => return Err(format!("expected {expectation}, but got {}: {said}", output.status)),
         }
     }
     Ok(())
+}
+
+/// Compares every backend, so it is left to the GPU's test, which is also run on each driver.
+fn same_bits(path: &Path, backend: BackendKind) -> Result<(), String> {
+    if backend != BackendKind::Gpu {
+        return Ok(());
+    }
+    let output = Desk::new().command("verify --json").arg(path).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    if output.status.success() {
+        Ok(())
+    } else {
+        Err(format!("the backends differ: {report}{}", stderr(&output)))
+    }
 }
 
 fn check_table(table: &str, expectation: &str) -> Result<(), String> {

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::{Format, Output, write_atomically};
 use crate::glam::DVec3;
-use crate::measure::Clump;
 use crate::{Body, Column, Error, Precision, State};
 
 /// Writes a state in the format that the extension names: see [`Output::State`].
@@ -52,32 +51,9 @@ pub fn write_accelerations(
     })
 }
 
-/// Writes [clumps](crate::measure::clumps) as CSV, one row a clump. An orbit that does not exist is `NaN`.
-///
-/// # Errors
-///
-/// If the extension is another, or the file cannot be written. It then holds what it held before.
-pub fn write_clumps(path: impl AsRef<Path>, clumps: &[Clump]) -> Result<(), Error> {
-    let path = path.as_ref();
-    let names = "id bodies mass radius x y z vx vy vz distance semi_major_axis eccentricity inclination";
-    let fields = names.split(' ').map(|name| (name, Kind::F64)).collect();
-    let layout = Layout { fields, format: Output::Csv.format(path)? };
-    let row = |clump: &Clump| {
-        let orbit = clump
-            .orbit
-            .map_or([f64::NAN; 4], |o| [o.distance, o.semi_major_axis, o.eccentricity, o.inclination]);
-        let size = [clump.id.into(), clump.bodies as f64, clump.mass, clump.radius];
-        size.into_iter().chain(clump.position.to_array()).chain(clump.velocity.to_array()).chain(orbit)
-    };
-    write_atomically(path, |out| {
-        out.write_all(&layout.head(0))?;
-        layout.write_rows(out, clumps.iter().map(row))
-    })
-}
-
 /// How a field's numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     U8,
     U32,
     U64,
@@ -141,7 +117,7 @@ impl Kind {
 
 /// The fields of a table with one row a record, as CSV, `.npy` or the lines of an XYZ frame.
 #[derive(Debug)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub fields: Vec<(&'static str, Kind)>,
     pub format: Format,
 }
@@ -220,7 +196,7 @@ const ARRAYS: [(&str, &str, &[Column]); 9] = [
     ("fixed", "fixed", &[Column::Fixed]),
 ];
 
-pub(super) fn xyz(out: &mut dyn Write, state: &State, time: Option<f64>) -> io::Result<()> {
+pub(crate) fn xyz(out: &mut dyn Write, state: &State, time: Option<f64>) -> io::Result<()> {
     write!(out, "{}\nProperties=species:S:1", state.bodies.len())?;
     // Readers hold integers in 32 signed bits, so larger ids go as reals, which hold them exactly.
     let small_ids = state.bodies.iter().all(|body| i32::try_from(body.id).is_ok());
@@ -237,7 +213,7 @@ pub(super) fn xyz(out: &mut dyn Write, state: &State, time: Option<f64>) -> io::
 }
 
 /// The legacy binary format, which is big-endian: one vertex a body.
-pub(super) fn vtk(out: &mut dyn Write, state: &State) -> io::Result<()> {
+pub(crate) fn vtk(out: &mut dyn Write, state: &State) -> io::Result<()> {
     let (count, step) = (state.bodies.len(), state.progress.step);
     let array = |out: &mut dyn Write, columns: &[Column]| {
         let kind = Kind::of(columns[0], state);

@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::Error;
 
 /// The most bodies that a table or a checkpoint may hold.
-pub const MAX_BODIES: usize = 50_000_000;
+pub const MAX_BODIES: usize = crate::limits::MOST_BODIES;
 
 /// The size of the largest table or checkpoint that is read.
 pub const MAX_FILE_BYTES: u64 = 8 << 30;

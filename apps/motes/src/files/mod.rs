@@ -12,28 +12,26 @@
 //! ```
 
 pub(crate) mod checkpoint;
-mod formats;
+pub(crate) mod formats;
 mod input;
 mod log;
-mod output;
-#[cfg(test)]
-mod resuming;
-mod series;
+pub(crate) mod output;
 mod stream;
 mod table;
-mod trajectory;
 
 pub use checkpoint::Checkpoint;
-pub use formats::{write_accelerations, write_clumps, write_state};
+pub use formats::{write_accelerations, write_state};
 #[doc(hidden)]
 pub use input::{MAX_BODIES, MAX_FILE_BYTES};
 pub use output::{Output, check_output, write_atomically};
 pub use table::{Table, TableOptions, parse_table, read_table};
-pub use trajectory::Trajectory;
+
+// These need pictures and measurements, so they are defined in a higher layer. Only their paths are here.
+pub use crate::run::catalogue::write_clumps;
+pub use crate::run::trajectory::Trajectory;
 
 pub(crate) use checkpoint::Fingerprint;
 pub(crate) use input::{decode_text, read_bytes, read_text};
 pub(crate) use log::EventLog;
 pub(crate) use output::Format;
-pub(crate) use series::{Chart, Series};
 pub(crate) use stream::{Mark, Stream};

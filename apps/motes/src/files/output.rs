@@ -136,7 +136,7 @@ pub fn write_atomically(
 
 /// Whether it is something to write into, rather than a file to replace. `/dev/stdout` is one even when the
 /// shell has pointed it at a file.
-pub(super) fn is_device(path: &Path) -> bool {
+pub(crate) fn is_device(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name))
         || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
@@ -177,7 +177,7 @@ fn temporary_beside(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".motes-").suffix(".partial").make_in(folder(target), create)
 }
 
-pub(super) fn refuse(path: &Path, why: impl Display) -> Error {
+pub(crate) fn refuse(path: &Path, why: impl Display) -> Error {
     Error::input(format!("cannot write {}: {why}", path.display()))
 }
 

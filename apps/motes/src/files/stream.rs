@@ -16,15 +16,15 @@ pub struct Mark {
     /// Says which of a run's streams it belongs to. Paths may differ on the machine that resumes.
     pub label: String,
     /// The size of a head that is rewritten as the file grows, and so is not in the checksum.
-    pub(super) head: u64,
-    pub(super) length: u64,
-    pub(super) checksum: u32,
+    pub(crate) head: u64,
+    pub(crate) length: u64,
+    pub(crate) checksum: u32,
     /// Whatever else the writer needs to carry on.
-    pub(super) memo: Vec<u8>,
+    pub(crate) memo: Vec<u8>,
 }
 
 impl Mark {
-    pub(super) fn memo<T: Value>(&self) -> Result<T, Error> {
+    pub(crate) fn memo<T: Value>(&self) -> Result<T, Error> {
         T::take(&self.memo)
             .map_err(|why| Error::input(format!("the checkpoint's {} is damaged: {why}", self.label)))
     }
@@ -103,16 +103,16 @@ impl Stream {
         self.sync()
     }
 
-    pub(super) fn open(path: &Path, mark: Option<&Mark>) -> Result<Self, Error> {
+    pub(crate) fn open(path: &Path, mark: Option<&Mark>) -> Result<Self, Error> {
         mark.map_or_else(|| Self::create(path), |mark| Self::resume(path, mark))
     }
 
     /// Lets other programs see all that has been added.
-    pub(super) fn flush(&mut self) -> Result<(), Error> {
+    pub(crate) fn flush(&mut self) -> Result<(), Error> {
         self.file.flush().map_err(|error| failed(&self.path, error))
     }
 
-    pub(super) fn append_with(
+    pub(crate) fn append_with(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
@@ -124,7 +124,7 @@ impl Stream {
 
     /// Makes the file whole for its readers, with a head that replaces the last one and a tail that the
     /// next bytes will cover. The first head must come before anything else, and all have the same size.
-    pub(super) fn seal(&mut self, head: &[u8], tail: &[u8]) -> Result<(), Error> {
+    pub(crate) fn seal(&mut self, head: &[u8], tail: &[u8]) -> Result<(), Error> {
         if self.length == 0 {
             (self.head, self.length) = (head.len() as u64, head.len() as u64);
         }

@@ -21,7 +21,6 @@ mod outline;
 mod plot;
 mod scenery;
 mod trails;
-mod view;
 
 use motes_core::Rules;
 
@@ -29,7 +28,8 @@ pub(crate) use film::{Film, GIF_TAIL};
 pub use image::Image;
 pub use plot::{Diagram, Plot};
 pub use trails::Trails;
-pub use view::{Colouring, Frame, View};
+
+pub use crate::view::{Colouring, Frame, View};
 
 use self::camera::Camera;
 use self::canvas::{Canvas, GROUND};

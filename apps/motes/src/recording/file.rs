@@ -11,7 +11,7 @@ use crate::check::Range;
 use crate::files::checkpoint::{Envelope, Packed, Taken, Value, choice, put_field, record, unknown, variant};
 use crate::files::{MAX_FILE_BYTES, read_bytes, write_atomically};
 use crate::limits::MOST_STEPS;
-use crate::picture::{Colouring, View};
+use crate::view::{Colouring, Frame, View};
 use crate::{Error, Scene, Settings};
 
 const ENVELOPE: Envelope = Envelope { magic: b"\x89MOTESR\n", format: 1, noun: "recording" };
@@ -105,6 +105,7 @@ record!(Stir = Stir::default(); 1 at = DVec3::ZERO, 2 radius = 0.0, 3 velocity =
 record!(View = View::default(); 1 width = 1024, 2 height = None, 3 frame = None, 4 y_down = false,
     5 colour = Colouring::Density, 6 exposure = 1.0, 7 tilt = 62.0, 8 azimuth = 25.0, 9 field = false,
     10 circles = false, 11 trails = 0);
+record!(Frame = Frame::default(); 1 min = Default::default(), 2 max = Default::default());
 choice!(Colouring; 1 Density, 2 Speed, 3 Mass, 4 Charge, 5 Clump);
 
 impl Value for usize {

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use motes_core::CustomForces;
 
 use super::Plan;
-use crate::files::{Chart, EventLog, Mark, Series, Trajectory};
+use super::series::{Chart, Series};
+use super::trajectory::Trajectory;
+use crate::files::{EventLog, Mark};
 use crate::measure::Totals;
 use crate::picture::Trails;
 use crate::{Error, Simulation};

@@ -17,9 +17,14 @@
 //! # Ok::<(), motes::Error>(())
 //! ```
 
+pub(crate) mod catalogue;
 mod driver;
 mod growing;
 mod plan;
+#[cfg(test)]
+mod resuming;
+mod series;
+pub(crate) mod trajectory;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -28,9 +33,10 @@ use motes_core::CustomForces;
 
 pub use self::plan::Plan;
 
+use self::catalogue::write_clumps;
 use self::driver::Driver;
 use self::growing::{Beat, Growing};
-use crate::files::{Checkpoint, write_clumps, write_state};
+use crate::files::{Checkpoint, write_state};
 use crate::measure::clumps;
 use crate::recording::{Session, Stir};
 use crate::{Error, Simulation, State, picture};

@@ -5,7 +5,7 @@ use motes_core::{Body, Force, Precision, Rules};
 use super::{Scene, bodies};
 use crate::check::{self, Range};
 use crate::limits::{MOST_BODIES, MOST_STEPS};
-use crate::picture::View;
+use crate::view::View;
 use crate::{Error, Settings};
 
 /// Describes a [`Scene`] without a file. Its defaults and its checks are those of a scene file.

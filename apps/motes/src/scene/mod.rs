@@ -25,7 +25,7 @@ use self::document::{Node, Origin};
 use crate::check::{self, Complaint, Range};
 use crate::files::{Fingerprint, decode_text, read_text};
 use crate::limits::{LARGEST_SCENE_FILE, MOST_STEPS};
-use crate::picture::View;
+use crate::view::View;
 use crate::{Error, Settings, State};
 
 /// A world at step 0, with its laws: read, checked and ready to [run](crate::Simulation).

@@ -9,7 +9,7 @@ use super::grammar::Kind::{Flag, List, Number, Positive, Text, Whole, Word};
 use super::grammar::Need::Optional;
 use super::grammar::{Key, Kind, key};
 use crate::check::Complaint;
-use crate::picture::{Frame, View};
+use crate::view::{Frame, View};
 
 const SIDE: Kind = Whole(1, View::MAX_SIDE as u64);
 

@@ -4,6 +4,7 @@ mod api;
 mod builtins;
 mod docs;
 mod generators;
+mod layers;
 mod measurements;
 mod range;
 mod scene_files;

@@ -5,37 +5,16 @@ use motes::glam::DVec3;
 use motes::recording::Action;
 use motes::{Body, Collisions, Conductor, Force};
 
-use super::{Tool, curvy, tool};
+use super::curvy;
 use crate::shapes::Outline;
 use crate::stage::Stage;
+use crate::tool::{self, Gesture, Tool};
 use crate::worker::{Command, Grip, Held, Link};
 
 /// How near the cursor must be to a thing, in points.
 const REACH: f32 = 10.0;
 /// The points between the charges that a drag sows.
 const SOWING: f32 = 16.0;
-
-/// A drag in progress. A vector is where the thing was when it began.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gesture {
-    Pan,
-    Orbit,
-    Stir,
-    Carry(Held, DVec3),
-    /// The attractor with this place among the forces.
-    Point(usize, DVec3),
-    Draw(DVec3),
-    /// Where the last charge was sown.
-    Sow(Pos2),
-    Aim(u32),
-}
-
-impl Gesture {
-    /// Things are pushed rather than placed, so a paused world runs while they are held.
-    pub fn needs_steps(&self) -> bool {
-        matches!(self, Self::Stir | Self::Carry(..))
-    }
-}
 
 pub fn body(stage: &Stage, id: u32) -> Option<&Body> {
     let bodies = &stage.state().bodies;

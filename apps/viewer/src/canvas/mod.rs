@@ -5,19 +5,17 @@ mod gesture;
 mod pen;
 mod scenery;
 mod structures;
-mod tool;
 
 use eframe::egui::{self, Align2, Color32, CursorIcon, Pos2, Sense, Ui, vec2};
-
-pub use gesture::Gesture;
-pub use tool::Tool;
+use motes::Force;
 
 use self::pen::Pen;
 use crate::camera::WHOLE;
 use crate::render::{Renderer, Subject};
 use crate::stage::Stage;
+use crate::tool::{Gesture, Tool};
 use crate::worker::{Link, SMALL_WORLD};
-use crate::{panels, theme};
+use crate::{readouts, theme};
 
 pub fn show(ui: &mut Ui, stage: &mut Stage, link: &mut Link, renderer: &mut Renderer) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
@@ -42,10 +40,30 @@ pub fn show(ui: &mut Ui, stage: &mut Stage, link: &mut Link, renderer: &mut Rend
     }
     curvy::collision(&pen, stage);
     selection(ui, &pen, stage);
-    pen.caption(ui, 0, &[(stage.choices.tool.hint(stage), theme::FAINT)]);
+    pen.caption(ui, 0, &[(hint(stage), theme::FAINT)]);
     (1..)
         .zip([hash, bins, pyramid].into_iter().flatten())
         .for_each(|(line, words)| pen.caption(ui, line, &words));
+}
+
+/// What the cursor can do.
+fn hint(stage: &Stage) -> String {
+    let tool = stage.choices.tool;
+    let main = match tool {
+        Tool::Stir => "Drag to stir",
+        Tool::Shoot => "Drag from a puck to aim, and let go to shoot",
+        Tool::Positive | Tool::Negative => "Click to place a charge, or drag to sow them",
+        Tool::Box | Tool::Ball => "Drag to draw metal",
+        Tool::Move if stage.scales.has_boxes => "Drag any solid",
+        Tool::Move if !stage.settings.conductors.is_empty() => "Drag the metal",
+        Tool::Move if stage.has(|force| matches!(force, Force::Attractor(_))) => "Drag the bright point",
+        Tool::Move if stage.camera.flat => "Drag to pan",
+        Tool::Move => "Drag to orbit",
+    };
+    let click = if tool.sign().is_some() { "" } else { "  ·  click a body to watch it" };
+    let right =
+        if stage.camera.flat { "right-drag to pan" } else { "right-drag to orbit, with Shift to pan" };
+    format!("{main}{click}  ·  {right}  ·  scroll to zoom")
 }
 
 /// Shows what a drag is doing, or would do.
@@ -91,7 +109,7 @@ fn selection(ui: &Ui, pen: &Pen, stage: &mut Stage) {
                     theme::GREEN,
                     format!("Body {}{}", body.id, if body.fixed { ", fixed" } else { "" }),
                 );
-                panels::body(ui, &body, stage.state().dimensions);
+                readouts::body(ui, &body, stage.state().dimensions);
             });
         });
 }

@@ -5,11 +5,11 @@ use motes::glam::DVec3;
 use motes::structures::{Bins, Cell, HashSearch};
 use motes::{Collisions, Force};
 
-use super::Pen;
-use super::gesture::{self, Gesture};
+use super::{Pen, gesture};
 use crate::shapes::Outline;
 use crate::stage::Stage;
 use crate::theme::{self, AMBER, BLUE, FAINT, GREEN, RED, grouped};
+use crate::tool::Gesture;
 use crate::worker::Held;
 
 /// The most cells of one kind that are drawn.

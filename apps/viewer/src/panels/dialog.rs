@@ -1,16 +1,14 @@
 //! Asking for the name of a file.
 
-use std::path::PathBuf;
-
 use eframe::egui::{self, Key, Ui};
 
-use crate::worker::{Command, Saving, Source};
-use crate::{Viewer, theme};
+use crate::theme;
+use crate::worker::Saving;
 
 pub struct Dialog {
     /// `None` opens the file.
-    saving: Option<Saving>,
-    name: String,
+    pub saving: Option<Saving>,
+    pub name: String,
     focused: bool,
 }
 
@@ -27,7 +25,7 @@ impl Dialog {
     }
 
     /// Says whether the user has agreed or cancelled.
-    fn show(&mut self, ui: &mut Ui) -> Option<bool> {
+    pub fn show(&mut self, ui: &mut Ui) -> Option<bool> {
         ui.set_width(460.0);
         let title = self.saving.as_ref().map(|saving| format!("Save a {}", saving.noun()));
         ui.heading(title.as_deref().unwrap_or("Open a scene or a recording"));
@@ -58,24 +56,5 @@ impl Dialog {
             }
         };
         ui.horizontal(buttons).inner
-    }
-}
-
-impl Viewer {
-    pub(crate) fn dialog(&mut self, ui: &Ui) {
-        let Some(mut dialog) = self.dialog.take() else { return };
-        let modal =
-            egui::Modal::new(ui.make_persistent_id("file")).frame(theme::card(theme::WALL).inner_margin(16));
-        let response = modal.show(ui.ctx(), |ui| dialog.show(ui));
-        let path = PathBuf::from(&dialog.name);
-        match (response.inner, dialog.saving.clone()) {
-            (Some(true), Some(saving)) => {
-                self.problem = None;
-                self.link.send(Command::Save(saving, path));
-            }
-            (Some(true), None) => self.open(Source::new(path)),
-            (None, _) if !response.should_close() => self.dialog = Some(dialog),
-            _ => {}
-        }
     }
 }

@@ -5,7 +5,8 @@ use motes::glam::DVec3;
 use motes::{Floor, Force, Plummer, Settings, Softening, Spline};
 
 use super::{choose, heading};
-use crate::stage::{Stage, is_contact, is_gravity};
+use crate::forces::{is_contact, is_gravity};
+use crate::stage::Stage;
 use crate::theme;
 use crate::worker::{Command, Link};
 

@@ -1,9 +1,7 @@
-//! Everything round the world: bars, the side panel, messages and dialogs.
+//! The side panel, and the dialog for files.
 
-mod bars;
 mod dialog;
 mod knobs;
-mod readouts;
 
 use eframe::egui::{self, RichText, Slider, Ui};
 use motes::picture::Colouring;
@@ -12,10 +10,11 @@ use motes::{Collisions, Force};
 pub use dialog::Dialog;
 
 use crate::camera::Camera;
-use crate::canvas::Tool;
-use crate::stage::{Stage, is_electric};
-use crate::theme;
+use crate::forces::is_electric;
+use crate::stage::Stage;
+use crate::tool::Tool;
 use crate::worker::Link;
+use crate::{readouts, theme};
 
 pub fn side(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -35,15 +34,13 @@ pub fn side(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
     });
 }
 
-pub use readouts::body;
-
 fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(5.0);
     ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(1.2).color(theme::BLUE));
 }
 
 /// A row of buttons of which one is chosen. Says whether the user chose another.
-fn choose<T: Copy + PartialEq>(
+pub fn choose<T: Copy + PartialEq>(
     ui: &mut Ui,
     value: &mut T,
     options: impl IntoIterator<Item = (T, &'static str)>,

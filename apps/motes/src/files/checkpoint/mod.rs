@@ -4,7 +4,7 @@ mod envelope;
 mod rules;
 mod state;
 #[cfg(test)]
-pub(super) mod tests;
+pub(crate) mod tests;
 pub(crate) mod value;
 
 use std::path::Path;

@@ -1,11 +1,14 @@
-//! The bars above and below the world, the keys that do the same, and messages.
+//! The bars above and below the world, the keys that do the same, messages and dialogs.
+
+use std::path::PathBuf;
 
 use eframe::egui::{self, Align, Align2, Button, Key, Layout, Rect, RichText, Slider, Ui, vec2};
 use motes::{BackendKind, Builtin};
 
-use super::{Dialog, choose};
+use super::Viewer;
+use crate::panels::{Dialog, choose};
+use crate::theme;
 use crate::worker::{Command, Saving, Source};
-use crate::{Viewer, theme};
 
 impl Viewer {
     pub(crate) fn shortcuts(&mut self, ui: &Ui) {
@@ -30,7 +33,7 @@ impl Viewer {
         }
     }
 
-    pub(super) fn open(&mut self, source: Source) {
+    fn open(&mut self, source: Source) {
         self.link.send(Command::Open(source));
         self.set_playing(true);
     }
@@ -171,5 +174,22 @@ impl Viewer {
                 }
             });
         });
+    }
+
+    pub(crate) fn dialog(&mut self, ui: &Ui) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let modal =
+            egui::Modal::new(ui.make_persistent_id("file")).frame(theme::card(theme::WALL).inner_margin(16));
+        let response = modal.show(ui.ctx(), |ui| dialog.show(ui));
+        let path = PathBuf::from(&dialog.name);
+        match (response.inner, dialog.saving.clone()) {
+            (Some(true), Some(saving)) => {
+                self.problem = None;
+                self.link.send(Command::Save(saving, path));
+            }
+            (Some(true), None) => self.open(Source::new(path)),
+            (None, _) if !response.should_close() => self.dialog = Some(dialog),
+            _ => {}
+        }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::checkpoint::{Value, record};
-use super::formats::{Kind, Layout};
-use super::{Format, Mark, Stream};
 use crate::Error;
+use crate::files::checkpoint::{Value, record};
+use crate::files::formats::{Kind, Layout};
+use crate::files::{Format, Mark, Stream};
 use crate::measure::Totals;
 use crate::picture::Plot;
 

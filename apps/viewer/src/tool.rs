@@ -5,8 +5,8 @@ use motes::glam::DVec3;
 use motes::{Body, Collisions, Force, Shape};
 
 use crate::camera::Camera;
-use crate::stage::{Stage, is_contact, is_electric, is_gravity};
-use crate::worker::About;
+use crate::forces::{is_contact, is_electric, is_gravity};
+use crate::worker::{About, Held};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -48,24 +48,6 @@ impl Tool {
         }
     }
 
-    pub fn hint(self, stage: &Stage) -> String {
-        let main = match self {
-            Self::Stir => "Drag to stir",
-            Self::Shoot => "Drag from a puck to aim, and let go to shoot",
-            Self::Positive | Self::Negative => "Click to place a charge, or drag to sow them",
-            Self::Box | Self::Ball => "Drag to draw metal",
-            Self::Move if stage.scales.has_boxes => "Drag any solid",
-            Self::Move if !stage.settings.conductors.is_empty() => "Drag the metal",
-            Self::Move if stage.has(|force| matches!(force, Force::Attractor(_))) => "Drag the bright point",
-            Self::Move if stage.camera.flat => "Drag to pan",
-            Self::Move => "Drag to orbit",
-        };
-        let click = if self.sign().is_some() { "" } else { "  ·  click a body to watch it" };
-        let right =
-            if stage.camera.flat { "right-drag to pan" } else { "right-drag to orbit, with Shift to pan" };
-        format!("{main}{click}  ·  {right}  ·  scroll to zoom")
-    }
-
     pub fn sign(self) -> Option<f64> {
         match self {
             Self::Positive => Some(1.0),
@@ -86,6 +68,28 @@ impl Tool {
             false => half.max(DVec3::splat(least.max(0.2 * half.max_element()))),
         };
         Shape::Box { min: start.midpoint(end) - half, max: start.midpoint(end) + half }
+    }
+}
+
+/// A drag in progress. A vector is where the thing was when it began.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gesture {
+    Pan,
+    Orbit,
+    Stir,
+    Carry(Held, DVec3),
+    /// The attractor with this place among the forces.
+    Point(usize, DVec3),
+    Draw(DVec3),
+    /// Where the last charge was sown.
+    Sow(Pos2),
+    Aim(u32),
+}
+
+impl Gesture {
+    /// Things are pushed rather than placed, so a paused world runs while they are held.
+    pub fn needs_steps(&self) -> bool {
+        matches!(self, Self::Stir | Self::Carry(..))
     }
 }
 

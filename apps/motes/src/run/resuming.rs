@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use super::checkpoint::tests::{assert_refused, first, sample};
-use super::{Checkpoint, Stream, Trajectory};
+use super::trajectory::Trajectory;
 use crate::Rules;
+use crate::files::checkpoint::tests::{assert_refused, first, sample};
+use crate::files::{Checkpoint, Stream};
 use crate::picture::View;
 
 const RULES: Rules<'static> = Rules::new(0.25, &[]);

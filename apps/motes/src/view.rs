@@ -99,7 +99,7 @@ impl Frame {
         Self { min, max }
     }
 
-    pub(super) fn size(&self) -> DVec2 {
+    pub(crate) fn size(&self) -> DVec2 {
         self.max - self.min
     }
 }

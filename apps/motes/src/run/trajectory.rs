@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use motes_core::Rules;
 
-use super::checkpoint::{Value, record};
-use super::formats::{Layout, vtk, xyz};
-use super::output::{is_device, refuse};
-use super::{Format, Mark, Output, Stream, write_atomically};
-use crate::picture::{self, Film, Frame, Trails, View};
+use crate::files::checkpoint::{Value, record};
+use crate::files::formats::{Layout, vtk, xyz};
+use crate::files::output::{is_device, refuse};
+use crate::files::{Format, Mark, Output, Stream, write_atomically};
+use crate::picture::{self, Film, Trails, View};
 use crate::{Error, State};
 
 /// Many states in one file, in the format that its extension names: see [`Output::Trajectory`].
@@ -39,7 +39,6 @@ struct Memo {
 
 record!(Memo = Memo::default(); 1 frames = 0, 2 rows = 0, 3 last_step = None, 4 head = Vec::new(), 5 film = Film::default());
 record!(Film = Film::default(); 1 frame = None, 2 size = None, 3 trails = Trails::default());
-record!(Frame = Frame::default(); 1 min = Default::default(), 2 max = Default::default());
 record!(Trails = Trails::default(); 1 length = 0, 2 samples = Vec::new());
 
 impl Trajectory {

@@ -1,0 +1,31 @@
+//! The catalogue of clumps.
+
+use std::path::Path;
+
+use crate::Error;
+use crate::files::formats::{Kind, Layout};
+use crate::files::{Output, write_atomically};
+use crate::measure::Clump;
+
+/// Writes [clumps](crate::measure::clumps) as CSV, one row a clump. An orbit that does not exist is `NaN`.
+///
+/// # Errors
+///
+/// If the extension is another, or the file cannot be written. It then holds what it held before.
+pub fn write_clumps(path: impl AsRef<Path>, clumps: &[Clump]) -> Result<(), Error> {
+    let path = path.as_ref();
+    let names = "id bodies mass radius x y z vx vy vz distance semi_major_axis eccentricity inclination";
+    let fields = names.split(' ').map(|name| (name, Kind::F64)).collect();
+    let layout = Layout { fields, format: Output::Csv.format(path)? };
+    let row = |clump: &Clump| {
+        let orbit = clump
+            .orbit
+            .map_or([f64::NAN; 4], |o| [o.distance, o.semi_major_axis, o.eccentricity, o.inclination]);
+        let size = [clump.id.into(), clump.bodies as f64, clump.mass, clump.radius];
+        size.into_iter().chain(clump.position.to_array()).chain(clump.velocity.to_array()).chain(orbit)
+    };
+    write_atomically(path, |out| {
+        out.write_all(&layout.head(0))?;
+        layout.write_rows(out, clumps.iter().map(row))
+    })
+}
