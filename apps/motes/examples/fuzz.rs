@@ -82,6 +82,10 @@ fn tables() -> Vec<Vec<u8>> {
         b"Title\r\n;X [m];Y;note\r\n0;1,5;1.234,5;\"a\r\nb\"\r\n;;;\r\n".into(),
         b"# x y z\n 1.0D+03  0.3-101\t2 # remark\n".into(),
         "\u{FEFF}x\ty\n1\t2\n".encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        b"1\nProperties=species:S:1:pos:R:3:momenta:R:3:masses:R:1\nX 1 2 3 4 5 6 7\n1\n\nH 1 2 3\n".into(),
+        b"ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS\n0 4 1\n0 4 0\n0 4 0\nITEM: ATOMS type xs yu diameter\n1 0.5 3 2\n".into(),
+        b"JDTDB\n X Y Z\n***\n$$SOE\n1.5 = A.D. 1\n 1 2 3\n$$EOE\n$$SOE\n1.5 = A.D. 1\n X = 1 Y =-2 Z = 3\n$$EOE\n".into(),
+        b"3\n\"TimeStep\",\"v:0\",\"Points:0\"\n0,1,2\n1,3,4\n\nA note\n".into(),
         array("'<f8'", "(2, 3)"),
         array("[('pos', '>f4', (3,)), ('name', '<U1'), ('m', '<i8')]", "(2,)"),
     ]
@@ -91,7 +95,11 @@ fn read_table(bytes: &[u8]) -> bool {
     let mut options = TableOptions::new(3);
     let plain = parse_table("fuzz", bytes, &options).is_ok();
     options.columns = Some(["x", "y", "mass"].map(String::from).into());
-    parse_table("fuzz", bytes, &options).is_ok() || plain
+    let named = parse_table("fuzz", bytes, &options).is_ok();
+    options.columns = None;
+    options.lines = Some([2, 3]);
+    options.frame = Some(0);
+    parse_table("fuzz", bytes, &options).is_ok() || named || plain
 }
 
 /// Mends the length and the checksum, or no mutation would reach the sections behind them.

@@ -105,6 +105,14 @@ impl Gathered {
         options.columns = group
             .get("columns")
             .map(|list| list.items().iter().filter_map(Node::as_text).map(String::from).collect());
+        options.frame = group.optional("frame").map(|frame| frame as usize);
+        options.one_frame = true;
+        if let Some(lines) = group.get("lines") {
+            let lines: Vec<_> =
+                lines.items().iter().filter_map(Node::as_number).map(|n| n as usize).collect();
+            let not_two = |_| Complaint::new("", "its `lines` must be two numbers, as in [first, last]");
+            options.lines = Some(lines.try_into().map_err(not_two)?);
+        }
         let (folder, tables) = match home {
             Home::Folder(folder) => (folder, &[][..]),
             Home::Builtin(builtin) => (Path::new(""), builtin.tables),

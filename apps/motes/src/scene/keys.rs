@@ -57,6 +57,8 @@ const COLUMNS: &[Key] = &[
 pub const FILE_GROUP: Keys = &[ID, COLUMNS, &[
     key("file", Text, Required, "A table of bodies, relative to the scene file."),
     key("columns", List(&Text), Optional, "The names of the columns, for a file with no header."),
+    key("lines", List(&Whole(1, u32::MAX as u64)), Optional, "The first and the last line to read, counted from 1."),
+    key("frame", Whole(0, u32::MAX as u64), Optional, "Which frame to read, counted from 0; the last if absent."),
 ]];
 
 pub const ROWS_GROUP: Keys =

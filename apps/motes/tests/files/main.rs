@@ -1,6 +1,7 @@
 //! Users' files are read as they were meant, and results survive other programs, full disks and lost power.
 
 mod clumps;
+mod formats;
 mod outputs;
 mod stored;
 mod tables;
@@ -26,7 +27,7 @@ fn state_of(dimensions: usize, bodies: impl IntoIterator<Item = Body>) -> State 
     state
 }
 
-/// Runs one of this folder's scripts in `folder`, with NumPy, ASE and VTK at hand.
+/// Runs one of this folder's scripts in `folder`, with NumPy, ASE, OVITO and VTK at hand.
 fn python(script: &str, folder: &Path) {
     let run = |command: &mut Command| {
         let output = command.output().unwrap();

@@ -1,5 +1,7 @@
 use motes::files::{MAX_FILE_BYTES, Table, TableOptions, parse_table, read_table};
 use motes::{Column, Error};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::{assert_refused, python};
 
@@ -29,13 +31,12 @@ fn every_way_of_saving_reads_like_the_clean_file() {
         "\u{FEFF}X\tY\tM\r-1,5\t1000\t2\r0,25\t-3E-2\t4\r",
         "x\t\ty\t\tm\n-1.5\t\t1000\t2\n.25\t-0.03\t\t4.\n",
         "  Mass   y   x\n  2   1.0D+03   \u{2212}1.5\n  4   -0.3-001   +0.25  # a remark\n",
-        "Grains, by x and y\n2024\n\n# x is east\nx,y,mass\n,,\n-1.5,1000,2,\n\n# half way\n0.25,-0.03,4\n\n",
+        "Grains, by x and y\n2\n\n# x is east\nx,y,mass\n,,\n-1.5,1000,2,\n\n# half way\n0.25,-0.03,4\n\n",
         "# x y mass\n# made by NumPy\n-1.5e+00 1e3 2\n0.25 -0.03 4\n",
         "# x y mass\n-1.5,1000,2\n0.25,-0.03,4\n",
         ",x,y,mass\n0,-1.5,1000,2\n1,0.25,-0.03,4\n",
         "sep=;\n\"pos_x\";\"Pos Y\";\"m\"\n\"-1,5\";\"1 000\";2\n0,25;-0,03;4\n",
         "x, y, z, mass\n-1.5, \"1,000.0\", 0, 2\nx,y,z,mass\n0.25, -0.03, 0, 4\n",
-        "2 0.5\nx y mass\n-1.5 1000 2\n0.25 -0.03 4\n",
         "ITEM: TIMESTEP\n0\nITEM: BOX BOUNDS pp pp\n-2 2\nITEM: ATOMS x y mass\n-1.5 1000 2\n0.25 -0.03 4\n",
         "# columns: x,y,mass\n-1.5,1000,2\n0.25,-0.03,4\n",
         "\"x\" \"y\" \"mass\"\n\"1\" -1.5 1000 2\n\"2\" 0.25 -0.03 4\n",
@@ -79,6 +80,116 @@ fn no_row_is_lost_or_invented_above_the_table() {
     assert_refused(read("**** **** ****\n1 2 3\n", &named), &["line 1", "not a number"]);
     assert_refused(read("1.5m -2m 3kg\n1 2 3\n", &named), &["line 1", "not a number"]);
     assert_refused(parse("1 2 3\nx y mass\n4 5 6\n"), &["no header"]);
+}
+
+#[test]
+fn a_line_that_may_be_a_body_is_never_skipped() {
+    let mut labelled = named();
+    labelled.columns.as_mut().unwrap().insert(0, "_".into());
+    let cases = [
+        ("1 2 3 the first of them all\n4 5 6\n", &named(), "line 1"),
+        ("1 2 3 4\n4 5 6\n7 8 9\n", &named(), "line 1"),
+        ("1 2\n3 4\n5 6 7\n", &named(), "line 1"),
+        ("the brightest star of all 1 2 3\nb 4 5 6\n", &labelled, "line 1"),
+        ("a 1 2 3\nb 4 5 6 and a remark on the last\n", &labelled, "line 2"),
+        ("a 1 2 3\nb 4\n", &labelled, "line 2"),
+        ("1 2 3\nA remark\n4 5 6\n", &named(), "line 2"),
+        ("1 2 3\n\nA remark\n\n4,5,6\n", &named(), "line 3"),
+        ("1 2 3\n\n4 five 6\n", &named(), "line 3"),
+        ("2\n3\n0.0\n4\n6\n1 0 1\n4 0 1\n0 2 1\n0 5 1\n", &named(), "it says 2, but 4 rows"),
+        ("3\n1 2 3\n4 5 6\n", &named(), "it says 3, but 2 rows"),
+    ];
+    for (text, options, place) in cases {
+        assert_refused(parse_table("t", text.as_bytes(), options), &[place, "`lines = "]);
+    }
+}
+
+#[test]
+fn notes_and_parameters_are_skipped_with_a_warning() {
+    const ROWS: &str = "-1.5 1000 2\n0.25 -0.03 4\n";
+    let cases = [
+        ("", "End of data\n", "notes from line 3"),
+        ("", "\nMade in 2024 from table 3, for 2 bodies.\n*******\n1. See the paper\n", "notes from line 4"),
+        ("2 0.01\n", "", "line 1 (`2 0.01`)"),
+        ("Run 5\n100 0.01\n", "", "line 2"),
+        ("2 0.01 0.05 10\n", "", "line 1"),
+        ("2\n0.5\n", "", "line 2"),
+        ("2024\n", "", "line 1"),
+        ("Run 5 of 7, at dusk\n", "", "line 1"),
+    ];
+    for (above, below, words) in cases {
+        let table = parse_table("t", format!("{above}{ROWS}{below}").as_bytes(), &named()).unwrap();
+        assert_eq!(values(&table), VALUES, "{above}{below}");
+        assert!(matches!(&table.warnings[..], [warning] if warning.contains(words)), "{:?}", table.warnings);
+    }
+    let table = parse(format!("2 0.5\n{CLEAN}Source: a survey, with commas\n")).unwrap();
+    assert_eq!((values(&table), table.warnings.len()), (VALUES.into(), 2));
+    let summed = parse("name,x,y,mass\na,-1.5,1000,2\nb,0.25,-0.03,4\nTotal,-1.25,999.97,6\n").unwrap();
+    assert!(values(&summed) == VALUES && summed.warnings[1].contains("line 4"));
+    let as_wide = parse_table("t", format!("2 0.01 10\n{ROWS}").as_bytes(), &named()).unwrap();
+    assert!(as_wide.warnings[0].contains("line 1 is read as a body"));
+}
+
+#[test]
+fn lines_choose_the_rows() {
+    let read = |text: &str, mut options: TableOptions, lines| {
+        options.lines = Some(lines);
+        parse_table("t", text.as_bytes(), &options)
+    };
+    let text = "x y mass\n9 9 9\n-1.5 1000 2\n0.25 -0.03 4\n7 bad 7\nmass x y\n2 -1.5 1000\n4 0.25 -0.03";
+    for (options, lines) in
+        [(named(), [3, 4]), (TableOptions::new(2), [3, 4]), (TableOptions::new(2), [6, 8])]
+    {
+        assert_eq!(
+            read(text, options, lines).map(|table| (values(&table), table.warnings)),
+            Ok((VALUES.into(), vec![]))
+        );
+    }
+    assert_refused(read(text, named(), [3, 5]), &["line 5, column 2"]);
+    for lines in [[0, 1], [4, 3], [1, 9]] {
+        assert_refused(read(text, named(), lines), &["1 to 8"]);
+    }
+    let far_down = "a title\n".repeat(10_001) + CLEAN;
+    for options in [named(), TableOptions::new(2)] {
+        assert_refused(
+            parse_table("t", far_down.as_bytes(), &options),
+            &["limit is 10000 lines", "`lines = "],
+        );
+        assert_eq!(values(&read(&far_down, options, [10_002, 10_004]).unwrap()), VALUES);
+    }
+}
+
+#[test]
+fn bodies_do_not_pile_up_at_the_origin_unseen() {
+    assert_refused(parse("east,north,mass\n1,2,3\n4,5,6\n"), &["origin", "columns = "]);
+    assert_refused(parse("east,north,mass\n1,2,3\n"), &["origin"]);
+    let fountain = "name,vx,vy\na,1,2\nb,3,4\n";
+    assert!(parse(fountain).unwrap().warnings[1].contains("origin"));
+    let mut placed = TableOptions::new(2);
+    placed.defaults.position.y = 1.0;
+    assert_eq!(parse_table("t", fountain.as_bytes(), &placed).unwrap().warnings.len(), 1);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn one_spoilt_row_never_vanishes_without_a_word(
+        count in 1..5usize,
+        spoilt in 0..5usize,
+        cells in prop::collection::vec(prop::sample::select(&["1.5", "7", "word", "NA", "2kg"][..]), 0..5),
+        delimiter in prop::sample::select(&[" ", ",", ";", "\t"][..]),
+        has_header: bool,
+    ) {
+        let mut rows = vec![vec!["0.5", "2.5", "3"]; count];
+        // A row keeps two of its numbers.
+        rows[spoilt % count].splice(2.., cells);
+        let lines = has_header.then(|| vec!["x", "y", "mass"]).into_iter().chain(rows);
+        let text: String = lines.map(|row| row.join(delimiter) + "\n").collect();
+        if let Ok(table) = parse_table("t", text.as_bytes(), &if has_header { TableOptions::new(2) } else { named() }) {
+            prop_assert!(table.bodies.len() == count || !table.warnings.is_empty(), "{text}");
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,21 @@ use super::MAX_COLUMNS;
 /// Stands for any run of spaces and tabs.
 pub(super) const SPACES: u8 = b' ';
 
+/// Where a part of `text` begins in it.
+pub(super) fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// What follows the first `count` lines.
+pub(super) fn after_lines(text: &str, count: usize) -> &str {
+    &text[text.split_inclusive('\n').take(count).map(str::len).sum()..]
+}
+
+/// Whether a line is neither empty nor a comment.
+pub(super) fn has_content(line: &str) -> bool {
+    !line.trim().is_empty() && comment(line).is_none()
+}
+
 /// The text of a comment line.
 pub(super) fn comment(line: &str) -> Option<&str> {
     let line = line.trim_start();
@@ -53,7 +68,7 @@ pub(super) fn split<'a>(text: &'a str, delimiter: u8, cells: &mut Vec<&'a str>) 
             cells.push(cell);
         }
         if matches!(bytes.get(at), None | Some(b'\n' | b'#')) {
-            return text.get(until(at, &|byte| byte == b'\n') + 1..).unwrap_or("");
+            return &text[text.len().min(until(at, &|byte| byte == b'\n') + 1)..];
         }
         at += 1;
     }

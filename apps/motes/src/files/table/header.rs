@@ -1,12 +1,11 @@
 //! Finding a text table's header, its delimiter and its first row, below any titles and comments.
 
 use super::cells::{self, SPACES};
-use super::number;
+use super::{MAX_TITLE_LINES, margins, number, paraview};
 use crate::Column;
 
 /// In the order in which they are believed: a comma may also be a decimal mark.
 const DELIMITERS: [u8; 5] = [b';', b'\t', b'|', b',', SPACES];
-const LAMMPS_LABEL: &str = "ITEM: ATOMS ";
 
 pub(super) struct Header {
     pub names: Vec<String>,
@@ -40,16 +39,17 @@ fn with_units_joined(cells: &[&str], delimiter: u8) -> Vec<String> {
 }
 
 fn known_columns(names: &[&str]) -> usize {
-    let columns: Vec<_> = names.iter().filter_map(|name| Column::parse(without_unit(name))).collect();
+    let column = |name: &&str| Column::parse(without_unit(name)).or_else(|| paraview::coordinate(name));
+    let columns: Vec<_> = names.iter().filter_map(column).collect();
     Column::ALL.iter().filter(|column| columns.contains(column)).count()
 }
 
-fn numbers(cells: &[&str]) -> usize {
+pub(super) fn numbers(cells: &[&str]) -> usize {
     cells.iter().filter(|cell| number::parse(cell).is_some()).count()
 }
 
 /// The delimiter that makes the most sense of a row of about `width` cells.
-fn delimiter_of(row: &str, width: usize) -> u8 {
+pub(super) fn delimiter_of(row: &str, width: usize) -> u8 {
     let sense = |&delimiter: &u8| {
         let cells = cells::of_line(row, delimiter);
         let splits = delimiter == SPACES || row.contains(char::from(delimiter));
@@ -64,12 +64,14 @@ pub(super) fn find(text: &str) -> Option<Header> {
     let mut best: Option<((bool, usize), Header)> = None;
     // The widest line of numbers above any header. A count or a time may stand there, but not a row.
     let mut preamble = 0;
-    for (index, line) in text.lines().enumerate().take(10_000).filter(|(_, line)| !line.trim().is_empty()) {
+    for (index, line) in
+        text.lines().enumerate().take(MAX_TITLE_LINES).filter(|(_, line)| !line.trim().is_empty())
+    {
         let comment = cells::comment(line);
         let width = best.as_ref().map_or(2, |(_, header)| header.names.len());
         let delimiter = delimiter_of(line, width);
         let row = cells::of_line(line, delimiter);
-        let names = comment.map_or(line.trim_start_matches(LAMMPS_LABEL), without_label);
+        let names = comment.map_or(line, without_label);
         let known = |&delimiter: &u8| {
             let known = known_columns(&cells::of_line(names, delimiter));
             // Tabs that only align leave gaps between the names.
@@ -105,22 +107,38 @@ pub(super) fn find(text: &str) -> Option<Header> {
     best.map(|(_, header)| header)
 }
 
-/// For a table whose columns the scene names. Titles and any header of its own are passed over.
+/// For a table whose columns the scene names. Titles, any header of its own and one line of parameters are passed
+/// over. A line that may be a damaged row is not: it becomes the first row, and is refused there.
 pub(super) fn given(text: &str, names: &[String]) -> Option<Header> {
-    text.lines().enumerate().take(10_000).filter(|(_, line)| cells::comment(line).is_none()).find_map(
-        |(lines, line)| {
-            let delimiter = delimiter_of(line, names.len());
-            let row = cells::of_line(line, delimiter);
-            let is_row = match row.len() {
-                width if width == names.len() => {
-                    numbers(&row) > 0 || row.iter().all(|cell| number::is_meant(cell))
-                }
-                width => width > 1 && 2 * numbers(&row) > width,
-            };
-            let is_row = is_row && !(row.first() == Some(&"") && is_counting(&row[1..]));
-            is_row.then(|| Header { names: names.into(), delimiter, lines })
-        },
-    )
+    let read: Vec<_> = names.iter().map(|name| Column::parse(without_unit(name)).is_some()).collect();
+    let mut parameters = None;
+    let mut cells = Vec::new();
+    for (lines, line) in text.lines().enumerate().take(MAX_TITLE_LINES) {
+        let delimiter = delimiter_of(line, names.len());
+        let row = cells::of_line(line, delimiter);
+        if !cells::has_content(line) || row.first() == Some(&"") && is_counting(&row[1..]) {
+            continue;
+        }
+        let header = Header { names: names.into(), delimiter, lines };
+        let (width, numbers) = (row.len(), numbers(&row));
+        cells::split(line, delimiter, &mut cells);
+        // Its last cells may be empty.
+        let fits = width == names.len() || (2..names.len()).contains(&width) && cells.len() >= names.len();
+        if fits && (numbers > 0 || row.iter().all(|cell| number::is_meant(cell))) {
+            return Some(header);
+        }
+        let counts_the_rest = || {
+            let rest = cells::after_lines(text, lines + 1).lines();
+            row[0].parse() == Ok(rest.filter(|line| cells::has_content(line)).count())
+        };
+        if width > 1 && numbers == width && parameters.is_none() && (width < names.len() || counts_the_rest())
+        {
+            parameters = Some(header);
+        } else if width > 1 && 2 * numbers > width || margins::fills(&row, &read) {
+            return parameters.or(Some(header));
+        }
+    }
+    parameters
 }
 
 /// `0,1,2`: what pandas calls columns that have no names.

@@ -1,18 +1,29 @@
 //! Tables of bodies, as people and their programs save them.
 
+mod atoms;
+mod builder;
 mod cells;
+mod frames;
 mod header;
+mod horizons;
+mod lammps;
+mod margins;
 mod npy;
 mod number;
+mod paraview;
 mod text;
+mod xyz;
 
 use std::path::Path;
 
+use self::builder::Builder;
 use super::input::read_bytes;
-use super::{MAX_BODIES, MAX_FILE_BYTES, decode_text};
+use super::{MAX_FILE_BYTES, decode_text};
 use crate::{Body, Column, Error};
 
 const MAX_COLUMNS: usize = 1024;
+/// The most lines above a table's first row.
+const MAX_TITLE_LINES: usize = 10_000;
 
 /// How to read a table.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,12 +35,25 @@ pub struct TableOptions {
     pub columns: Option<Vec<String>>,
     /// Gives what the table lacks, the id included.
     pub defaults: Body,
+    /// The first and the last line to read, counted from 1. The header may be among them or above them.
+    pub lines: Option<[usize; 2]>,
+    /// Which frame to read, counted from 0. Without it, the last; but a CSV or `.npy` file gives all its rows.
+    pub frame: Option<usize>,
+    /// Whether a CSV or `.npy` trajectory gives only its last frame, too.
+    pub(crate) one_frame: bool,
 }
 
 impl TableOptions {
     /// For a table with a header, and the usual defaults.
     pub fn new(dimensions: usize) -> Self {
-        Self { dimensions, columns: None, defaults: Body::default() }
+        Self {
+            dimensions,
+            columns: None,
+            defaults: Body::default(),
+            lines: None,
+            frame: None,
+            one_frame: false,
+        }
     }
 }
 
@@ -45,7 +69,7 @@ pub struct Table {
     pub warnings: Vec<String>,
 }
 
-/// Reads a text table or a NumPy `.npy` file.
+/// Reads a text table, a NumPy `.npy` file, XYZ, a LAMMPS dump, ParaView's CSV or a vector table of JPL Horizons.
 ///
 /// # Errors
 ///
@@ -59,89 +83,26 @@ pub fn read_table(path: impl AsRef<Path>, options: &TableOptions) -> Result<Tabl
 ///
 /// # Errors
 ///
-/// If no column is known, or a value is malformed or not allowed. The message names its line and column.
+/// If no column is known, a value is malformed or not allowed, or a body might be lost or invented. The message
+/// names the line and the column.
 pub fn parse_table(name: &str, bytes: &[u8], options: &TableOptions) -> Result<Table, Error> {
-    let mut builder = Builder { name, options, table: Table::default() };
     if bytes.starts_with(npy::MAGIC) {
+        let mut builder = Builder::new(name, "", options);
         npy::read(bytes, &mut builder)?;
+        return builder.finish();
+    }
+    let whole = decode_text(name, bytes)?;
+    let mut builder = Builder::new(name, &whole, options);
+    let text = builder.chosen_lines()?;
+    let marked = |mark| text.lines().take(MAX_TITLE_LINES).any(|line| line.trim_start().starts_with(mark));
+    if marked(lammps::ATOMS) {
+        lammps::read(text, &mut builder)?;
+    } else if marked(horizons::START) {
+        horizons::read(text, &mut builder)?;
+    } else if xyz::is_xyz(text, options.columns.is_some()) {
+        xyz::read(text, &mut builder)?;
     } else {
-        text::read(&decode_text(name, bytes)?, &mut builder)?;
+        text::read(text, &mut builder)?;
     }
-    if builder.table.bodies.is_empty() {
-        builder.warn("it has no rows");
-    }
-    Ok(builder.table)
-}
-
-/// What the two kinds of file share: the meaning of names, and the checks on values.
-struct Builder<'a> {
-    name: &'a str,
-    options: &'a TableOptions,
-    table: Table,
-}
-
-impl Builder<'_> {
-    /// `place` is empty, or reads like ", line 3".
-    fn error(&self, place: impl std::fmt::Display, why: impl std::fmt::Display) -> Error {
-        Error::input(format!("{}{place}: {why}", self.name))
-    }
-
-    fn warn(&mut self, warning: impl std::fmt::Display) {
-        self.table.warnings.push(format!("{}: {warning}", self.name));
-    }
-
-    /// The column that each name stands for.
-    fn bind(&mut self, place: &str, names: &[String]) -> Result<Vec<Option<Column>>, Error> {
-        if names.len() > MAX_COLUMNS {
-            return Err(self.error(place, format_args!("more than the limit of {MAX_COLUMNS} columns")));
-        }
-        let mut bound: Vec<Option<Column>> = Vec::new();
-        for name in names {
-            let column = Column::parse(header::without_unit(name));
-            let shown = cells::shown(name);
-            if let Some(column) = column {
-                if let Some(first) = bound.iter().position(|&other| other == Some(column)) {
-                    let (first, second) = (first + 1, bound.len() + 1);
-                    let why =
-                        format!("columns {first} and {second} ({shown}) both give {column}: rename one");
-                    return Err(self.error(place, why));
-                }
-                if header::without_unit(name) != name {
-                    self.warn(format_args!(
-                        "the unit of column {shown} is ignored: values are used as they stand"
-                    ));
-                }
-                self.table.columns.push(column);
-            } else if !(matches!(name.as_str(), "" | "_") || name.starts_with("Unnamed: ")) {
-                // `x_km` and `x/km` are nearer to `x` than their spelling says.
-                let stem = name.split(['_', '/', ' ']).next().and_then(Column::parse);
-                let hint =
-                    stem.or_else(|| Column::suggest(name)).map(|near| format!("; did you mean `{near}`?"));
-                self.warn(format_args!("the unknown column {shown} is ignored{}", hint.unwrap_or_default()));
-            }
-            bound.push(column);
-        }
-        if self.table.columns.is_empty() {
-            return Err(self.error(place, "no column has a known name, such as x, y, vx, vy or mass"));
-        }
-        Ok(bound)
-    }
-
-    fn reserve(&mut self, rows: usize) -> Result<(), Error> {
-        if rows > MAX_BODIES {
-            return Err(self.error("", format_args!("more than the limit of {MAX_BODIES} rows")));
-        }
-        self.table.bodies.try_reserve_exact(rows).map_err(|error| self.error("", error))
-    }
-
-    #[inline]
-    fn set(&self, body: &mut Body, column: Column, value: f64) -> Result<(), Error> {
-        match column.exists_in(self.options.dimensions) {
-            true => column.set(body, value),
-            false if value == 0.0 => Ok(()),
-            false => {
-                Err(Error::input(format!("{column} is {value:?} in a flat scene: set `dimensions = 3`")))
-            }
-        }
-    }
+    builder.finish()
 }

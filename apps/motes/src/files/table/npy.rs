@@ -2,28 +2,39 @@
 
 use super::Builder;
 use super::cells::shown;
+use super::frames::Steps;
 use crate::Error;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
 pub(super) fn read(bytes: &[u8], builder: &mut Builder<'_>) -> Result<(), Error> {
-    let array =
+    if builder.options.lines.is_some() {
+        return Err(builder.error("", "a NumPy file has no lines: remove `lines`"));
+    }
+    let mut array =
         Array::parse(bytes, builder.options.columns.as_deref()).map_err(|why| builder.error("", why))?;
+    let mut steps = Steps::new(&mut array.names, builder.options);
     let bound = builder.bind("", &array.names)?;
-    builder.reserve(array.rows)?;
+    if steps.column.is_none() {
+        builder.reserve(array.rows)?;
+    }
     for row in 0..array.rows {
+        let bytes = |field: &Field| &array.data[field.offset + row * field.stride..][..field.kind.size];
+        if steps.column.is_some_and(|index| !steps.admits(bytes(&array.fields[index]), builder)) {
+            continue;
+        }
         let mut body = builder.options.defaults;
         for (field, column) in array.fields.iter().zip(&bound) {
             let Some(column) = *column else { continue };
-            let value = field.kind.value(&array.data[field.offset + row * field.stride..][..field.kind.size]);
+            let value = field.kind.value(bytes(field));
             let value =
                 value.ok_or_else(|| Error::input(format!("{column} must hold integers, float32 or float64")));
             let set = value.and_then(|value| builder.set(&mut body, column, value));
             set.map_err(|error| builder.error(format_args!(", row {row} (from 0)"), error))?;
         }
-        builder.table.bodies.push(body);
+        builder.push(body)?;
     }
-    Ok(())
+    steps.finish(builder)
 }
 
 struct Array<'a> {

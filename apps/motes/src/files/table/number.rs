@@ -2,7 +2,7 @@
 
 /// What a cell shows of its file's decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Evidence {
+enum Evidence {
     Point,
     Comma,
     /// Like `1.234`, where the point might group thousands.
@@ -17,13 +17,22 @@ pub(super) fn parse(cell: &str) -> Option<f64> {
     cell.parse().ok().or_else(|| respelt(cell)?.parse().ok())
 }
 
+/// A cell of the column `fixed` that is a word.
+pub(super) fn flag(cell: &str) -> Option<f64> {
+    match cell.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "t" | ".true." => Some(1.0),
+        "false" | "no" | "f" | ".false." => Some(0.0),
+        _ => None,
+    }
+}
+
 /// Whether a cell was meant as a number, even a spoilt one such as `1.5m` or Fortran's `*****`.
 pub(super) fn is_meant(cell: &str) -> bool {
     cell.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit() || c == '*')
 }
 
 /// For a cell that parses.
-pub(super) fn evidence(cell: &str) -> Option<Evidence> {
+fn evidence(cell: &str) -> Option<Evidence> {
     let at = cell.rfind(['.', ','])?;
     let (whole, fraction) = (cell[..at].trim_start_matches(|c: char| !c.is_ascii_digit()), &cell[at + 1..]);
     let point = cell.as_bytes()[at] == b'.';
@@ -69,4 +78,26 @@ fn respelt(cell: &str) -> Option<String> {
     let sound =
         (groups.len() == 1 || is_grouped(&groups)) && (!bare || exponent.len() == 4 && mark.is_some());
     sound.then(|| format!("{sign}{}.{fraction}{}{exponent}", groups.concat(), if bare { "e" } else { "" }))
+}
+
+/// The first cell, and its column, to give each kind of [`Evidence`].
+#[derive(Default)]
+pub(super) struct DecimalMarks<'a>([Option<(&'a str, usize)>; 4]);
+
+impl<'a> DecimalMarks<'a> {
+    #[inline]
+    pub fn note(&mut self, cell: &'a str, column: usize) {
+        // Once a point is certain, a long cell with a point near its start can tell nothing new.
+        let settled = self.0[Evidence::Point as usize].is_some() && cell.len() > 10;
+        if !settled && let Some(evidence) = evidence(cell) {
+            self.0[evidence as usize].get_or_insert((cell, column));
+        }
+    }
+
+    /// A cell that the rest of the file contradicts, or does not explain.
+    pub fn ambiguous(&self, delimiter: u8) -> Option<(&'a str, usize)> {
+        let [point, comma, doubtful_point, doubtful_comma] = self.0;
+        let commas_are_decimal = (comma.is_some() || delimiter == b';') && point.or(doubtful_point).is_none();
+        doubtful_comma.filter(|_| !commas_are_decimal).or(doubtful_point.filter(|_| comma.is_some()))
+    }
 }

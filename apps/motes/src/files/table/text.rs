@@ -1,99 +1,171 @@
 //! The rows of a text table.
 
 use super::cells::{self, shown};
-use super::number::{self, Evidence};
-use super::{Builder, header};
+use super::frames::Steps;
+use super::header::{self, Header};
+use super::number::{self, DecimalMarks};
+use super::{Builder, MAX_TITLE_LINES, margins, paraview};
 use crate::files::MAX_BODIES;
-use crate::{Column, Error};
+use crate::{Body, Column, Error};
 
-pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<(), Error> {
-    let header = match &builder.options.columns {
-        Some(names) => header::given(text, names).ok_or("it has no row of numbers"),
-        None if text.trim().is_empty() => Err("it is empty"),
-        None => header::find(text).ok_or(
-            "no header names a known column, such as x, y, vx, vy or mass: \
-             add one, or name the columns in the scene, as in `columns = [\"x\", \"y\"]`",
-        ),
+pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) -> Result<(), Error> {
+    let (header, body) = locate(text, builder)?;
+    let mut names = paraview::renamed(&header.names);
+    let mut steps = Steps::new(&mut names, builder.options);
+    let given = builder.options.columns.is_some();
+    let named_at = match given {
+        true => String::new(),
+        false => format!(", line {}", header.lines),
     };
-    let header = header.map_err(|why| builder.error("", why))?;
-    let named_at =
-        if builder.options.columns.is_some() { String::new() } else { format!(", line {}", header.lines) };
-    let bound = builder.bind(&named_at, &header.names)?;
-    let mut rest = text.splitn(header.lines + 1, '\n').nth(header.lines).unwrap_or("");
-    let lines = rest.bytes().filter(|&byte| byte == b'\n').count();
-    // Empty lines must not reserve more than rows of the same size could fill.
-    builder.reserve(if lines > MAX_BODIES { lines } else { (lines + 1).min(rest.len() / 16) })?;
+    let bound = builder.bind(&named_at, &names)?;
+    if steps.column.is_none() {
+        let lines = body.bytes().filter(|&byte| byte == b'\n').count();
+        // Empty lines must not reserve more than rows of the same size could fill.
+        builder.reserve(if lines > MAX_BODIES { lines } else { (lines + 1).min(body.len() / 16) })?;
+    }
 
-    let place = |cell: &str, index: Option<usize>| {
-        let line = text[..cell.as_ptr().addr() - text.as_ptr().addr()].matches('\n').count() + 1;
-        let column = index.map(|index| format!(", column {} ({})", index + 1, shown(&header.names[index])));
-        format!(", line {line}{}", column.unwrap_or_default())
-    };
-    let mut marks = DecimalMarks::default();
-    let mut warned = vec![false; bound.len()];
-    let (mut row, mut first_row) = (Vec::new(), true);
+    let read: Vec<_> = bound.iter().map(Option::is_some).collect();
+    let mut rows =
+        Rows { header: &header, filled: vec![false; bound.len()], bound, marks: DecimalMarks::default() };
+    let (mut rest, mut row, mut count, mut first_row) = (body, Vec::new(), 0, true);
+    // What follows the last good row.
+    let mut below = body;
     while !rest.is_empty() {
         let line = rest;
-        if !line.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
-            let (first, after) = line.split_once('\n').unwrap_or((line, ""));
-            if cells::comment(first).is_some() {
-                rest = after;
-                continue;
-            }
+        if !line.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+            && line.lines().next().and_then(cells::comment).is_some()
+        {
+            rest = cells::after_lines(line, 1);
+            continue;
         }
         rest = cells::split(line, header.delimiter, &mut row);
         // Files that were joined end to end repeat their header.
         if row.iter().all(|cell| is_blank(cell)) || row == header.names {
             continue;
         }
-        if row.len() < bound.len() || row[bound.len()..].iter().any(|cell| !cell.is_empty()) {
-            let why = format!("{} columns are named, but this row has {}", bound.len(), row.len());
-            let commas = header.delimiter == b',' && row.len() > bound.len();
-            let hint = if commas { "; with decimal commas, put semicolons between the columns" } else { "" };
-            return Err(builder.error(place(line, None), why + hint));
+        if count > 0 && is_totals(&row) && margins::are_notes(rest, header.delimiter, &read) {
+            margins::warn_of_notes(line, builder);
+            break;
         }
-        if std::mem::take(&mut first_row) {
-            let line = &place(line, None)[2..];
-            if is_units(&row) {
-                builder.warn(format_args!("{line} is taken for units, which are ignored"));
-                continue;
-            }
-            if builder.options.columns.is_some() && header.delimiter == b',' && header::is_counting(&row) {
-                builder
-                    .warn(format_args!("{line} is read as a body; if it is the header of pandas, delete it"));
-            }
+        let fits = rows.fit(&row);
+        if fits.is_ok() && std::mem::take(&mut first_row) && !rows.starts_with(line, &row, builder) {
+            continue;
         }
-        let mut body = builder.options.defaults;
-        for (index, (&cell, column)) in row.iter().zip(&bound).enumerate() {
-            let Some(column) = *column else { continue };
-            let here = || place(cell, Some(index));
-            if let Some(value) =
-                number::parse(cell).or_else(|| flag(cell).filter(|_| column == Column::Fixed))
-            {
-                marks.note(cell, index);
-                builder.set(&mut body, column, value).map_err(|error| builder.error(here(), error))?;
-            } else if !cell.is_empty() {
-                return Err(builder.error(here(), format_args!("{} is not a number", shown(cell))));
-            } else if matches!(column, Column::Id | Column::X | Column::Y | Column::Z) {
-                return Err(builder.error(here(), "the cell is empty"));
-            } else if !std::mem::replace(&mut warned[index], true) {
-                let default = column.get(&body);
-                builder
-                    .warn(format_args!("empty cells are taken as {default}, the first at{}", &here()[1..]));
+        let parsed = match fits {
+            Ok(()) => rows.body(&row, builder),
+            Err(why) => Err(builder.error(builder.place(line), why + margins::CURE)),
+        };
+        match parsed {
+            Ok(parsed) if steps.column.is_none_or(|index| steps.admits(row[index].as_bytes(), builder)) => {
+                builder.push(parsed)?;
             }
+            Ok(_) => {}
+            Err(_) if count > 0 && margins::are_notes(below, header.delimiter, &read) => {
+                margins::warn_of_notes(line, builder);
+                break;
+            }
+            Err(error) => return Err(error),
         }
-        builder.table.bodies.push(body);
+        below = rest;
+        count += 1;
     }
-    match marks.ambiguous(header.delimiter) {
-        Some((cell, index)) => Err(builder.error(
-            place(cell, Some(index)),
-            format_args!(
-                "{} could be a fraction or a number of thousands: \
-                 save the table with decimal points and no thousands separators",
-                shown(cell)
-            ),
+    if let Some((cell, index)) = rows.marks.ambiguous(header.delimiter) {
+        let why = "could be a fraction or a number of thousands: \
+                   save the table with decimal points and no thousands separators";
+        let place = builder.place_of_cell(cell, index, &header.names);
+        return Err(builder.error(place, format_args!("{} {why}", shown(cell))));
+    }
+    margins::check_titles(&text[..text.len() - body.len()], body, count, builder)?;
+    steps.finish(builder)
+}
+
+/// The header, whose `lines` count from the top of the file, and the text below it.
+fn locate<'a>(text: &'a str, builder: &Builder<'a>) -> Result<(Header, &'a str), Error> {
+    let above = builder.line_of(text) - 1;
+    let (found, why) = match &builder.options.columns {
+        Some(names) => (header::given(text, names), "it has no row of numbers"),
+        None if text.trim().is_empty() => (None, "it is empty"),
+        None => (
+            header::find(text),
+            "no header names a known column, such as x, y, vx, vy or mass: \
+             add one, or name the columns in the scene, as in `columns = [\"x\", \"y\"]`",
+        ),
+    };
+    if let Some(header) = found {
+        let body = cells::after_lines(text, header.lines);
+        return Ok((Header { lines: above + header.lines, ..header }, body));
+    }
+    let over_the_chosen = || header::find(builder.whole).filter(|header| header.lines <= above);
+    match (above > 0 && builder.options.columns.is_none()).then(over_the_chosen).flatten() {
+        Some(header) => Ok((header, text)),
+        None if text.lines().nth(MAX_TITLE_LINES).is_some() => Err(builder.error(
+            "",
+            format_args!("{why}. The limit is {MAX_TITLE_LINES} lines above the first row{}", margins::CURE),
         )),
-        None => Ok(()),
+        None => Err(builder.error("", why)),
+    }
+}
+
+/// Turns cells into bodies.
+struct Rows<'a, 'h> {
+    header: &'h Header,
+    bound: Vec<Option<Column>>,
+    /// The columns in which an empty cell has been warned of.
+    filled: Vec<bool>,
+    marks: DecimalMarks<'a>,
+}
+
+impl<'a> Rows<'a, '_> {
+    #[inline]
+    fn fit(&self, row: &[&str]) -> Result<(), String> {
+        let width = self.bound.len();
+        if row.len() >= width && row[width..].iter().all(|cell| cell.is_empty()) {
+            return Ok(());
+        }
+        let commas = self.header.delimiter == b',' && row.len() > width;
+        let hint = if commas { "; with decimal commas, put semicolons between the columns" } else { "" };
+        Err(format!("{width} columns are named, but this row has {}{hint}", row.len()))
+    }
+
+    /// Whether the first row is a body.
+    fn starts_with(&self, line: &str, row: &[&str], builder: &mut Builder<'_>) -> bool {
+        let number = builder.line_of(line);
+        if is_units(row) {
+            builder.warn(format_args!("line {number} is taken for units, which are ignored"));
+            return false;
+        }
+        if builder.options.columns.is_some() && self.header.delimiter == b',' && header::is_counting(row) {
+            builder.warn(format_args!(
+                "line {number} is read as a body; if it is the header of pandas, delete it"
+            ));
+        }
+        builder.unknown.retain(|&index| number::is_meant(row[index]));
+        true
+    }
+
+    #[inline]
+    fn body(&mut self, row: &[&'a str], builder: &mut Builder<'_>) -> Result<Body, Error> {
+        let mut body = builder.options.defaults;
+        for (index, (&cell, column)) in row.iter().zip(&self.bound).enumerate() {
+            let Some(column) = *column else { continue };
+            let here = |builder: &Builder<'_>| builder.place_of_cell(cell, index, &self.header.names);
+            let flag = || number::flag(cell).filter(|_| column == Column::Fixed);
+            if let Some(value) = number::parse(cell).or_else(flag) {
+                self.marks.note(cell, index);
+                builder.set(&mut body, column, value).map_err(|error| builder.error(here(builder), error))?;
+            } else if !cell.is_empty() {
+                let cure = if number::is_meant(cell) { "" } else { margins::CURE };
+                return Err(
+                    builder.error(here(builder), format_args!("{} is not a number{cure}", shown(cell)))
+                );
+            } else if matches!(column, Column::Id | Column::X | Column::Y | Column::Z) {
+                return Err(builder.error(here(builder), "the cell is empty"));
+            } else if !std::mem::replace(&mut self.filled[index], true) {
+                let (default, place) = (column.get(&body), here(builder));
+                builder.warn(format_args!("empty cells are taken as {default}, the first at{}", &place[1..]));
+            }
+        }
+        Ok(body)
     }
 }
 
@@ -102,38 +174,13 @@ fn is_blank(cell: &str) -> bool {
     cell.is_empty() || cell.len() > 2 && cell.bytes().all(|byte| matches!(byte, b'-' | b'=' | b':'))
 }
 
+/// What a spreadsheet adds under a table.
+fn is_totals(row: &[&str]) -> bool {
+    ["total", "totals", "sum"].iter().any(|label| row[0].trim_end_matches(':').eq_ignore_ascii_case(label))
+}
+
 fn is_units(row: &[&str]) -> bool {
     row.iter().filter(|cell| !cell.is_empty()).count() > 1
         && row.iter().all(|cell| number::parse(cell).is_none())
         && !row.iter().all(|cell| number::is_meant(cell))
-}
-
-fn flag(cell: &str) -> Option<f64> {
-    match cell.to_ascii_lowercase().as_str() {
-        "true" | "yes" | "t" | ".true." => Some(1.0),
-        "false" | "no" | "f" | ".false." => Some(0.0),
-        _ => None,
-    }
-}
-
-/// The first cell, and its column, to give each kind of [`Evidence`].
-#[derive(Default)]
-struct DecimalMarks<'a>([Option<(&'a str, usize)>; 4]);
-
-impl<'a> DecimalMarks<'a> {
-    #[inline]
-    fn note(&mut self, cell: &'a str, column: usize) {
-        // Once a point is certain, a long cell with a point near its start can tell nothing new.
-        let settled = self.0[Evidence::Point as usize].is_some() && cell.len() > 10;
-        if !settled && let Some(evidence) = number::evidence(cell) {
-            self.0[evidence as usize].get_or_insert((cell, column));
-        }
-    }
-
-    /// A cell that the rest of the file contradicts, or does not explain.
-    fn ambiguous(&self, delimiter: u8) -> Option<(&'a str, usize)> {
-        let [point, comma, doubtful_point, doubtful_comma] = self.0;
-        let commas_are_decimal = (comma.is_some() || delimiter == b';') && point.or(doubtful_point).is_none();
-        doubtful_comma.filter(|_| !commas_are_decimal).or(doubtful_point.filter(|_| comma.is_some()))
-    }
 }

@@ -1,0 +1,147 @@
+//! What all kinds of table share: the meaning of names, the checks on values, and the wording of places.
+
+use std::fmt::Display;
+
+use super::{MAX_COLUMNS, Table, TableOptions, cells, header};
+use crate::files::MAX_BODIES;
+use crate::glam::DVec3;
+use crate::{Body, Column, Error};
+
+pub(super) const POSITION: [Column; 3] = [Column::X, Column::Y, Column::Z];
+pub(super) const VELOCITY: [Column; 3] = [Column::Vx, Column::Vy, Column::Vz];
+
+pub(super) struct Builder<'a> {
+    name: &'a str,
+    /// All of a text file, whichever lines were chosen.
+    pub whole: &'a str,
+    pub options: &'a TableOptions,
+    pub table: Table,
+    /// The places of the columns whose names are unknown, and that hold numbers as far as the reader knows.
+    pub unknown: Vec<usize>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(name: &'a str, whole: &'a str, options: &'a TableOptions) -> Self {
+        Self { name, whole, options, table: Table::default(), unknown: Vec::new() }
+    }
+
+    pub fn chosen_lines(&self) -> Result<&'a str, Error> {
+        let Some([first, last]) = self.options.lines else { return Ok(self.whole) };
+        let count = self.whole.lines().count();
+        if first == 0 || first > last || last > count {
+            let why =
+                format!("`lines` is [{first}, {last}], but must go upwards within its lines 1 to {count}");
+            return Err(self.error("", why));
+        }
+        let from_first = cells::after_lines(self.whole, first - 1);
+        Ok(&from_first[..from_first.len() - cells::after_lines(from_first, last + 1 - first).len()])
+    }
+
+    /// The number of the line on which a part of the file begins. It takes a pass over the file.
+    pub fn line_of(&self, part: &str) -> usize {
+        self.whole[..cells::offset(self.whole, part)].matches('\n').count() + 1
+    }
+
+    /// Reads like ", line 3".
+    pub fn place(&self, part: &str) -> String {
+        format!(", line {}", self.line_of(part))
+    }
+
+    pub fn place_of_cell(&self, cell: &str, index: usize, names: &[String]) -> String {
+        format!("{}, column {} ({})", self.place(cell), index + 1, cells::shown(&names[index]))
+    }
+
+    /// `place` is empty, or begins with a comma.
+    pub fn error(&self, place: impl Display, why: impl Display) -> Error {
+        Error::input(format!("{}{place}: {why}", self.name))
+    }
+
+    pub fn warn(&mut self, warning: impl Display) {
+        self.table.warnings.push(format!("{}: {warning}", self.name));
+    }
+
+    /// The column that each name stands for.
+    pub fn bind(&mut self, place: &str, names: &[String]) -> Result<Vec<Option<Column>>, Error> {
+        if names.len() > MAX_COLUMNS {
+            return Err(self.error(place, format_args!("more than the limit of {MAX_COLUMNS} columns")));
+        }
+        let mut bound: Vec<Option<Column>> = Vec::new();
+        self.table.columns.clear();
+        for name in names {
+            let column = Column::parse(header::without_unit(name));
+            let shown = cells::shown(name);
+            if let Some(column) = column {
+                if let Some(first) = bound.iter().position(|&other| other == Some(column)) {
+                    let (first, second) = (first + 1, bound.len() + 1);
+                    let why =
+                        format!("columns {first} and {second} ({shown}) both give {column}: rename one");
+                    return Err(self.error(place, why));
+                }
+                if header::without_unit(name) != name {
+                    self.warn(format_args!(
+                        "the unit of column {shown} is ignored: values are used as they stand"
+                    ));
+                }
+                self.table.columns.push(column);
+            } else if !(matches!(name.as_str(), "" | "_") || name.starts_with("Unnamed: ")) {
+                // `x_km` and `x/km` are nearer to `x` than their spelling says.
+                let stem = name.split(['_', '/', ' ']).next().and_then(Column::parse);
+                let hint =
+                    stem.or_else(|| Column::suggest(name)).map(|near| format!("; did you mean `{near}`?"));
+                self.warn(format_args!("the unknown column {shown} is ignored{}", hint.unwrap_or_default()));
+                self.unknown.push(bound.len());
+            }
+            bound.push(column);
+        }
+        if self.table.columns.is_empty() {
+            return Err(self.error(place, "no column has a known name, such as x, y, vx, vy or mass"));
+        }
+        Ok(bound)
+    }
+
+    pub fn reserve(&mut self, rows: usize) -> Result<(), Error> {
+        if rows > MAX_BODIES {
+            return Err(self.error("", format_args!("more than the limit of {MAX_BODIES} rows")));
+        }
+        self.table.bodies.try_reserve_exact(rows).map_err(|error| self.error("", error))
+    }
+
+    #[inline]
+    pub fn set(&self, body: &mut Body, column: Column, value: f64) -> Result<(), Error> {
+        match column.exists_in(self.options.dimensions) {
+            true => column.set(body, value),
+            false if value == 0.0 => Ok(()),
+            false => {
+                Err(Error::input(format!("{column} is {value:?} in a flat scene: set `dimensions = 3`")))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, body: Body) -> Result<(), Error> {
+        if self.table.bodies.len() == MAX_BODIES {
+            return self.reserve(MAX_BODIES + 1);
+        }
+        self.table.bodies.try_reserve(1).map_err(|error| self.error("", error))?;
+        self.table.bodies.push(body);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Table, Error> {
+        let rows = self.table.bodies.len();
+        let placed = self.options.defaults.position != DVec3::ZERO
+            || POSITION.iter().any(|column| self.table.columns.contains(column));
+        const UNPLACED: &str = "no column is known as x, y or z, so every body";
+        if rows == 0 {
+            self.warn("it has no rows");
+        } else if !placed && self.unknown.len() > usize::from(rows == 1) {
+            // One body may well be meant for the origin, and one column of numbers is hardly its position.
+            let cure =
+                "rename the columns, or list them all in the scene, as in `columns = [\"x\", \"y\", \"_\"]`";
+            return Err(self.error("", format_args!("{UNPLACED} would be at the origin: {cure}")));
+        } else if !placed && rows > 1 {
+            self.warn(format_args!("{UNPLACED} is at the origin"));
+        }
+        Ok(self.table)
+    }
+}
