@@ -112,6 +112,46 @@ fn an_interruption_saves_a_checkpoint() {
 }
 
 #[test]
+fn a_second_run_cannot_write_a_growing_file() {
+    let desk = Desk::new();
+    let files = ["--trajectory frames.vtk", "--series totals.csv", "--log events.csv"];
+    // It writes step 0, and then nothing for a long time.
+    let line = format!("run {CLOUD} {} --every 999999999 --series-every 999999999", files.join(" "));
+    desk.json(&format!("{line} --steps 0 --checkpoint saved"));
+    let before = desk.read("totals.csv");
+    fs::remove_file(desk.path("totals.csv")).unwrap();
+    let begun = || fs::read(desk.path("totals.csv")).is_ok_and(|now| now == before);
+    let running = Running::start(&desk, &format!("{line} {ENDLESS}"), begun);
+    for options in files.into_iter().chain(["--final totals.csv", "--trajectory new.csv --log events.csv"]) {
+        desk.fails(&format!("run swarm --no-png {options}"), 2, "in use by another run");
+    }
+    desk.fails(&format!("{line} --no-png --resume saved"), 2, "in use by another run");
+    assert!(begun());
+    drop(running);
+    desk.json(&format!("{line} --steps 1"));
+}
+
+/// A limit on the size of files stands in for the full disk.
+#[test]
+fn a_full_disk_leaves_whole_frames() {
+    let growing = ["csv", "npy", "xyz", "gif"].map(|kind| ("--every 1 --trajectory", format!("out.{kind}")));
+    for (option, name) in growing.into_iter().chain([("--series-every 1 --series", "out.csv".into())]) {
+        let (desk, line) = (Desk::new(), format!("run swarm --set view.width=64 {option} {name}"));
+        let script = format!("trap '' XFSZ; ulimit -f 21; exec \"$0\" {line} {ENDLESS}");
+        let mut command = Command::new("sh");
+        command.current_dir(desk.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_motes")]);
+        let output = command.output().unwrap();
+        assert!(output.status.code() == Some(1) && stderr(&output).contains(&name), "{output:?}");
+        let left = desk.read(&name);
+        let mut whole = (0..).map(|steps| {
+            desk.json(&format!("{line} --steps {steps}"));
+            desk.read(&name)
+        });
+        assert!(whole.find(|whole| whole.len() >= left.len()) == Some(left), "{line}");
+    }
+}
+
+#[test]
 fn a_wrong_checkpoint_is_refused_with_the_reason() {
     let desk = Desk::new();
     desk.json("run swarm --steps 10 --checkpoint saved");

@@ -16,7 +16,7 @@ pub fn write_state(path: impl AsRef<Path>, state: &State) -> Result<(), Error> {
     let path = path.as_ref();
     let format = Output::State.format(path)?;
     write_atomically(path, |out| match format {
-        Format::Xyz => xyz(out, state, None),
+        Format::Xyz => xyz(out, state, None, XyzArrays::WithAliases),
         Format::Vtk => vtk(out, state),
         _ => {
             let layout = Layout::of_bodies(state, format, false);
@@ -196,7 +196,21 @@ const ARRAYS: [(&str, &str, &[Column]); 9] = [
     ("fixed", "fixed", &[Column::Fixed]),
 ];
 
-pub(crate) fn xyz(out: &mut dyn Write, state: &State, time: Option<f64>) -> io::Result<()> {
+/// Which arrays an XYZ frame has.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum XyzArrays {
+    /// As in release 1, for a trajectory that it began.
+    Own,
+    /// Also `momenta`, from which ASE takes velocities, and `mass` and `charge`, the names that OVITO knows.
+    WithAliases,
+}
+
+pub(crate) fn xyz(
+    out: &mut dyn Write,
+    state: &State,
+    time: Option<f64>,
+    arrays: XyzArrays,
+) -> io::Result<()> {
     write!(out, "{}\nProperties=species:S:1", state.bodies.len())?;
     // Readers hold integers in 32 signed bits, so larger ids go as reals, which hold them exactly.
     let small_ids = state.bodies.iter().all(|body| i32::try_from(body.id).is_ok());
@@ -204,11 +218,18 @@ pub(crate) fn xyz(out: &mut dyn Write, state: &State, time: Option<f64>) -> io::
         let kind = if columns == [Column::Fixed] || columns == [Column::Id] && small_ids { 'I' } else { 'R' };
         write!(out, ":{name}:{kind}:{}", columns.len())?;
     }
+    let columns = ARRAYS.map(|(_, _, columns)| columns).concat();
+    let mut fields: Vec<_> = columns.iter().map(|&column| (column.name(), Kind::of(column, state))).collect();
+    if arrays == XyzArrays::WithAliases {
+        write!(out, ":momenta:R:3:mass:R:1:charge:R:1")?;
+        fields.extend(["px", "py", "pz", "mass", "charge"].map(|name| (name, Kind::real(state))));
+    }
     let time = time.map(|time| format!(" Time={time:?}")).unwrap_or_default();
     writeln!(out, " step={}{time} pbc=\"F F F\"", state.progress.step)?;
-    let columns = ARRAYS.map(|(_, _, columns)| columns).concat();
-    let fields = columns.iter().map(|&column| (column.name(), Kind::of(column, state))).collect();
-    let rows = state.bodies.iter().map(|body| columns.iter().map(move |column| column.get(body)));
+    let rows = state.bodies.iter().map(|body| {
+        let aliases = (body.velocity * body.mass).to_array().into_iter().chain([body.mass, body.charge]);
+        columns.iter().map(move |column| column.get(body)).chain(aliases)
+    });
     Layout { fields, format: Format::Xyz }.write_rows(out, rows)
 }
 

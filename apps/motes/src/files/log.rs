@@ -30,8 +30,7 @@ impl EventLog {
             Kind::F64.push_text(&mut text, speed);
             text.push(b'\n');
         }
-        self.0.append(&text)?;
-        self.0.flush()
+        self.0.append(&text)
     }
 
     pub fn mark(&mut self) -> Result<Mark, Error> {

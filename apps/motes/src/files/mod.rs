@@ -12,6 +12,7 @@
 //! ```
 
 pub(crate) mod checkpoint;
+mod disk;
 pub(crate) mod formats;
 mod input;
 mod log;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::disk::{self, Claimed};
 use crate::Error;
 
 /// What a path is to hold, which decides the extensions that it may have.
@@ -69,8 +70,8 @@ impl Output {
 ///
 /// # Errors
 ///
-/// If the extension does not fit, the file cannot be written, or it is one of `others` under any name. Those
-/// are the run's inputs and its other outputs.
+/// If the extension does not fit, the file cannot be written, another run is writing it, or it is one of `others`
+/// under any name. Those are the run's inputs and its other outputs.
 pub fn check_output(path: impl AsRef<Path>, kind: Output, others: &[PathBuf]) -> Result<(), Error> {
     let path = path.as_ref();
     if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
@@ -88,16 +89,20 @@ pub fn check_output(path: impl AsRef<Path>, kind: Output, others: &[PathBuf]) ->
             format_args!("that would overwrite {}, which this run uses", other.display()),
         ));
     }
-    if kind != Output::Any {
-        kind.format(path)?;
-    }
+    let format = (kind != Output::Any).then(|| kind.format(path)).transpose()?;
     if is_device(path) {
         return Ok(());
     }
-    if target.exists() {
-        OpenOptions::new().write(true).open(&target).map_err(|error| refuse(path, error))?;
+    let index = (kind == Output::Trajectory && format == Some(Format::Vtk)).then(|| vtk_index(path));
+    for file in index.iter().chain([&target]).filter(|file| file.exists()) {
+        Claimed::check(file).map_err(|error| refuse(path, error))?;
     }
     temporary_beside(&target).map(drop).map_err(|error| refuse(path, error))
+}
+
+/// The file that lists the frames of a VTK trajectory.
+pub(crate) fn vtk_index(path: &Path) -> PathBuf {
+    path.with_added_extension("series")
 }
 
 /// Writes a file so that it holds either its old contents or all of the new, even if the power fails.
@@ -105,7 +110,8 @@ pub fn check_output(path: impl AsRef<Path>, kind: Output, others: &[PathBuf]) ->
 ///
 /// # Errors
 ///
-/// If `write` fails, or the file cannot be written.
+/// If `write` fails, or the file cannot be written. If only the last step fails, as it does on Windows while another
+/// program reads the file, the new contents are kept beside it, and the message says where.
 pub fn write_atomically(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -126,8 +132,11 @@ pub fn write_atomically(
             temporary.as_file().set_permissions(old.permissions())?;
         }
         fill(temporary.as_file())?;
-        temporary.as_file().sync_all()?;
-        temporary.persist(&target)?;
+        disk::sync(temporary.as_file())?;
+        let written = temporary.into_temp_path().keep()?;
+        disk::rename(&written, &target).map_err(|error| {
+            io::Error::other(format!("{error}; the new contents are kept in {}", written.display()))
+        })?;
         sync_folder(&target);
         Ok(())
     };

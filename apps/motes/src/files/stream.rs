@@ -1,12 +1,13 @@
 //! A file that grows as a run goes, and that a resumed run can carry on.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crc32fast::Hasher;
 
 use super::checkpoint::Value;
+use super::disk::{self, Claimed};
 use super::output::{failed, is_device, open_device, refuse, sync_folder};
 use crate::Error;
 
@@ -34,11 +35,21 @@ impl Mark {
 ///
 /// Put its [`mark`](Self::mark) in each checkpoint. [`resume`](Self::resume) cuts off whatever was written
 /// after the mark, so a run that is killed at any moment ends with the bytes of an unbroken one.
+///
+/// No other stream can open it meanwhile, and an addition that fails leaves nothing of itself.
 #[derive(Debug)]
 pub struct Stream {
     path: PathBuf,
-    file: BufWriter<File>,
+    file: Claimed,
     device: bool,
+    extent: Extent,
+    /// What follows the extent, to make the file whole for its readers.
+    tail: &'static [u8],
+}
+
+/// As in a [`Mark`].
+#[derive(Clone, Debug, Default)]
+struct Extent {
     head: u64,
     length: u64,
     checksum: Hasher,
@@ -48,10 +59,17 @@ impl Stream {
     /// Starts an empty file, in place of any that is there.
     pub fn create(path: &Path) -> Result<Self, Error> {
         let device = is_device(path);
-        let file = if device { open_device(path) } else { File::create(path) };
-        let file = BufWriter::with_capacity(1 << 16, file.map_err(|error| refuse(path, error))?);
+        let open = || {
+            if device {
+                return open_device(path).map(Claimed::shared);
+            }
+            let file = Claimed::open(path, File::options().write(true).create(true).truncate(false))?;
+            file.set_len(0)?;
+            Ok(file)
+        };
+        let file = open().map_err(|error| refuse(path, error))?;
         sync_folder(path);
-        Ok(Self { path: path.into(), file, device, head: 0, length: 0, checksum: Hasher::new() })
+        Ok(Self { path: path.into(), file, device, extent: Extent::default(), tail: &[] })
     }
 
     /// Carries on from a mark. A file that does not begin with what was marked is refused and left alone.
@@ -60,12 +78,12 @@ impl Stream {
             return Self::create(path);
         }
         let reopen = || {
-            let mut file = OpenOptions::new().read(true).write(true).open(path)?;
+            let file = Claimed::open(path, File::options().read(true).write(true))?;
             if file.metadata()?.len() < mark.length {
                 return Err(io::Error::other("it is shorter than when the checkpoint was written"));
             }
-            file.seek(SeekFrom::Start(mark.head))?;
-            let mut marked = (&file).take(mark.length.saturating_sub(mark.head));
+            (&*file).seek(SeekFrom::Start(mark.head))?;
+            let mut marked = (&*file).take(mark.length.saturating_sub(mark.head));
             let (mut checksum, mut block) = (Hasher::new(), vec![0; 1 << 16]);
             while let read @ 1.. = marked.read(&mut block)? {
                 checksum.update(&block[..read]);
@@ -74,16 +92,17 @@ impl Stream {
                 return Err(io::Error::other("it is not the file that the checkpointed run was writing"));
             }
             file.set_len(mark.length)?;
-            Ok((BufWriter::with_capacity(1 << 16, file), checksum))
+            Ok((file, checksum))
         };
         let (file, checksum) =
             reopen().map_err(|error| Error::input(format!("cannot continue {}: {error}", path.display())))?;
-        Ok(Self { path: path.into(), file, device: false, head: mark.head, length: mark.length, checksum })
+        let extent = Extent { head: mark.head, length: mark.length, checksum };
+        Ok(Self { path: path.into(), file, device: false, extent, tail: &[] })
     }
 
     /// Whether nothing is in it yet, so that it needs its header.
     pub fn is_empty(&self) -> bool {
-        self.length == 0
+        self.extent.length == 0
     }
 
     /// Adds bytes at the end.
@@ -94,12 +113,12 @@ impl Stream {
     /// Waits until everything so far is on the disk, and says how much that is.
     pub fn mark(&mut self, label: &str) -> Result<Mark, Error> {
         self.sync()?;
-        let checksum = self.checksum.clone().finalize();
-        Ok(Mark { label: label.into(), head: self.head, length: self.length, checksum, memo: Vec::new() })
+        let Extent { head, length, checksum } = self.extent.clone();
+        Ok(Mark { label: label.into(), head, length, checksum: checksum.finalize(), memo: Vec::new() })
     }
 
-    /// Writes what is left. Dropping a stream does that too, but cannot report a full disk.
-    pub fn finish(mut self) -> Result<(), Error> {
+    /// Waits until everything is on the disk.
+    pub fn finish(self) -> Result<(), Error> {
         self.sync()
     }
 
@@ -107,56 +126,77 @@ impl Stream {
         mark.map_or_else(|| Self::create(path), |mark| Self::resume(path, mark))
     }
 
-    /// Lets other programs see all that has been added.
-    pub(crate) fn flush(&mut self) -> Result<(), Error> {
-        self.file.flush().map_err(|error| failed(&self.path, error))
-    }
-
     pub(crate) fn append_with(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let mut buffered = BufWriter::with_capacity(1 << 13, Counted(self));
-        let written = write(&mut buffered).and_then(|()| buffered.flush());
-        drop(buffered);
-        written.map_err(|error| failed(&self.path, error))
+        self.append_between(&[], write, &[])
     }
 
-    /// Makes the file whole for its readers, with a head that replaces the last one and a tail that the
-    /// next bytes will cover. The first head must come before anything else, and all have the same size.
-    pub(crate) fn seal(&mut self, head: &[u8], tail: &[u8]) -> Result<(), Error> {
-        if self.length == 0 {
-            (self.head, self.length) = (head.len() as u64, head.len() as u64);
+    /// Adds bytes, and makes the file whole for its readers: with a head that replaces the last one, and a tail
+    /// that the next bytes will cover. The first head must come alone, and all have the same size.
+    pub(crate) fn append_between(
+        &mut self,
+        head: &[u8],
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        tail: &'static [u8],
+    ) -> Result<(), Error> {
+        let mut extent = self.extent.clone();
+        if extent.length == 0 {
+            extent.head = head.len() as u64;
+            extent.length = extent.head;
         }
-        let mut attempt = || {
-            for (at, bytes) in [(self.length, tail), (0, head)] {
-                if !bytes.is_empty() && !self.device {
-                    self.file.seek(SeekFrom::Start(at))?;
-                    self.file.write_all(bytes)?;
-                    self.file.seek(SeekFrom::Start(self.length))?;
-                }
-            }
-            self.file.flush()
-        };
-        attempt().map_err(|error| failed(&self.path, error))
+        let mut buffered =
+            BufWriter::with_capacity(1 << 16, Counted { file: &self.file, extent: &mut extent });
+        let written = write(&mut buffered).and_then(|()| buffered.flush());
+        // Dropping it whole would try once more to write.
+        drop(buffered.into_parts());
+        if let Err(error) = written.and_then(|()| self.write_ends(head, extent.length, tail)) {
+            // The first failure is the one to report.
+            let _ = self.cut_back();
+            return Err(failed(&self.path, error));
+        }
+        self.extent = extent;
+        self.tail = tail;
+        Ok(())
     }
 
-    fn sync(&mut self) -> Result<(), Error> {
-        let synced = self
-            .file
-            .flush()
-            .and_then(|()| if self.device { Ok(()) } else { self.file.get_ref().sync_data() });
-        synced.map_err(|error| failed(&self.path, error))
+    fn write_ends(&self, head: &[u8], length: u64, tail: &[u8]) -> io::Result<()> {
+        let mut file = &*self.file;
+        for (at, bytes) in [(length, tail), (0, head)] {
+            if !bytes.is_empty() && !self.device {
+                file.seek(SeekFrom::Start(at))?;
+                file.write_all(bytes)?;
+                file.seek(SeekFrom::Start(length))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns to the last whole state, which needs no new room on the disk.
+    fn cut_back(&self) -> io::Result<()> {
+        if !self.device {
+            self.file.set_len(self.extent.length + self.tail.len() as u64)?;
+            (&*self.file).seek(SeekFrom::Start(self.extent.length))?;
+        }
+        self.write_ends(&[], self.extent.length, self.tail)
+    }
+
+    fn sync(&self) -> Result<(), Error> {
+        if self.device { Ok(()) } else { disk::sync(&self.file).map_err(|error| failed(&self.path, error)) }
     }
 }
 
-struct Counted<'a>(&'a mut Stream);
+struct Counted<'a> {
+    file: &'a File,
+    extent: &'a mut Extent,
+}
 
 impl Write for Counted<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.file.write_all(bytes)?;
-        self.0.checksum.update(bytes);
-        self.0.length += bytes.len() as u64;
+        self.file.write_all(bytes)?;
+        self.extent.checksum.update(bytes);
+        self.extent.length += bytes.len() as u64;
         Ok(bytes.len())
     }
 

@@ -69,6 +69,21 @@ fn a_run_cut_off_anywhere_resumes_to_the_bytes_of_an_unbroken_one() {
 }
 
 #[test]
+fn xyz_that_release_1_began_gains_no_arrays() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.xyz");
+    let mut trajectory = Trajectory::create(&path, &view()).unwrap();
+    write_steps(&mut trajectory, 0..1);
+    let mut mark = trajectory.mark().unwrap();
+    drop(trajectory);
+    // The last field, a tag with a length and a flag, is the one that release 1 lacks.
+    mark.memo.truncate(mark.memo.len() - 11);
+    write_steps(&mut Trajectory::resume(&path, &view(), &mark).unwrap(), 1..3);
+    let text = fs::read_to_string(path).unwrap();
+    assert_eq!(["Properties", "momenta"].map(|word| text.matches(word).count()), [3, 1]);
+}
+
+#[test]
 fn a_stream_continues_only_its_own_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("series.csv");

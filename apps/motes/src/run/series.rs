@@ -42,8 +42,7 @@ impl Series {
             self.stream.append(&layout.head(0))?;
         }
         let row = columns.iter().map(|&(_, value)| value);
-        self.stream.append_with(|out| layout.write_rows(out, [row].into_iter()))?;
-        self.stream.flush()
+        self.stream.append_with(|out| layout.write_rows(out, [row].into_iter()))
     }
 
     pub fn mark(&mut self) -> Result<Mark, Error> {

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use motes_core::Rules;
 
 use crate::files::checkpoint::{Value, record};
-use crate::files::formats::{Layout, vtk, xyz};
-use crate::files::output::{is_device, refuse};
+use crate::files::formats::{Layout, XyzArrays, vtk, xyz};
+use crate::files::output::{is_device, refuse, vtk_index};
 use crate::files::{Format, Mark, Output, Stream, write_atomically};
 use crate::picture::{self, Film, Trails, View};
 use crate::{Error, State};
 
 /// Many states in one file, in the format that its extension names: see [`Output::Trajectory`].
 ///
-/// The file is whole after each frame, and memory does not grow with the run. `run.vtk` stands for the files
+/// The file is whole after each frame, even if the disk fills, and memory does not grow with the run. `run.vtk` stands for the files
 /// `run_000000.vtk` and so on, with their index `run.vtk.series`. For one that goes on after a checkpoint, use
 /// a [`Run`](crate::run::Run).
 #[derive(Debug)]
@@ -35,9 +35,12 @@ struct Memo {
     /// The head of an `.npy` file, which counts its rows.
     head: Vec<u8>,
     film: Film,
+    /// Whether XYZ frames have [aliases](XyzArrays::WithAliases), which release 1 did not write.
+    aliases: bool,
 }
 
-record!(Memo = Memo::default(); 1 frames = 0, 2 rows = 0, 3 last_step = None, 4 head = Vec::new(), 5 film = Film::default());
+record!(Memo = Memo::default(); 1 frames = 0, 2 rows = 0, 3 last_step = None, 4 head = Vec::new(), 5 film = Film::default(),
+    6 aliases = false);
 record!(Film = Film::default(); 1 frame = None, 2 size = None, 3 trails = Trails::default());
 record!(Trails = Trails::default(); 1 length = 0, 2 samples = Vec::new());
 
@@ -49,7 +52,7 @@ impl Trajectory {
     ///
     /// # Errors
     ///
-    /// If the extension is another, the view is invalid, or the file cannot be made.
+    /// If the extension is another, the view is invalid, the file cannot be made, or another run is writing it.
     pub fn create(path: impl AsRef<Path>, view: &View) -> Result<Self, Error> {
         Self::open(path.as_ref(), view, None)
     }
@@ -65,7 +68,7 @@ impl Trajectory {
             return Err(refuse(path, "a NumPy or VTK trajectory cannot go to a pipe or a device"));
         }
         view.check()?;
-        let file = if format == Format::Vtk { path.with_added_extension("series") } else { path.into() };
+        let file = if format == Format::Vtk { vtk_index(path) } else { path.into() };
         let (memo, stream) = match mark {
             None => (Memo::default(), Stream::create(&file)?),
             Some(mark) => (mark.memo()?, Stream::resume(&file, mark)?),
@@ -77,7 +80,8 @@ impl Trajectory {
                 later += 1;
             }
         }
-        trajectory.seal()?;
+        let tail = trajectory.tail();
+        trajectory.stream.append_between(&trajectory.memo.head, |_| Ok(()), tail)?;
         Ok(trajectory)
     }
 
@@ -93,35 +97,48 @@ impl Trajectory {
         }
         let time = step as f64 * rules.dt;
         let first = self.memo.frames == 0;
-        self.memo.rows += state.bodies.len() as u64;
+        let rows = self.memo.rows + state.bodies.len() as u64;
+        let tail = tail_of(self.format);
         match self.format {
-            Format::Xyz => self.stream.append_with(|out| xyz(out, state, Some(time)))?,
-            Format::Gif => self.stream.append(&self.memo.film.next_frame(state, rules, &self.view)?)?,
+            Format::Xyz => {
+                self.memo.aliases |= first;
+                let arrays = if self.memo.aliases { XyzArrays::WithAliases } else { XyzArrays::Own };
+                self.stream.append_with(|out| xyz(out, state, Some(time), arrays))?;
+            }
+            Format::Gif => {
+                if first {
+                    // A first frame that failed took the file's header with it.
+                    self.memo.film = Film::default();
+                }
+                let frame = self.memo.film.next_frame(state, rules, &self.view)?;
+                self.stream.append_between(&[], |out| out.write_all(&frame), tail)?;
+            }
             Format::Vtk => {
                 let file = self.vtk_file(self.memo.frames);
                 write_atomically(&file, |out| vtk(out, state))?;
-                let name = json_escaped(&file.file_name().unwrap_or_default().to_string_lossy());
+                let name = serde_json::Value::from(file.file_name().unwrap_or_default().to_string_lossy());
                 let lead = if first { "{\"file-series-version\": \"1.0\", \"files\": [" } else { "," };
-                self.stream
-                    .append(format!("{lead}\n{{\"name\": \"{name}\", \"time\": {time:?}}}").as_bytes())?;
+                let entry = format!("{lead}\n{{\"name\": {name}, \"time\": {time:?}}}");
+                self.stream.append_between(&[], |out| out.write_all(entry.as_bytes()), tail)?;
             }
             _ => {
                 let layout = Layout::of_bodies(state, self.format, true);
-                let head = layout.head(self.memo.rows);
-                match (self.format, first) {
-                    (Format::Npy, true) => self.stream.seal(&layout.head(0), &[])?,
-                    (_, true) => self.stream.append(&head)?,
+                let counted = self.format == Format::Npy;
+                match (self.stream.is_empty(), counted) {
+                    (true, true) => self.stream.append_between(&layout.head(0), |_| Ok(()), tail)?,
+                    (true, false) => self.stream.append(&layout.head(0))?,
                     _ => {}
                 }
-                self.stream.append_with(|out| layout.write_bodies(out, state, &[step as f64, time]))?;
-                if self.format == Format::Npy {
-                    self.memo.head = head;
-                }
+                let head = if counted { layout.head(rows) } else { Vec::new() };
+                let lead = [step as f64, time];
+                self.stream.append_between(&head, |out| layout.write_bodies(out, state, &lead), tail)?;
+                self.memo.head = head;
             }
         }
+        self.memo.rows = rows;
         self.memo.frames += 1;
         self.memo.last_step = Some(step);
-        self.seal()
+        Ok(())
     }
 
     /// Waits until every frame is on the disk, and gives the mark to put in a checkpoint.
@@ -141,16 +158,7 @@ impl Trajectory {
     }
 
     fn tail(&self) -> &'static [u8] {
-        match self.format {
-            Format::Gif if self.memo.frames > 0 => picture::GIF_TAIL,
-            Format::Vtk if self.memo.frames > 0 => b"\n]}\n",
-            _ => b"",
-        }
-    }
-
-    fn seal(&mut self) -> Result<(), Error> {
-        let tail = self.tail();
-        self.stream.seal(&self.memo.head, tail)
+        if self.memo.frames > 0 { tail_of(self.format) } else { b"" }
     }
 
     fn vtk_file(&self, frame: u64) -> PathBuf {
@@ -160,8 +168,11 @@ impl Trajectory {
     }
 }
 
-fn json_escaped(text: &str) -> String {
-    let escape =
-        |c| if matches!(c, '"' | '\\' | '\0'..' ') { format!("\\u{:04x}", c as u32) } else { c.into() };
-    text.chars().map(escape).collect()
+/// What follows the last frame.
+fn tail_of(format: Format) -> &'static [u8] {
+    match format {
+        Format::Gif => picture::GIF_TAIL,
+        Format::Vtk => b"\n]}\n",
+        _ => b"",
+    }
 }

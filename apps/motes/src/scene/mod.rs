@@ -205,7 +205,11 @@ impl Scene {
         let mut gathered = Gathered::read(root, home, &range)?;
         let fineness =
             root.optional("tuned_for").map_or(1.0, |tuned| gathered.bodies.len().max(1) as f64 / tuned);
-        let steps = (libm::round(root.number("steps") * libm::sqrt(fineness)) as u64).min(MOST_STEPS);
+        let steps = libm::round(root.number("steps") * libm::sqrt(fineness)) as u64;
+        if steps > MOST_STEPS {
+            let message = format!("it scales `steps` to {steps}, past the limit of {MOST_STEPS}");
+            return Err(Complaint::new("tuned_for", message));
+        }
         let settings = laws::settings(root, fineness)?;
         range.settings(&settings)?;
         gathered.set_orbits(root, &settings.forces, &range)?;

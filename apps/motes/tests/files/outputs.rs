@@ -73,6 +73,15 @@ fn a_bad_path_is_refused_and_nothing_is_left_behind() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
+#[test]
+fn a_result_that_cannot_take_its_name_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("last.csv");
+    let blocked = write_atomically(&path, |out| out.write_all(b"x\n1\n").and(fs::create_dir(&path)));
+    let message = blocked.unwrap_err().to_string();
+    assert_eq!(fs::read(message.split_once("kept in ").unwrap().1).unwrap(), b"x\n1\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_and_pipes_are_written_into() {

@@ -1,4 +1,4 @@
-"""Reads the sample state's files with NumPy, ASE, VTK and Pillow, and checks every value."""
+"""Reads the sample state's files with NumPy, ASE, OVITO, VTK and Pillow, and checks every value."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 import ase.io
 import numpy as np
+from ovito.io import import_file
 from PIL import Image
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOLegacy import vtkPolyDataReader
@@ -37,6 +38,13 @@ def check_atoms(atoms: Any, count: int) -> None:
     arrays = atoms.arrays
     known = [atoms.positions, arrays["velo"], atoms.get_masses(), arrays["radius"], atoms.get_initial_charges()]
     check(arrays["id"], known + [arrays[name] for name in ["turn", "half", "fixed"]], count)
+    np.testing.assert_allclose(atoms.get_velocities(), VALUES[:count, 3:6], rtol=2e-7)
+
+
+def check_ovito(name: str, frame: int, count: int) -> None:
+    particles = import_file(name).compute(frame).particles
+    names = ["Position", "Velocity", "Mass", "Radius", "Charge", "turn", "half", "fixed"]
+    check(particles.identifiers, [particles[name] for name in names], count)
 
 
 def check_vtk(name: str, count: int) -> None:
@@ -53,6 +61,7 @@ def check_vtk(name: str, count: int) -> None:
 check_table(np.genfromtxt("last.csv", delimiter=",", names=True), 3)
 check_table(np.load("last.npy"), 3)
 check_atoms(ase.io.read("last.xyz"), 3)
+check_ovito("last.xyz", 0, 3)
 check_vtk("last.vtk", 3)
 
 tables = [np.genfromtxt("run.csv", delimiter=",", names=True), np.load("run.npy")]
@@ -61,6 +70,7 @@ for (step, count), atoms, entry in zip(FRAMES, ase.io.read("run.xyz", ":"), seri
     for table in tables:
         check_table(table[(table["step"] == step) & (table["time"] == step / 4)], count)
     check_atoms(atoms, count)
+    check_ovito("run.xyz", step // 2, count)
     check_vtk(entry["name"], count)
     assert atoms.info["Time"] == entry["time"] == step / 4
 

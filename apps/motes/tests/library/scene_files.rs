@@ -237,6 +237,8 @@ fn an_override_that_is_rescaled_says_so() {
     assert_says(&ring(&[]).warnings()[0], &["--set steps", "--set tuned_for="]);
     let as_written = ring(&["tuned_for="]);
     assert_eq!((as_written.steps(), as_written.warnings().len()), (10, 0));
+    let endless = Scene::load_with("dust-ring", &["bodies.0.count=8", "tuned_for=2", "steps=6e14"]);
+    assert_says(&endless.unwrap_err().to_string(), &["tuned_for", "1200000000000000", "limit"]);
 }
 
 #[test]
