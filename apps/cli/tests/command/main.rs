@@ -2,6 +2,7 @@
 
 mod cases;
 mod commands;
+mod manual;
 mod outputs;
 mod release_1;
 mod reports;
