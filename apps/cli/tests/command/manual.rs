@@ -108,11 +108,13 @@ fn exists(path: &str) -> Result<(), String> {
 
 /// `--help` stops the program once all before it has been parsed.
 fn parses(words: &[&str]) -> Result<(), String> {
+    let unquoted = words.iter().map(|word| word.trim_matches(['\'', '"']));
+    let output = Desk::new().command("").args(unquoted).arg("--help").output().unwrap();
+    let said = stderr(&output);
     let is_placeholder = |word: &str| word.bytes().all(|byte| byte.is_ascii_uppercase());
-    let words =
-        words.iter().map(|word| word.trim_matches(['\'', '"'])).take_while(|word| !is_placeholder(word));
-    let output = Desk::new().command("").args(words).arg("--help").output().unwrap();
-    if output.status.success() { Ok(()) } else { Err(stderr(&output)) }
+    let only_a_placeholder =
+        said.contains("invalid value") && said.split('\'').nth(1).is_some_and(is_placeholder);
+    if output.status.success() || only_a_placeholder { Ok(()) } else { Err(said) }
 }
 
 fn check(words: &[&str], targets: &Targets) -> Option<Result<(), String>> {
