@@ -4,7 +4,7 @@ use std::fmt;
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Precision, Progress, Rules};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::engine::Engine;
@@ -180,8 +180,8 @@ impl Cpu {
         custom: &dyn AnyCustom,
         visit: &mut dyn FnMut(DVec3),
     ) -> Result<(), Error> {
-        self.in_pool(|any| with_engine!(any, engine => engine.sum_between_bodies(rules)))?;
-        with_engine!(&*self.engine, engine => engine.forces(rules, custom, visit));
+        self.in_pool(|any| with_engine!(any, engine => engine.sum_forces(rules)))?;
+        with_engine!(&*self.engine, engine => engine.visit_forces(rules, custom, visit));
         Ok(())
     }
 
@@ -206,6 +206,10 @@ impl Backend for Cpu {
 
     fn device(&self) -> &str {
         &self.device
+    }
+
+    fn supports(&self) -> Features {
+        Features::ALL
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use motes_core::{Particle, Record, Vector};
+use motes_core::extras::Layout;
+use motes_core::pairs::Store;
+use motes_core::{Body, Particle, Record, Vector};
 use rayon::prelude::*;
 
 use crate::lanes::{self, Lanes, Scalar};
@@ -115,6 +117,9 @@ struct Tag<T, const D: usize> {
 pub(crate) struct Bodies<T, const D: usize> {
     pub blocks: Vec<Block<T, D>>,
     tags: Vec<Tag<T, D>>,
+    /// A row of optional columns for each body. Empty until a body uses one.
+    extras: Vec<T>,
+    layout: Layout,
     /// Rises whenever a body is added, removed or replaced, so that caches know.
     pub revision: u64,
     pub may_have_parents: bool,
@@ -137,39 +142,41 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         self.tags.binary_search_by_key(&id, |tag| tag.id).ok()
     }
 
-    #[inline]
-    pub fn get(&self, index: usize) -> Record<T, D> {
-        let (block, at, tag) = (&self.blocks[index / BLOCK], index % BLOCK, self.tags[index]);
-        let Particle { position, velocity, mass, radius, charge, .. } = block.particle::<T>(at);
-        let mut body = Record::new(tag.id, position, mass);
-        (body.velocity, body.radius, body.charge, body.turn) = (velocity, radius, charge, block.turn.0[at]);
-        (body.half, body.parent, body.fixed) = (tag.half, block.parent[at], block.fixed::<T>(at));
+    pub fn read(&self, index: usize) -> Body {
+        let mut body = Body::from(&self.body(index));
+        self.layout.unpack(&self.extras[self.layout.row(index)], &mut body);
         body
     }
 
-    pub fn set(&mut self, index: usize, body: &Record<T, D>) {
-        let (block, at) = (&mut self.blocks[index / BLOCK], index % BLOCK);
-        lanes::store(body.position, &mut block.position, at);
-        lanes::store(body.velocity, &mut block.velocity, at);
-        block.mass.0[at] = body.mass;
-        block.mobility.0[at] = body.mobility();
-        block.radius.0[at] = body.radius;
-        block.charge.0[at] = body.charge;
-        block.turn.0[at] = body.turn;
-        block.parent[at] = body.parent;
-        self.may_have_parents |= body.parent.is_some();
-        self.tags[index] = Tag { id: body.id, half: body.half };
-        self.revision += 1;
+    pub fn write(&mut self, index: usize, body: &Body) {
+        self.widen(self.layout.with(body));
+        self.layout.pack(body, &mut self.extras[self.layout.row(index)]);
+        self.replace(index, &Record::from(body));
     }
 
-    pub fn push(&mut self, body: &Record<T, D>) {
+    pub fn push(&mut self, body: &Body) {
         let index = self.len();
         if index.is_multiple_of(BLOCK) {
             self.blocks.push(Block::empty(index));
         }
         self.blocks[index / BLOCK].count += 1;
-        self.tags.push(Tag { id: body.id, half: body.half });
-        self.set(index, body);
+        self.tags.push(Tag { id: body.id, half: Vector::ZERO });
+        self.extras.resize(self.layout.row(index).end, T::ZERO);
+        self.write(index, body);
+    }
+
+    fn widen(&mut self, layout: Layout) {
+        if layout != self.layout {
+            let mut extras = vec![T::ZERO; self.len() * layout.width()];
+            (0..self.len()).for_each(|index| layout.pack(&self.read(index), &mut extras[layout.row(index)]));
+            self.extras = extras;
+            self.layout = layout;
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.truncate(0);
+        self.layout = Layout::default();
     }
 
     pub fn reserve(&mut self, count: usize) {
@@ -177,7 +184,8 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         self.tags.reserve(count);
     }
 
-    pub fn truncate(&mut self, count: usize) {
+    fn truncate(&mut self, count: usize) {
+        self.extras.truncate(count * self.layout.width());
         self.tags.truncate(count);
         self.blocks.truncate(count.div_ceil(BLOCK));
         if let Some(last) = self.blocks.last_mut() {
@@ -186,11 +194,12 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         self.revision += 1;
     }
 
-    /// Removes the bodies at some ascending indices, and keeps the rest in order. Returns how many went.
-    pub fn remove(&mut self, gone: &[u32]) -> u64 {
+    /// Removes some bodies from index `first` on, and keeps the rest in order. Returns how many went.
+    pub fn remove(&mut self, first: usize, goes: impl Fn(&Self, usize) -> bool) -> u64 {
+        let gone: Vec<usize> = (first..self.len()).filter(|&index| goes(self, index)).collect();
         for (earlier, &index) in gone.iter().enumerate() {
-            let end = gone.get(earlier + 1).map_or(self.len(), |&next| next as usize);
-            self.move_down(index as usize + 1..end, index as usize - earlier);
+            let end = gone.get(earlier + 1).copied().unwrap_or(self.len());
+            self.move_down(index + 1..end, index - earlier);
         }
         if !gone.is_empty() {
             self.truncate(self.len() - gone.len());
@@ -199,7 +208,9 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
     }
 
     fn move_down(&mut self, mut from: Range<usize>, mut to: usize) {
+        let width = self.layout.width();
         self.tags.copy_within(from.clone(), to);
+        self.extras.copy_within(from.start * width..from.end * width, to * width);
         while !from.is_empty() {
             let (source, target) = (from.start % BLOCK, to % BLOCK);
             let count = from.len().min(BLOCK - source.max(target));
@@ -234,5 +245,52 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
     #[inline(always)]
     pub fn position(&self, index: usize) -> Vector<T, D> {
         lanes::load(&self.blocks[index / BLOCK].position, index % BLOCK)
+    }
+
+    #[inline(always)]
+    pub fn origin(&self, index: usize) -> Vector<T, D> {
+        lanes::load(&self.blocks[index / BLOCK].origin, index % BLOCK)
+    }
+}
+
+impl<T: Scalar, const D: usize> Store<T, D> for Bodies<T, D> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn body(&self, index: usize) -> Record<T, D> {
+        let (block, at, tag) = (&self.blocks[index / BLOCK], index % BLOCK, self.tags[index]);
+        let particle = block.particle::<T>(at);
+        let mut body = Record::new(tag.id, particle.position, particle.mass);
+        body.velocity = particle.velocity;
+        body.radius = particle.radius;
+        body.charge = particle.charge;
+        body.turn = block.turn.0[at];
+        body.half = tag.half;
+        body.parent = block.parent[at];
+        body.fixed = block.fixed::<T>(at);
+        body
+    }
+
+    fn replace(&mut self, index: usize, body: &Record<T, D>) {
+        self.set_motion(index, body.velocity, body.turn);
+        let (block, at) = (&mut self.blocks[index / BLOCK], index % BLOCK);
+        lanes::store(body.position, &mut block.position, at);
+        block.mass.0[at] = body.mass;
+        block.mobility.0[at] = body.mobility();
+        block.radius.0[at] = body.radius;
+        block.charge.0[at] = body.charge;
+        block.parent[at] = body.parent;
+        self.may_have_parents |= body.parent.is_some();
+        self.tags[index] = Tag { id: body.id, half: body.half };
+        self.revision += 1;
+    }
+
+    #[inline]
+    fn set_motion(&mut self, index: usize, velocity: Vector<T, D>, turn: T) {
+        let (block, at) = (&mut self.blocks[index / BLOCK], index % BLOCK);
+        lanes::store(velocity, &mut block.velocity, at);
+        block.turn.0[at] = turn;
     }
 }

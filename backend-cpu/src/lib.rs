@@ -14,11 +14,11 @@ mod instructions;
 mod lanes;
 mod motion;
 mod near;
-mod removal;
 mod several;
 mod solid_bodies;
 pub mod solids;
 mod sort;
+mod stages;
 mod sums;
 mod workers;
 

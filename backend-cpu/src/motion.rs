@@ -1,8 +1,11 @@
 //! The passes that move a block of bodies and end its step.
 
+use motes_core::step::Path;
 use motes_core::{Arena, motion};
 
 use crate::bodies::Block;
+use crate::curvy;
+use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar, first_lanes};
 
 /// The lowest index of a body for which something held. Joining two takes their `min`.
@@ -23,6 +26,24 @@ impl First {
             self.0 = self.0.min(block.first + at + bits.trailing_zeros() as usize);
         }
     }
+}
+
+/// Moves bodies after a kick. Returns the first that blew up. The sweep starts solids again from where they were.
+#[inline(always)]
+pub(crate) fn follow<T: Scalar, const D: usize>(
+    unit: Unit,
+    block: &mut Block<T, D>,
+    path: Path,
+    time: f64,
+) -> First {
+    let blown = match path {
+        Path::Arc => curvy::advance(unit, block, time),
+        Path::Line | Path::Onward | Path::Sweep => on_lanes!(unit, drift::<T, D>(block, time)),
+    };
+    if path == Path::Onward {
+        on_lanes!(unit, flush::<T, D>(block, None));
+    }
+    blown
 }
 
 /// Moves bodies in straight lines. Returns the first that blew up.

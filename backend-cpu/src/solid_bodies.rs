@@ -1,7 +1,8 @@
 //! Carries solids from the columns to their [stage](SolidStage), which works on whole records, and back.
 
+use motes_core::pairs::Store;
 use motes_core::solids::Impact;
-use motes_core::{Collisions, Contact, Record, Rules, Vector};
+use motes_core::{Contact, Record, Rules, Vector};
 use rayon::prelude::*;
 
 use crate::bodies::{BLOCK, Block, Bodies};
@@ -21,13 +22,11 @@ pub(crate) struct SolidBodies<T: Scalar, const D: usize> {
 
 impl<T: Scalar, const D: usize> SolidBodies<T, D> {
     /// Notes the solids before the forces act.
-    pub fn gather(&mut self, bodies: &Bodies<T, D>, rules: &Rules<'_>) {
+    pub fn gather(&mut self, bodies: &Bodies<T, D>) {
         self.indices.clear();
+        self.indices.extend((0..bodies.len()).filter(|&index| bodies.is_solid(index)));
         self.solids.clear();
-        if let Some(Collisions::Solid(_)) = rules.collisions {
-            self.indices.extend((0..bodies.len()).filter(|&index| bodies.is_solid(index)));
-            self.solids.extend(self.indices.iter().map(|&index| bodies.get(index)));
-        }
+        self.solids.extend(self.indices.iter().map(|&index| bodies.body(index)));
     }
 
     /// The sum of each body's contacts with the other kind, solid or round.
@@ -40,10 +39,12 @@ impl<T: Scalar, const D: usize> SolidBodies<T, D> {
         sums: &mut Vec<Vector<T, D>>,
     ) {
         sums.clear();
-        let Some(&filler) = self.solids.first() else { return };
-        let everything = room(&mut self.everything, bodies.len(), filler);
+        if rules.solids().is_none() || !(0..bodies.len()).any(|index| bodies.is_solid(index)) {
+            return;
+        }
+        let everything = room(&mut self.everything, bodies.len(), bodies.body(0));
         workers.each(everything.par_chunks_mut(4 * BLOCK).enumerate(), |(chunk, records)| {
-            (chunk * 4 * BLOCK..).zip(records).for_each(|(index, record)| *record = bodies.get(index));
+            (chunk * 4 * BLOCK..).zip(records).for_each(|(index, record)| *record = bodies.body(index));
         });
         sums.resize(bodies.len(), Vector::ZERO);
         self.stage.add_grain_forces(workers, contact, everything, sums, rules);

@@ -1,13 +1,20 @@
-//! The force accumulator. It covers one block at a time, so the sums never leave the cache.
+//! The force accumulator. Forces between bodies are worked out as they are added. The sums themselves wait until
+//! they are spent, and are then formed one block at a time, so they never leave the cache.
 
-use std::convert::Infallible;
+use motes_core::backend::{Accumulator, Broadphase};
+use motes_core::glam::DVec3;
+use motes_core::step::Path;
+use motes_core::{Contact, CustomForces, Force, Kind, Mutual, OneBody, Rules, Shape, Vector, motion};
 
-use motes_core::backend::Accumulator;
-use motes_core::{CustomForces, Force, Mutual, Rules, Vector, motion};
-
-use crate::bodies::{Block, Column};
+use crate::Error;
+use crate::bodies::{Block, Bodies, Column};
+use crate::far::FarField;
 use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar};
+use crate::motion::{First, follow};
+use crate::near::Neighbours;
+use crate::solid_bodies::SolidBodies;
+use crate::workers::Workers;
 
 type Columns<T, const D: usize> = [Column<T>; D];
 
@@ -24,56 +31,180 @@ pub(crate) struct Totals<T, const D: usize> {
 
 /// A program's own forces, behind a pointer so that the rest of the step is compiled once, in this crate.
 pub(crate) trait Custom<T, const D: usize>: Sync {
-    fn add_to_block(&self, sums: &mut Sums<'_, T, D>, block: &Block<T, D>);
+    fn add_to_block(&self, unit: Unit, sums: &mut Columns<T, D>, block: &Block<T, D>, time: f64);
 }
 
 impl<U: CustomForces, T: Scalar, const D: usize> Custom<T, D> for U {
-    fn add_to_block(&self, sums: &mut Sums<'_, T, D>, block: &Block<T, D>) {
+    fn add_to_block(&self, unit: Unit, sums: &mut Columns<T, D>, block: &Block<T, D>, time: f64) {
         if const { U::COUNT > 0 } {
-            on_lanes!(sums.unit, add_custom::<T, D, U>(&mut sums.columns, block, self, sums.time));
+            on_lanes!(unit, add_custom::<T, D, U>(sums, block, self, time));
         }
     }
 }
 
-pub(crate) struct Sums<'a, T, const D: usize> {
-    unit: Unit,
+/// A force that has been added.
+#[derive(Debug)]
+enum Term {
+    OneBody(OneBody),
+    /// With its place among the totals.
+    Between(Between, usize),
+}
+
+#[derive(Debug)]
+enum Between {
+    Far(Mutual),
+    /// With the walls that push too.
+    Near(Contact, Option<Shape>),
+}
+
+/// The forces that have been added and not yet spent, in order.
+#[derive(Debug, Default)]
+pub(crate) struct Terms<T, const D: usize> {
+    list: Vec<Term>,
+    totals: Vec<Totals<T, D>>,
+    totals_in_use: usize,
+}
+
+impl<T: Scalar, const D: usize> Terms<T, D> {
+    fn clear(&mut self) {
+        self.list.clear();
+        self.totals_in_use = 0;
+    }
+
+    /// Adds a term, and returns the totals to fill for it.
+    fn push(&mut self, force: Between) -> &mut Totals<T, D> {
+        let place = self.totals_in_use;
+        self.totals_in_use += 1;
+        if self.totals.len() == place {
+            self.totals.push(Totals::default());
+        }
+        self.list.push(Term::Between(force, place));
+        &mut self.totals[place]
+    }
+
+    /// Adds every term to a block's sums, and then the program's own forces.
+    #[inline(always)]
+    fn add_to(
+        &self,
+        sums: &mut Columns<T, D>,
+        unit: Unit,
+        block: &Block<T, D>,
+        custom: &dyn Custom<T, D>,
+        time: f64,
+    ) {
+        for term in &self.list {
+            match term {
+                Term::OneBody(law) => on_lanes!(unit, add_local::<T, D>(sums, block, law, time)),
+                Term::Between(force, place) => {
+                    on_lanes!(unit, add_totals::<T, D>(sums, block, &self.totals[*place], force));
+                }
+            }
+        }
+        custom.add_to_block(unit, sums, block, time);
+    }
+
+    /// Visits each body's sum.
+    pub fn visit(
+        &self,
+        unit: Unit,
+        bodies: &Bodies<T, D>,
+        custom: &dyn Custom<T, D>,
+        time: f64,
+        visit: &mut dyn FnMut(DVec3),
+    ) {
+        for block in &bodies.blocks {
+            let mut sums = [Column::ZERO; D];
+            self.add_to(&mut sums, unit, block, custom, time);
+            (0..block.count).for_each(|at| visit(lanes::load::<T, D>(&sums, at).into()));
+        }
+    }
+}
+
+pub(crate) struct Sums<'a, T: Scalar, const D: usize> {
+    workers: Workers,
+    terms: &'a mut Terms<T, D>,
+    far: &'a mut FarField<T, D>,
+    near: &'a mut Neighbours<T, D>,
+    near_is_current: bool,
+    solids: &'a mut SolidBodies<T, D>,
+    custom: &'a dyn Custom<T, D>,
     time: f64,
-    /// The totals of the forces between bodies that are still to be added, in order.
-    totals: &'a [Totals<T, D>],
-    pub columns: Columns<T, D>,
+    /// A move that shares the pass in which the sums are spent, and how long it lasts.
+    pub then_move: Option<(Path, f64)>,
+    /// The index of the first body that blew up in that move.
+    pub blown: Option<usize>,
 }
 
 impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
-    #[inline(always)]
-    pub fn new(unit: Unit, time: f64, totals: &'a [Totals<T, D>]) -> Self {
-        Self { unit, time, totals, columns: [Column::ZERO; D] }
-    }
-
-    /// Adds the rules' forces in order, then the program's own.
-    pub fn add_all(&mut self, block: &Block<T, D>, rules: &Rules<'_>, custom: &dyn Custom<T, D>) {
-        for force in rules.forces {
-            let Ok(()) = self.add(block, force, rules);
+    pub fn new(
+        workers: Workers,
+        terms: &'a mut Terms<T, D>,
+        far: &'a mut FarField<T, D>,
+        near: &'a mut Neighbours<T, D>,
+        solids: &'a mut SolidBodies<T, D>,
+        custom: &'a dyn Custom<T, D>,
+        time: f64,
+    ) -> Self {
+        terms.clear();
+        Self {
+            workers,
+            terms,
+            far,
+            near,
+            near_is_current: false,
+            solids,
+            custom,
+            time,
+            then_move: None,
+            blown: None,
         }
-        custom.add_to_block(self, block);
     }
 }
 
 impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
-    type Bodies = Block<T, D>;
-    type Error = Infallible;
+    type Bodies = Bodies<T, D>;
+    type Error = Error;
 
-    fn add(&mut self, block: &Block<T, D>, force: &Force, rules: &Rules<'_>) -> Result<(), Infallible> {
-        if let Force::Mutual(_) | Force::Contact(_) = force {
-            let totals = self.totals.split_off_first().expect("each force between bodies has had its stage");
-            on_lanes!(self.unit, add_totals::<T, D>(&mut self.columns, block, totals, force, rules));
-        } else {
-            on_lanes!(self.unit, add_local::<T, D>(&mut self.columns, block, force, self.time));
+    fn add(&mut self, bodies: &Bodies<T, D>, force: &Force, rules: &Rules<'_>) -> Result<(), Error> {
+        let Self { workers, terms, far, near, near_is_current, solids, .. } = self;
+        if bodies.len() == 0 {
+            return Ok(());
+        }
+        match force.kind() {
+            Kind::OneBody(law) => terms.list.push(Term::OneBody(law)),
+            Kind::Far(mutual) => {
+                let totals = terms.push(Between::Far(*mutual));
+                let mut sum = || far.sum(*workers, bodies, mutual, totals);
+                if rules.has_near_forces() && !std::mem::replace(near_is_current, true) {
+                    // Side by side, each stage's threads fill the gaps in the other's.
+                    workers.join(sum, || near.rebuild(bodies)).1?;
+                } else {
+                    sum();
+                }
+            }
+            Kind::Near(contact) => {
+                if !std::mem::replace(near_is_current, true) {
+                    near.rebuild(bodies)?;
+                }
+                let totals = terms.push(Between::Near(*contact, rules.arena.map(|arena| arena.shape)));
+                near.sum(contact, totals);
+                solids.sum_contacts(*workers, bodies, contact, rules, &mut totals.with_solids);
+            }
         }
         Ok(())
     }
 
-    fn spend(&mut self, block: &mut Block<T, D>, dt: f64) {
-        on_lanes!(self.unit, kick::<T, D>(&mut self.columns, block, dt));
+    fn spend(&mut self, bodies: &mut Bodies<T, D>, dt: f64) {
+        let (terms, custom, unit) = (&*self.terms, self.custom, self.workers.unit);
+        let (time, then_move) = (self.time, self.then_move);
+        self.blown = bodies.each_block(self.workers, |block| {
+            let mut sums = [Column::ZERO; D];
+            terms.add_to(&mut sums, unit, block, custom, time);
+            on_lanes!(unit, kick::<T, D>(&sums, block, dt));
+            then_move.map_or(First::NONE, |(path, time)| follow(unit, block, path, time))
+        });
+        self.terms.clear();
+        self.near_is_current = false;
     }
 }
 
@@ -81,13 +212,12 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
 fn add_local<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     sums: &mut Columns<T, D>,
     block: &Block<T, D>,
-    force: &Force,
+    law: &OneBody,
     time: f64,
 ) {
     for at in block.vectors::<L>() {
-        if let Some(force) = force.on_one_body(&block.particle::<L>(at), L::constant(time)) {
-            lanes::store(lanes::load(sums, at) + force, sums, at);
-        }
+        let force = law.force(&block.particle::<L>(at), L::constant(time));
+        lanes::store(lanes::load(sums, at) + force, sums, at);
     }
 }
 
@@ -110,8 +240,7 @@ fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     sums: &mut Columns<T, D>,
     block: &Block<T, D>,
     totals: &Totals<T, D>,
-    force: &Force,
-    rules: &Rules<'_>,
+    force: &Between,
 ) {
     let mut gathered = [Column::<T>::ZERO; D];
     for (at, &place) in totals.places[block.first..][..block.count].iter().enumerate() {
@@ -119,14 +248,14 @@ fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     }
     for at in block.vectors::<L>() {
         let (total, body) = (lanes::load::<L, D>(&gathered, at), block.particle::<L>(at));
-        let force = match (force, &rules.arena) {
-            (Force::Mutual(mutual), _) => Mutual::force(total, mutual.amount(body.mass, body.charge)),
-            (Force::Contact(contact), Some(arena)) => total + contact.walls(&arena.shape, &body),
-            _ => total,
+        let force = match force {
+            Between::Far(mutual) => Mutual::force(total, mutual.amount(body.mass, body.charge)),
+            Between::Near(contact, Some(walls)) => total + contact.walls(walls, &body),
+            Between::Near(_, None) => total,
         };
         lanes::store(lanes::load(sums, at) + force, sums, at);
     }
-    if let (Force::Contact(_), Some(totals)) = (force, totals.with_solids.get(block.first..)) {
+    if let (Between::Near(..), Some(totals)) = (force, totals.with_solids.get(block.first..)) {
         for (at, &total) in (0..block.count).zip(totals) {
             lanes::store(lanes::load(sums, at) + total, sums, at);
         }
@@ -135,17 +264,13 @@ fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 
 #[inline(always)]
 fn kick<L: Lanes<Real = T>, T: Scalar, const D: usize>(
-    sums: &mut Columns<T, D>,
+    sums: &Columns<T, D>,
     block: &mut Block<T, D>,
     dt: f64,
 ) {
     for at in block.vectors::<L>() {
         let velocity = lanes::load::<L, D>(&block.velocity, at);
-        lanes::store(
-            motion::kick(velocity, lanes::load(sums, at), block.mobility.lanes(at), dt),
-            &mut block.velocity,
-            at,
-        );
-        lanes::store(Vector::<L, D>::zero(), sums, at);
+        let velocity = motion::kick(velocity, lanes::load(sums, at), block.mobility.lanes(at), dt);
+        lanes::store(velocity, &mut block.velocity, at);
     }
 }

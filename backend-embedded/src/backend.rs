@@ -2,10 +2,10 @@
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::scalar::{self, Pyramid};
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Real, Record, Rules};
+use motes_core::scalar::{self, FeatureSet, Pyramid};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Real, Rules};
 
-use crate::{Lack, Storage, World};
+use crate::{Features, Lack, Storage, World};
 
 impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
     type Error = Lack;
@@ -14,14 +14,21 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
         "scalar, fixed capacity"
     }
 
+    fn supports(&self) -> Features {
+        S::Features::FEATURES
+    }
+
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Lack> {
-        self.make_room(bodies.len())?.iter_mut().zip(bodies).for_each(|(place, body)| *place = body.into());
+        bodies.iter().try_for_each(|body| Lack::check::<S::Features>(Features::of_body(body)))?;
+        self.make_room(bodies.len())?;
+        bodies.iter().enumerate().for_each(|(index, body)| self.write_at(index, body));
         self.progress = progress;
         Ok(())
     }
 
     fn edit(&mut self, body: &Body) -> Result<bool, Lack> {
-        Ok(self.body_mut(body.id).map(|place| *place = Record::from(body)).is_some())
+        Lack::check::<S::Features>(Features::of_body(body))?;
+        Ok(self.index_of(body.id).map(|index| self.write_at(index, body)).is_some())
     }
 
     fn step(&mut self, rules: &Rules<'_>, custom: &impl CustomForces, count: u64) -> Result<(), Fault<Lack>> {
@@ -66,7 +73,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
     }
 
     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Lack> {
-        self.bodies().iter().for_each(|body| visit(&body.into()));
+        (0..self.bodies().len()).for_each(|index| visit(&self.read_at(index)));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use motes_core::glam::DVec2;
 use motes_core::{Progress, Record, Rules};
 
-use crate::Plan;
+use crate::{Features, Plan};
 
 /// A scene as constant data. `motes::firmware` writes these from scene files.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,9 @@ pub struct Scene<'a, T, const D: usize> {
     pub progress: Progress,
     /// The bodies at the start, in ascending id order.
     pub bodies: &'a [Record<T, D>],
+    /// The optional columns that they use, such as [`Features::KIND`], each with its numbers for one body after
+    /// another.
+    pub columns: &'a [(Features, &'a [T])],
     /// The most bodies that it has at one time, counting those that emitters add.
     pub capacity: usize,
     /// The step at which it ends.
@@ -39,6 +42,7 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
             rules,
             progress,
             bodies,
+            columns: &[],
             capacity: bodies.len(),
             steps: u64::MAX,
             steps_per_frame: 1,
@@ -48,7 +52,13 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
 
     /// Just enough room and code for this scene.
     pub const fn plan(&self) -> Plan {
-        Plan::new(&self.rules, self.capacity)
+        let mut plan = Plan::new(&self.rules, self.capacity);
+        let mut columns = self.columns;
+        while let [(column, _), rest @ ..] = columns {
+            plan.features = plan.features.with(*column);
+            columns = rest;
+        }
+        plan
     }
 
     /// How many steps lie between the picture of `step` and the next. Zero at the end.

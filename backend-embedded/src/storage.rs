@@ -7,6 +7,7 @@
 use alloc::{vec, vec::Vec};
 
 use motes_core::charges::Metal;
+use motes_core::extras::Layout;
 use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Scratch};
 use motes_core::solids::{Mover, Pair};
 use motes_core::{Progress, Real, Record, Vector};
@@ -29,11 +30,23 @@ pub trait Storage<T: Real, const D: usize>: sealed::Sealed {
     fn capacity(&self) -> usize;
     #[doc(hidden)]
     fn bodies(&self) -> &[Record<T, D>];
+    /// A row of [optional columns](motes_core::extras) for each place.
+    #[doc(hidden)]
+    fn extras(&self) -> &[T];
+    #[doc(hidden)]
+    fn extras_mut(&mut self) -> &mut [T] {
+        self.all_parts().1
+    }
     /// Drops bodies from the end, or adds blank ones, up to the capacity.
     #[doc(hidden)]
     fn resize(&mut self, count: usize);
     #[doc(hidden)]
-    fn parts(&mut self) -> (&mut [Record<T, D>], Scratch<'_, T, D>);
+    fn all_parts(&mut self) -> (&mut [Record<T, D>], &mut [T], Scratch<'_, T, D>);
+    #[doc(hidden)]
+    fn parts(&mut self) -> (&mut [Record<T, D>], Scratch<'_, T, D>) {
+        let (bodies, _, scratch) = self.all_parts();
+        (bodies, scratch)
+    }
 }
 
 /// Storage with no parts on the heap. It is all zeros, so a `static` of it costs no flash.
@@ -50,22 +63,23 @@ macro_rules! buffers {
     ($plan:ident; $($field:ident $LENGTH:ident: [$item:ty = $empty:expr; $length:expr],)*) => {
         /// Storage whose size is fixed at compile time.
         #[derive(Debug)]
-        pub struct Arrays<T, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*> {
+        pub struct Arrays<T, const D: usize, const FEATURES: u64, const BODIES: usize, const EXTRAS: usize, $(const $LENGTH: usize),*> {
             bodies: heapless::Vec<Record<T, D>, BODIES>,
+            extras: [T; EXTRAS],
             $($field: [$item; $LENGTH],)*
         }
 
-        impl<T, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*>
-            sealed::Sealed for Arrays<T, D, FEATURES, BODIES, $($LENGTH),*> {}
+        impl<T, const D: usize, const FEATURES: u64, const BODIES: usize, const EXTRAS: usize, $(const $LENGTH: usize),*>
+            sealed::Sealed for Arrays<T, D, FEATURES, BODIES, EXTRAS, $($LENGTH),*> {}
 
-        impl<T: Real, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*>
-            Inline for Arrays<T, D, FEATURES, BODIES, $($LENGTH),*>
+        impl<T: Real, const D: usize, const FEATURES: u64, const BODIES: usize, const EXTRAS: usize, $(const $LENGTH: usize),*>
+            Inline for Arrays<T, D, FEATURES, BODIES, EXTRAS, $($LENGTH),*>
         {
-            const EMPTY: Self = Self { bodies: heapless::Vec::new(), $($field: [$empty; $LENGTH],)* };
+            const EMPTY: Self = Self { bodies: heapless::Vec::new(), extras: [T::ZERO; EXTRAS], $($field: [$empty; $LENGTH],)* };
         }
 
-        impl<T: Real, const D: usize, const FEATURES: u64, const BODIES: usize, $(const $LENGTH: usize),*>
-            Storage<T, D> for Arrays<T, D, FEATURES, BODIES, $($LENGTH),*>
+        impl<T: Real, const D: usize, const FEATURES: u64, const BODIES: usize, const EXTRAS: usize, $(const $LENGTH: usize),*>
+            Storage<T, D> for Arrays<T, D, FEATURES, BODIES, EXTRAS, $($LENGTH),*>
         {
             type Features = Only<FEATURES>;
 
@@ -79,8 +93,11 @@ macro_rules! buffers {
                 self.bodies.truncate(count);
                 while self.bodies.len() < count && self.bodies.push(blank()).is_ok() {}
             }
-            fn parts(&mut self) -> (&mut [Record<T, D>], Scratch<'_, T, D>) {
-                (&mut self.bodies, Scratch { $($field: &mut self.$field,)* })
+            fn extras(&self) -> &[T] {
+                &self.extras
+            }
+            fn all_parts(&mut self) -> (&mut [Record<T, D>], &mut [T], Scratch<'_, T, D>) {
+                (&mut self.bodies, &mut self.extras, Scratch { $($field: &mut self.$field,)* })
             }
         }
 
@@ -90,6 +107,7 @@ macro_rules! buffers {
         pub struct Heap<T, const D: usize> {
             capacity: usize,
             bodies: Vec<Record<T, D>>,
+            extras: Vec<T>,
             $($field: Vec<$item>,)*
         }
 
@@ -97,7 +115,8 @@ macro_rules! buffers {
         impl<T: Real, const D: usize> Heap<T, D> {
             pub(crate) fn new(capacity: usize) -> Self {
                 let plan = Plan { conductors: MOST_HOST_CONDUCTORS, solid_pairs: Some(64 * capacity), ..Plan::with_features(Features::ALL, capacity) };
-                Self { capacity, bodies: Vec::with_capacity(capacity), $($field: vec![$empty; $field(&plan)],)* }
+                let extras = vec![T::ZERO; extras(&plan)];
+                Self { capacity, bodies: Vec::with_capacity(capacity), extras, $($field: vec![$empty; $field(&plan)],)* }
             }
         }
 
@@ -117,8 +136,11 @@ macro_rules! buffers {
             fn resize(&mut self, count: usize) {
                 self.bodies.resize(count.min(self.capacity), blank());
             }
-            fn parts(&mut self) -> (&mut [Record<T, D>], Scratch<'_, T, D>) {
-                (&mut self.bodies, Scratch { $($field: &mut self.$field,)* })
+            fn extras(&self) -> &[T] {
+                &self.extras
+            }
+            fn all_parts(&mut self) -> (&mut [Record<T, D>], &mut [T], Scratch<'_, T, D>) {
+                (&mut self.bodies, &mut self.extras, Scratch { $($field: &mut self.$field,)* })
             }
         }
 
@@ -133,7 +155,7 @@ macro_rules! buffers {
             /// The bytes of RAM that a world of this plan takes, padding included, on any processor.
             pub const fn ram<T: Real, const D: usize>(&self) -> usize {
                 let fixed = size_of::<Progress>() + size_of::<u64>();
-                let buffers = 0 $(+ $field(self) * size_of::<$item>())*;
+                let buffers = extras(self) * size_of::<T>() $(+ $field(self) * size_of::<$item>())*;
                 (fixed + self.bodies * size_of::<Record<T, D>>() + buffers).next_multiple_of(8)
             }
         }
@@ -143,19 +165,23 @@ macro_rules! buffers {
 /// What needs the spatial hash.
 pub(crate) const HASHED: Features = Features::CONTACT.with(Features::CURVY).with(LINKED);
 const LINKED: Features = Features::MERGE.with(Features::RECOMBINATION);
-const FROM_ORIGINS: Features = Features::LEAPFROG.with(Features::CONDUCTORS).with(Features::CURVY);
+
+/// How many numbers the optional columns take.
+pub const fn extras(plan: &Plan) -> usize {
+    plan.bodies * Layout::of(plan.features).width()
+}
 
 buffers! {
     plan;
     sums SUMS: [Vector<T, D> = Vector::ZERO; plan.bodies],
-    origins ORIGINS: [Vector<T, D> = Vector::ZERO; plan.room(FROM_ORIGINS, plan.bodies)],
+    origins ORIGINS: [Vector<T, D> = Vector::ZERO; plan.room(Features::KEEPS_ORIGINS, plan.bodies)],
     order ORDER: [Keyed = Keyed::EMPTY; plan.room(Features::PYRAMID, plan.bodies)],
     nodes NODES: [Node<T, D> = Node::EMPTY; plan.cell_count()],
     buckets BUCKETS: [u32 = 0; plan.room(HASHED, 2 * plan.bodies.next_power_of_two())],
     entries ENTRIES: [u32 = 0; plan.room(HASHED.with(Features::SOLIDS), plan.bodies)],
     links LINKS: [u32 = 0; plan.room(LINKED, plan.bodies)],
     metals METALS: [Metal<T, D> = Metal::EMPTY; plan.room(Features::CONDUCTORS, plan.conductors)],
-    kept KEPT: [Vector<T, D> = Vector::ZERO; plan.room(Features::SOLIDS, plan.bodies)],
+    kept KEPT: [Vector<T, D> = Vector::ZERO; plan.room(Features::KEEPS_VELOCITIES, plan.bodies)],
     movers MOVERS: [Mover<T, D> = Mover::EMPTY; plan.room(Features::SOLIDS, plan.bodies)],
     pairs PAIRS: [Pair<T> = Pair::EMPTY; plan.solid_pair_count()],
 }
@@ -165,7 +191,7 @@ buffers! {
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {
-        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes buckets entries links metals kept movers pairs)
+        $crate::world!(@ $real, $dimensions, $plan, extras sums origins order nodes buckets entries links metals kept movers pairs)
     };
     (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
         $crate::World<$real, { $dimensions }, $crate::storage::Arrays<

@@ -3,7 +3,9 @@
 use core::marker::PhantomData;
 
 use motes_core::backend::Broadphase;
-use motes_core::scalar::{self, FeatureSet, Full, Reach, SpatialHash};
+use motes_core::extras::Layout;
+use motes_core::scalar::{self, Extras, FeatureSet, Full, Reach, SpatialHash};
+use motes_core::space::separation;
 use motes_core::{
     Body, Contact, CustomForces, Event, Fault, Progress, Real, Record, Rules, StateHash, StateHasher,
 };
@@ -62,6 +64,8 @@ impl<T, const D: usize, S: Inline> Default for World<T, D, S> {
 }
 
 impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
+    const LAYOUT: Layout = Layout::of(S::Features::FEATURES);
+
     /// The most bodies that it holds.
     pub fn capacity(&self) -> usize {
         self.storage.capacity()
@@ -74,8 +78,33 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
 
     /// The body with this id, to change anything but its id.
     pub fn body_mut(&mut self, id: u32) -> Option<&mut Record<T, D>> {
-        let index = self.bodies().binary_search_by_key(&id, |body| body.id).ok()?;
+        let index = self.index_of(id)?;
         self.storage.parts().0.get_mut(index)
+    }
+
+    /// A copy of the body with this id, which also has the optional columns that a [`Record`] lacks.
+    /// [`Backend::edit`](motes_core::Backend::edit) writes one back.
+    pub fn body(&self, id: u32) -> Option<Body> {
+        self.index_of(id).map(|index| self.read_at(index))
+    }
+
+    pub(crate) fn index_of(&self, id: u32) -> Option<usize> {
+        self.bodies().binary_search_by_key(&id, |body| body.id).ok()
+    }
+
+    pub(crate) fn read_at(&self, index: usize) -> Body {
+        let mut body = Body::from(&self.bodies()[index]);
+        if const { Self::LAYOUT.width() > 0 } {
+            Self::LAYOUT.unpack(&self.storage.extras()[Self::LAYOUT.row(index)], &mut body);
+        }
+        body
+    }
+
+    /// The plan has every column that the body uses.
+    pub(crate) fn write_at(&mut self, index: usize, body: &Body) {
+        let (bodies, extras, _) = self.storage.all_parts();
+        bodies[index] = body.into();
+        Self::LAYOUT.pack(body, &mut extras[Self::LAYOUT.row(index)]);
     }
 
     /// The step number and the tallies.
@@ -86,20 +115,30 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
     /// The hash of the state, as `motes run` prints it.
     pub fn state_hash(&self) -> StateHash {
         let mut hasher = StateHasher::new(&self.progress);
-        self.bodies().iter().for_each(|body| hasher.add(&Body::from(body)));
+        (0..self.bodies().len()).for_each(|index| hasher.add(&self.read_at(index)));
         hasher.finish()
     }
 
-    /// Replaces the state. The bodies are in ascending id order.
+    /// Replaces the state. The bodies are in ascending id order. Their optional columns are at their defaults.
     pub fn restore(&mut self, progress: Progress, bodies: &[Record<T, D>]) -> Result<(), Lack> {
         self.make_room(bodies.len())?.copy_from_slice(bodies);
+        self.storage.extras_mut().fill(T::ZERO);
         self.progress = progress;
         Ok(())
     }
 
     /// Goes to the start of a scene.
     pub fn start(&mut self, scene: &Scene<'_, T, D>) -> Result<(), Lack> {
-        self.restore(scene.progress, scene.bodies)
+        scene.columns.iter().try_for_each(|&(column, _)| Lack::check::<S::Features>(column))?;
+        self.restore(scene.progress, scene.bodies)?;
+        if const { Self::LAYOUT.width() > 0 } {
+            for &(column, numbers) in scene.columns {
+                let rows = self.storage.extras_mut().chunks_mut(Self::LAYOUT.width());
+                let places = rows.flat_map(|row| &mut row[Self::LAYOUT.place_of(column)]);
+                places.zip(numbers).for_each(|(place, &number)| *place = number);
+            }
+        }
+        Ok(())
     }
 
     /// Adds a body under the next unused id, and returns that id.
@@ -108,6 +147,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         let next_id = body.id.checked_add(1).ok_or(Full::new("ids", u32::MAX as usize))?;
         let count = self.bodies().len();
         self.make_room(count + 1)?[count] = body;
+        self.storage.extras_mut()[Self::LAYOUT.row(count)].fill(T::ZERO);
         self.progress.next_id = next_id;
         Ok(body.id)
     }
@@ -135,8 +175,9 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         if !rules.emitters.is_empty() {
             self.storage.resize(self.capacity());
         }
-        let (storage, mut scratch) = self.storage.parts();
-        let mut world = scalar::World { progress: &mut self.progress, storage, count: bodies };
+        let (storage, rows, mut scratch) = self.storage.all_parts();
+        let extras = Extras { layout: Self::LAYOUT, rows };
+        let mut world = scalar::World { progress: &mut self.progress, storage, extras, count: bodies };
         let result = (0..count).try_for_each(|_| {
             scalar::step_with::<S::Features, T, D>(
                 &mut world,
@@ -179,7 +220,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         }
         for (index, a) in bodies.iter().enumerate() {
             for b in &bodies[index + 1..] {
-                if Contact::touches(b.position - a.position, a.radius + b.radius) {
+                if Contact::touches(separation(a.position, b.position), a.radius + b.radius) {
                     visit(a.id, b.id);
                 }
             }

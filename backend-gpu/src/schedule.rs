@@ -63,8 +63,10 @@ impl Schedule {
             if moving || index == 0 {
                 conductors::place::<D>(metals, rules, number);
             }
-            newcomers
-                .extend(charges::emitted_bodies::<f32, D>(rules.emitters, number, next_id).map(bodies::pack));
+            newcomers.extend(
+                charges::emitted_bodies(rules.emitters, number, next_id)
+                    .map(|body| bodies::pack::<D>((&body).into())),
+            );
         }
         Ok(schedule)
     }

@@ -7,7 +7,7 @@ use core::fmt;
 use glam::DVec3;
 
 use crate::pyramid::CellReport;
-use crate::{Body, CustomForces, Force, Mutual, Progress, Rules, StateHash, StateHasher};
+use crate::{Body, CustomForces, Features, Force, Mutual, Progress, Rules, StateHash, StateHasher};
 
 /// The number that rises when a release changes the bits of any trajectory.
 pub const PHYSICS_VERSION: u32 = 1;
@@ -95,14 +95,20 @@ pub enum EventKind {
 /// # Writing one
 ///
 /// The `motes-conformance` crate tests an implementation, and its documentation has a whole one. A method
-/// that a later release adds here will have a default. [`Rules`] may gain fields and forces, which do
-/// nothing unless a scene asks for them: answer a force that you do not know with an error.
+/// that a later release adds here will have a default. [`Rules`] and [`Body`] may gain fields, and
+/// [`Force`] variants, but a backend is handed only those that it [supports](Self::supports).
 pub trait Backend {
     /// Its own failures.
     type Error: Error;
 
     /// Names the hardware, for people.
     fn device(&self) -> &str;
+
+    /// The laws and columns that it has. The `motes` crate refuses a world that uses any other, so a backend
+    /// never meets what a later release adds until it says so here.
+    fn supports(&self) -> Features {
+        Features::RELEASE_1
+    }
 
     /// Replaces the state. The bodies are in ascending id order, and are rounded as
     /// [`Record::from`](crate::Record) does.
@@ -174,7 +180,8 @@ pub trait Backend {
     }
 }
 
-/// The stage that sums forces and spends them. The sums are zero at first, and again after `spend`.
+/// The stage that sums forces and spends them. The sums are zero at first, and again after `spend`. Any forces
+/// may be added, in any order. The bodies stay as they are until the sums are spent, so the work may wait.
 pub trait Accumulator {
     /// The backend's own storage for bodies.
     type Bodies: ?Sized;
@@ -201,6 +208,6 @@ pub trait Broadphase {
     /// Catches up with where the bodies are.
     fn rebuild(&mut self, bodies: &Self::Bodies) -> Result<(), Self::Error>;
 
-    /// Proposes each body's partners, in ascending id order.
+    /// Proposes each body's partners, in ascending id order, so each pair comes both ways round.
     fn propose(&mut self, bodies: &Self::Bodies, pairs: &mut Self::Pairs<'_>) -> Result<(), Self::Error>;
 }

@@ -11,7 +11,8 @@ use crate::{Number, Real, Vector, motion};
 /// use motes_core::{Body, glam::DVec3};
 ///
 /// let mut moon = Body::at(DVec3::new(60.0, 0.0, 0.0));
-/// (moon.velocity.y, moon.mass) = (0.13, 0.012);
+/// moon.velocity.y = 0.13;
+/// moon.mass = 0.012;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,6 +37,8 @@ pub struct Body {
     pub fixed: bool,
     /// The index of the conductor that holds this charge.
     pub parent: Option<u16>,
+    /// A label of your own. No built-in law reads it.
+    pub kind: u8,
 }
 
 impl Body {
@@ -52,6 +55,7 @@ impl Body {
             half: DVec3::ZERO,
             fixed: false,
             parent: None,
+            kind: 0,
         }
     }
 }
@@ -63,6 +67,7 @@ impl Default for Body {
 }
 
 /// A [`Body`] in a world's own precision and dimension, as a board stores it. `From` converts either way.
+/// It lacks the optional columns, such as [`Body::kind`], which only the worlds that use them have room for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Record<T, const D: usize> {
@@ -152,6 +157,7 @@ impl<T: Real, const D: usize> From<&Record<T, D>> for Body {
             half: record.half.into(),
             fixed: record.fixed,
             parent: record.parent,
+            ..Self::default()
         }
     }
 }

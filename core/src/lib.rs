@@ -44,11 +44,17 @@ pub mod curvy;
 #[doc(hidden)]
 pub mod charges;
 #[doc(hidden)]
+pub mod extras;
+#[doc(hidden)]
+pub mod features;
+#[doc(hidden)]
 pub mod grid;
 #[doc(hidden)]
 pub mod merge;
 #[doc(hidden)]
 pub mod motion;
+#[doc(hidden)]
+pub mod pairs;
 #[doc(hidden)]
 pub mod portable;
 #[doc(hidden)]
@@ -57,13 +63,21 @@ pub mod pyramid;
 pub mod scalar;
 #[doc(hidden)]
 pub mod solids;
+#[doc(hidden)]
+pub mod space;
+#[doc(hidden)]
+pub mod step;
 
 pub use backend::{Backend, Event, EventKind, Fault};
 pub use body::{Body, Particle, Record};
+#[doc(inline)]
+pub use features::Features;
 pub use force::{
     Attractor, Contact, CustomForces, Drag, Electric, Force, ForceLaw, Gas, Leash, Mutual, Solver, Weight,
     Wind,
 };
+#[doc(hidden)]
+pub use force::{Kind, OneBody};
 pub use glam;
 pub use number::{Mask, Number, Precision, Real};
 pub use rules::{

@@ -1,5 +1,4 @@
-//! The laws that turn force into motion and end a step. [`scalar::step`](crate::scalar::step) shows their
-//! order.
+//! The laws that turn force into motion and end a step. [`step`](crate::step) has their order.
 
 use crate::vector::each_axis;
 use crate::{Arena, Number, Real, Shape, Vector};
@@ -62,7 +61,7 @@ pub fn escaped<N: Number, const D: usize>(position: Vector<N, D>, radius: f64) -
     position.length_squared().greater(N::parameter(radius * radius))
 }
 
-/// The position and velocity of a body after the arena's walls have had their turn.
+/// The position and velocity of a body after the arena's walls have acted.
 ///
 /// A free body that touches a wall and moves outwards is reflected. If it was touching before the step
 /// too, the step's outward move is taken back, or a body at rest on the floor would sink through it.

@@ -4,7 +4,7 @@
 
 use glam::DVec3;
 
-use crate::{Body, Force};
+use crate::{Body, Force, Kind};
 
 /// The laws of a world. A backend is handed them with each call, so they may change between steps.
 ///
@@ -57,16 +57,55 @@ impl<'a> Rules<'a> {
     /// How long bodies move before the forces act.
     #[doc(hidden)]
     pub fn drift_before(&self) -> f64 {
-        match self.integrator {
-            Integrator::Euler => 0.0,
-            Integrator::Leapfrog => 0.5 * self.dt,
-        }
+        crate::step::kicks(self).next().map_or(0.0, |kick| kick.after)
     }
 
     /// How long bodies move after the forces have acted.
     #[doc(hidden)]
     pub fn drift_after(&self) -> f64 {
         self.dt - self.drift_before()
+    }
+
+    /// The settings of pucks, in a world of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn pucks(&self) -> Option<Curvy> {
+        if let Some(Collisions::Curvy(pucks)) = self.collisions { Some(pucks) } else { None }
+    }
+
+    /// The settings of solids, in a world of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn solids(&self) -> Option<Solids> {
+        if let Some(Collisions::Solid(solids)) = self.collisions { Some(solids) } else { None }
+    }
+
+    /// Whether bodies that touch become one.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn merges(&self) -> bool {
+        matches!(self.collisions, Some(Collisions::Merge))
+    }
+
+    /// Whether opposite charges recombine.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn recombines(&self) -> bool {
+        self.charges.recombine > 0.0
+    }
+
+    /// Whether a step can remove a body.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn removes_bodies(&self) -> bool {
+        self.merges() || self.escape.is_some() || self.recombines()
+    }
+
+    /// Whether any force needs a broadphase.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn has_near_forces(&self) -> bool {
+        self.forces.iter().any(|force| matches!(force.kind(), Kind::Near(_)))
     }
 
     /// The arena, if it reflects bodies. With a contact force its walls push instead.
@@ -154,7 +193,7 @@ pub struct Charges {
 }
 
 impl Charges {
-    /// Turns of 4 steps, and no recombination.
+    /// Slices of 4 steps, and no recombination.
     pub const DEFAULT: Self = Self { timeshare: 4, recombine: 0.0 };
 }
 

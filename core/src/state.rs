@@ -70,7 +70,8 @@ impl StateHasher {
     /// Adds the next body in id order.
     pub fn add(&mut self, body: &Body) {
         // A new column takes the next unused tag, as a new counter does above. No tag ever moves.
-        let Body { id, position: p, velocity: v, mass, radius, charge, turn, half: h, fixed, parent } = *body;
+        let Body { id, position: p, velocity: v, mass, radius, charge, turn, half: h, fixed, parent, kind } =
+            *body;
         self.mix(64, id.into());
         self.field(65, mass.to_bits(), 1f64.to_bits());
         for (tag, value) in (66..).zip([p.x, p.y, p.z, v.x, v.y, v.z, radius, charge, turn, h.x, h.y, h.z]) {
@@ -78,6 +79,7 @@ impl StateHasher {
         }
         self.field(78, fixed.into(), 0);
         self.field(79, parent.map_or(0, |index| u64::from(index) + 1), 0);
+        self.field(80, kind.into(), 0);
     }
 
     /// The hash of all that was added.

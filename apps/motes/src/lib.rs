@@ -65,7 +65,7 @@ pub use verify::{Difference, verify};
 /// What a backend of your own implements, for [`SimulationBuilder::build_on`].
 pub mod backend {
     pub use motes_core::backend::PHYSICS_VERSION;
-    pub use motes_core::{Backend, Fault};
+    pub use motes_core::{Backend, Fault, Features};
 }
 
 /// The arithmetic of curvy vectors, which needs no simulation.

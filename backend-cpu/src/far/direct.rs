@@ -7,6 +7,7 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use motes_core::space::separation;
 use motes_core::{Mutual, SofteningLaw, Vector, with_softening};
 use rayon::prelude::*;
 
@@ -173,7 +174,7 @@ impl<T: Scalar, const D: usize> Rows<T, D> {
     #[inline(always)]
     fn meet<L: Lanes<Real = T>>(&mut self, law: &impl SofteningLaw, column: &mut Passing<L, D>, alike: bool) {
         for at in vectors::<L, ROWS>(ROWS) {
-            (column.position - lanes::load(&self.positions, at))
+            separation(lanes::load(&self.positions, at), column.position)
                 .length_squared()
                 .store(&mut self.squares.0[at..]);
         }
@@ -189,7 +190,7 @@ impl<T: Scalar, const D: usize> Rows<T, D> {
         column: &mut Passing<L, D>,
     ) {
         for at in vectors::<L, ROWS>(ROWS) {
-            let offset = column.position - lanes::load(&self.positions, at);
+            let offset = separation(lanes::load(&self.positions, at), column.position);
             let (square, inverse) = (self.squares.lanes(at), self.inverses.lanes(at));
             let pull = offset * law.pull_given(square, inverse, column.weight);
             lanes::store(lanes::load(&self.sums, at) + pull, &mut self.sums, at);

@@ -4,6 +4,7 @@
 //! chains. So a batch of sources goes through three short loops: distances, their inverses, and the pulls.
 
 use motes_core::pyramid::{Cell, GROUP};
+use motes_core::space::separation;
 use motes_core::{Grade, Mutual, SofteningLaw, Vector, with_softening};
 
 use super::Source;
@@ -183,7 +184,7 @@ fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, S: SofteningLaw, P: 
         for (row, item) in batch.iter().enumerate() {
             let (position, squares) = (pulls.spread::<L>(item).0, &mut squares.0[row * length..][..TARGETS]);
             for at in vectors::<L, TARGETS>(length) {
-                (position - lanes::load(positions, at)).length_squared().store(&mut squares[at..]);
+                separation(lanes::load(positions, at), position).length_squared().store(&mut squares[at..]);
             }
         }
         let used = (batch.len() * length).next_multiple_of(L::Several::COUNT * L::WIDTH);
@@ -244,8 +245,13 @@ fn add_rows<L: Lanes<Real = T>, T: Scalar, const D: usize, P: Pulls<T, D>, const
     for at in vectors::<L, TARGETS>(length) {
         let (target, mut sum) = (lanes::load::<L, D>(targets, at), lanes::load(sums, at));
         for ((position, source), (squares, inverses)) in sources.iter().zip(rows) {
-            sum +=
-                P::pull(law, source, *position - target, L::load(&squares[at..]), L::load(&inverses[at..]));
+            sum += P::pull(
+                law,
+                source,
+                separation(target, *position),
+                L::load(&squares[at..]),
+                L::load(&inverses[at..]),
+            );
         }
         lanes::store(sum, sums, at);
     }

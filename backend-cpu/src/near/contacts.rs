@@ -1,5 +1,6 @@
 //! Sums each body's contacts, one pair a lane.
 
+use motes_core::space::separation;
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
@@ -57,7 +58,7 @@ fn sum_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         };
         for (at, pair) in touching.iter().enumerate() {
             let (body, partner) = (&grains[pair.body as usize], &grains[pair.partner as usize]);
-            lanes::store(partner.position - body.position, &mut offsets, at);
+            lanes::store(separation(body.position, partner.position), &mut offsets, at);
             lanes::store(partner.velocity - body.velocity, &mut velocities, at);
             reaches.0[at] = body.radius + partner.radius;
             mobilities.0[at] = body.mobility + partner.mobility;

@@ -1,4 +1,4 @@
-//! The near field: lists of neighbours from a spatial hash, and the contacts between them.
+//! The near field: Verlet lists of neighbours from a spatial hash, and the contacts between them.
 //!
 //! While bodies move slowly for their size, the lists are made with a skin round each body and serve until one
 //! leaves its skin. That never shows in a result, since a listed pair that does not touch adds nothing. Each
@@ -6,10 +6,11 @@
 
 mod contacts;
 mod hash;
+mod pairs;
 mod search;
 
-use motes_core::backend::Broadphase;
-use motes_core::scalar::Reach;
+use motes_core::pairs::Reach;
+use motes_core::space::separation;
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
@@ -46,12 +47,12 @@ impl<T: Scalar, const D: usize> Grain<T, D> {
 
     #[inline(always)]
     fn touches(&self, other: &Self) -> bool {
-        Contact::touches(other.position - self.position, self.radius + other.radius)
+        Contact::touches(separation(self.position, other.position), self.radius + other.radius)
     }
 
     #[inline(always)]
     fn is_within(&self, margin: T, other: &Self) -> bool {
-        Contact::touches(other.position - self.position, self.radius + other.radius + margin)
+        Contact::touches(separation(self.position, other.position), self.radius + other.radius + margin)
     }
 }
 
@@ -131,22 +132,13 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
     /// Gives every body this radius in place of its own.
     pub fn reach_for_all(&mut self, reach: T) {
         if !matches!(self.reach, Reach::Same(old) if old == reach) {
-            (self.reach, self.skin_for) = (Reach::Same(reach), None);
+            self.reach = Reach::Same(reach);
+            self.skin_for = None;
         }
-    }
-
-    /// Lists the bodies that touch where they are now.
-    pub fn touching(&mut self, bodies: &Bodies<T, D>, pairs: &mut Vec<[u32; 2]>) -> Result<(), Error> {
-        self.rebuild(bodies)?;
-        self.propose(bodies, pairs)
     }
 
     fn workers_for(&self, bodies: usize) -> Workers {
         self.workers.shared_if(bodies >= WORTH_SHARING)
-    }
-
-    fn radius(reach: Reach<T>, block: &Block<T, D>, at: usize) -> T {
-        if let Reach::Same(reach) = reach { reach } else { block.radius.0[at] }
     }
 
     fn pack(&mut self, bodies: &Bodies<T, D>) {
@@ -156,7 +148,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             for (at, grain) in (0..BLOCK).zip(grains) {
                 *grain = Grain {
                     position: lanes::load(&block.position, at),
-                    radius: Self::radius(reach, block, at),
+                    radius: reach.of(block.radius.0[at]),
                     velocity: lanes::load(&block.velocity, at),
                     mobility: block.mobility.0[at],
                 };
@@ -174,7 +166,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         };
         let of_block = |block: &Block<T, D>| {
             (0..block.count.min(BLOCK)).fold(nothing, |survey, at| {
-                let radius = Self::radius(self.reach, block, at);
+                let radius = self.reach.of(block.radius.0[at]);
                 let all_slow =
                     lanes::load::<T, D>(&block.velocity, at).length_squared() * slow <= radius * radius;
                 join(survey, Survey { smallest: radius, largest: radius, all_slow })
@@ -216,15 +208,10 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         // A little less than the margin, to cover rounding.
         self.leeway = 0.99 * margin.to_f64();
     }
-}
 
-impl<T: Scalar, const D: usize> Broadphase for Neighbours<T, D> {
-    type Bodies = Bodies<T, D>;
-    /// The indices of the bodies that touch, the lower first, in ascending order.
-    type Pairs<'p> = Vec<[u32; 2]>;
-    type Error = Error;
-
-    fn rebuild(&mut self, bodies: &Bodies<T, D>) -> Result<(), Error> {
+    /// Keeps the lists if their skins still hold, and makes new ones if not.
+    fn catch_up(&mut self, bodies: &Bodies<T, D>) -> Result<(), Error> {
+        self.lists.are_sorted = false;
         let (count, workers) = (bodies.len(), self.workers_for(bodies.len()));
         self.pack(bodies);
         if self.skin_for == Some(bodies.revision)
@@ -250,12 +237,6 @@ impl<T: Scalar, const D: usize> Broadphase for Neighbours<T, D> {
         if survey.all_slow {
             self.shorten();
         }
-        Ok(())
-    }
-
-    fn propose(&mut self, _: &Bodies<T, D>, pairs: &mut Vec<[u32; 2]>) -> Result<(), Error> {
-        let workers = self.workers_for(self.hash.order.len());
-        self.lists.touching(workers, &self.hash.order, &self.grains, pairs);
         Ok(())
     }
 }

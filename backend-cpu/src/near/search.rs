@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use motes_core::grid::{self, Lattice};
+use motes_core::space::separation;
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
@@ -45,7 +46,9 @@ impl List {
 #[derive(Debug, Default)]
 pub(super) struct Lists {
     pub chunks: Vec<List>,
+    /// The pairs that touch, while `are_sorted`.
     sorted: Vec<Entry>,
+    pub are_sorted: bool,
     spare: Vec<Entry>,
 }
 
@@ -97,14 +100,13 @@ impl Lists {
         });
     }
 
-    /// The indices of the bodies that touch, the lower first, in ascending order.
+    /// The indices of the bodies that touch, the lower as the key.
     pub fn touching<T: Scalar, const D: usize>(
         &mut self,
         workers: Workers,
         order: &[Entry],
         grains: &[Grain<T, D>],
-        pairs: &mut Vec<[u32; 2]>,
-    ) {
+    ) -> impl Iterator<Item = &Entry> {
         workers.each(self.chunks.par_iter_mut(), |list| {
             let mut touching = std::mem::take(&mut list.touching);
             touching.clear();
@@ -116,13 +118,26 @@ impl Lists {
             });
             list.touching = touching;
         });
-        self.sorted.clear();
-        self.chunks.iter().for_each(|list| self.sorted.extend(&list.touching));
-        // Each body's partners are in order already, which is all that the sort needs.
-        let spare = room(&mut self.spare, self.sorted.len(), Entry::default());
-        crate::sort::sort(workers, &mut self.sorted, spare, order.len().next_power_of_two().ilog2());
-        pairs.clear();
-        pairs.extend(self.sorted.iter().map(|entry| [entry.key(), entry.index() as u32]));
+        self.chunks.iter().flat_map(|list| &list.touching)
+    }
+
+    /// The same, in ascending order.
+    pub fn touching_in_order<T: Scalar, const D: usize>(
+        &mut self,
+        workers: Workers,
+        order: &[Entry],
+        grains: &[Grain<T, D>],
+    ) -> &[Entry] {
+        if !std::mem::replace(&mut self.are_sorted, true) {
+            let mut sorted = std::mem::take(&mut self.sorted);
+            sorted.clear();
+            self.touching(workers, order, grains).for_each(|&pair| sorted.push(pair));
+            // Each body's partners are in order already, which is all that the sort needs.
+            let spare = room(&mut self.spare, sorted.len(), Entry::default());
+            crate::sort::sort(workers, &mut sorted, spare, order.len().next_power_of_two().ilog2());
+            self.sorted = sorted;
+        }
+        &self.sorted
     }
 }
 
@@ -238,7 +253,8 @@ impl<T: Scalar, const D: usize> Search<'_, T, D> {
     fn run<L: Lanes<Real = T>>(&mut self, Range { mut start, end }: Range<usize>) {
         let found = room(self.found, self.count + (end - start) + WIDEST, 0);
         loop {
-            let offset = lanes::load::<L, D>(&self.hash.centers, start) - lanes::splat(self.center);
+            let offset =
+                separation(lanes::splat(self.center), lanes::load::<L, D>(&self.hash.centers, start));
             let reach = L::load(&self.hash.radii[start..]) + L::splat(self.radius);
             let itself = 1 << self.body.wrapping_sub(start).min(WIDEST);
             let bits = L::bits(Contact::touches(offset, reach)) & first_lanes(end - start) & !itself;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use motes_core::solids::law::Setting;
 use motes_core::solids::{Group, Impact, Mover, Pair, form_groups, is_solid};
-use motes_core::{Collisions, Real, Record, Rules, Vector};
+use motes_core::{Real, Record, Rules, Vector};
 use rayon::prelude::*;
 
 use super::SweptBins;
@@ -42,7 +42,7 @@ struct Batch<T, const D: usize> {
 
 /// Gives bins the side that the rules ask for.
 pub(super) fn fit<T: Real, const D: usize>(bins: &mut SweptBins<T, D>, rules: &Rules<'_>) {
-    if let Some(Collisions::Solid(solids)) = rules.collisions
+    if let Some(solids) = rules.solids()
         && 1.0 / solids.bin != bins.per_bin
     {
         *bins = SweptBins::new(solids.bin).unwrap_or_default();

@@ -21,7 +21,7 @@ pub fn recombine<const D: usize>(plan: &mut Plan, reach: f32) {
     shader.law("recombines", |at: Vector<D>, charge: Float, other: Vector<D>, other_charge: Float| {
         charges::recombines(other - at, charge, other_charge, Float::parameter(reach.into()))
     });
-    shader.law("separation_of", |at: Vector<D>, other: Vector<D>| charges::separation(other - at));
+    shader.law("separation_of", |at: Vector<D>, other: Vector<D>| charges::pairing_distance(other - at));
     removal::declare_fates(plan, &mut shader);
     Partners::<D>::find(plan, Reach::Same(reach), &mut shader);
     plan.reserve("choices", plan.most, 8);

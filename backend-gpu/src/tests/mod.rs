@@ -91,7 +91,12 @@ impl<const D: usize> Twins<D> {
         let count = self.records.len();
         let most = count + emissions(rules.emitters, self.progress.step, steps) as usize;
         self.records.resize(most, Record::from(&Body::default()));
-        let mut world = World { progress: &mut self.progress, storage: &mut self.records, count };
+        let mut world = World {
+            extras: Default::default(),
+            progress: &mut self.progress,
+            storage: &mut self.records,
+            count,
+        };
         with_scratch(most, |scratch| (0..steps).try_for_each(|_| step(&mut world, scratch)))?;
         let count = world.count;
         self.records.truncate(count);

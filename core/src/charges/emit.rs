@@ -1,7 +1,7 @@
 //! New bodies from emitters.
 
 use crate::scalar::Full;
-use crate::{Emitter, Progress, Real, Record};
+use crate::{Body, Emitter, Progress};
 
 /// How many bodies the next `steps` steps add, once `taken` have been taken. It saturates.
 pub fn emissions(emitters: &[Emitter], taken: u64, steps: u64) -> u64 {
@@ -31,27 +31,18 @@ pub fn room_to_emit(
 
 /// The bodies that the step with this number adds, with ids from `next_id`. They have no parent: one that
 /// starts in metal is caught in its first step. It ends early rather than let an id wrap.
-pub fn emitted_bodies<T: Real, const D: usize>(
-    emitters: &[Emitter],
-    number: u64,
-    next_id: u32,
-) -> impl Iterator<Item = Record<T, D>> {
+#[inline(always)]
+pub fn emitted_bodies(emitters: &[Emitter], number: u64, next_id: u32) -> impl Iterator<Item = Body> {
     let due = emitters.iter().filter(move |emitter| number.is_multiple_of(emitter.every));
-    due.zip(next_id..u32::MAX).map(|(emitter, id)| Record { id, parent: None, ..Record::from(&emitter.body) })
+    due.zip(next_id..u32::MAX).map(|(emitter, id)| Body { id, parent: None, ..emitter.body })
 }
 
-/// Adds the bodies of the step after `progress.step` behind the first `count`, counts them in `progress`,
-/// and returns how many bodies there are now. It cannot fail if [`room_to_emit`] did not.
-pub fn emit<T: Real, const D: usize>(
-    emitters: &[Emitter],
-    progress: &mut Progress,
-    storage: &mut [Record<T, D>],
-    count: usize,
-) -> Result<usize, Full> {
-    let added = room_to_emit(emitters, progress, count, storage.len())?;
-    let bodies = emitted_bodies(emitters, progress.step + 1, progress.next_id);
-    storage[count..].iter_mut().zip(bodies).for_each(|(place, body)| *place = body);
-    progress.next_id += added as u32;
-    progress.emitted += added as u64;
-    Ok(count + added)
+/// Hands over the bodies of the step after `progress.step`, and counts them. Ask [`room_to_emit`] first.
+#[inline(always)]
+pub fn emit(emitters: &[Emitter], progress: &mut Progress, mut add: impl FnMut(&Body)) {
+    for body in emitted_bodies(emitters, progress.step + 1, progress.next_id) {
+        add(&body);
+        progress.next_id += 1;
+        progress.emitted += 1;
+    }
 }

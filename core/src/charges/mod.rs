@@ -2,7 +2,7 @@
 //!
 //! # Conductors
 //!
-//! Each conductor is [placed](Metal::place) for the step. After the arena has had its turn, each body goes
+//! Each conductor is [placed](Metal::place) for the step. After the arena has acted, each body goes
 //! through these stages ([`hold()`]), which look at no other body:
 //!
 //! 1. A body that metal does not [trap](trappable) has no parent, and is done.
@@ -16,10 +16,10 @@
 //!
 //! # Recombination
 //!
-//! Of all pairs that [recombine](recombines), take them in order of [`separation`], then lower id, then
+//! Of all pairs that [recombine](recombines), take them in order of [`pairing_distance`], then lower id, then
 //! higher id, and remove each pair whose bodies are both still there.
 //!
-//! Rounds give the same result. In each, every body that is left chooses its partner of least separation
+//! Rounds give the same result. In each, every body that is left chooses its partner of least distance
 //! among those left, the lowest id on a tie, and bodies that chose each other are removed. The rounds end
 //! when one removes nothing. A row of n evenly spaced charges takes n/2 of them, so [`Pairing`] follows
 //! chains of choices instead.
@@ -38,5 +38,5 @@ pub use emit::{emissions, emit, emitted_bodies, room_to_emit};
 pub(crate) use hold::hold_all;
 pub use hold::{Held, MOST_CONDUCTORS, ends_turn, hold, place_all, trappable};
 pub use metal::{MISS, Metal};
-pub use recombine::{Pairing, recombination_reach, recombine, recombines, separation};
+pub use recombine::{Pairing, pairing_distance, recombination_reach, recombine, recombines};
 pub use report::{Probe, holder, pieces};

@@ -1,9 +1,8 @@
 //! Equal and opposite charges that meet.
 
-use crate::backend::Broadphase;
-use crate::merge::compact;
-use crate::scalar::{Full, Reach, SpatialHash};
-use crate::{Charges, Contact, Number, Real, Record, Vector, motion};
+use crate::pairs::{PairSearch, Store};
+use crate::space::separation;
+use crate::{Charges, Contact, Number, Real, Vector, motion};
 
 /// The radius that a broadphase gives every body to find those that may recombine: half the distance.
 pub fn recombination_reach<T: Real>(charges: &Charges) -> T {
@@ -20,12 +19,12 @@ pub fn recombines<N: Number, const D: usize>(offset: Vector<N, D>, charge: N, ot
 /// What pairs are ordered by: the square of their distance. It is zero for two at the
 /// [same point](Real::SAME_POINT), so that subnormals never decide.
 #[inline(always)]
-pub fn separation<N: Number, const D: usize>(offset: Vector<N, D>) -> N {
+pub fn pairing_distance<N: Number, const D: usize>(offset: Vector<N, D>) -> N {
     let squared = offset.length_squared();
     squared.only_if(squared.at_least(N::constant(N::Real::SAME_POINT * N::Real::SAME_POINT)))
 }
 
-/// Which bodies recombine in a step.
+/// Which bodies recombine in a step: a greedy matching, found by nearest-neighbour chains.
 #[derive(Debug)]
 pub struct Pairing<'a> {
     /// For each body on the chain, the one that chose it. Otherwise [`Self::GONE`], or anything else.
@@ -36,7 +35,7 @@ impl<'a> Pairing<'a> {
     const GONE: u32 = u32::MAX;
 
     /// Pairs off bodies in id order, with a link for each. `partners(index, visit)` visits, in any order,
-    /// the index and [`separation`] of each body that [`recombines`] with body `index`. It is called at
+    /// the index and [`pairing_distance`] of each body that [`recombines`] with body `index`. It is called at
     /// most three times as often as there are bodies.
     pub fn new<T: Real>(
         links: &'a mut [u32],
@@ -48,9 +47,9 @@ impl<'a> Pairing<'a> {
             let mut at = start;
             while links[start] != Self::GONE {
                 let mut best: Option<(T, usize)> = None;
-                partners(at, &mut |partner, separation| {
-                    if links[partner] != Self::GONE && best.is_none_or(|best| (separation, partner) < best) {
-                        best = Some((separation, partner));
+                partners(at, &mut |partner, distance| {
+                    if links[partner] != Self::GONE && best.is_none_or(|best| (distance, partner) < best) {
+                        best = Some((distance, partner));
                     }
                 });
                 let Some((_, choice)) = best else { break };
@@ -73,33 +72,32 @@ impl<'a> Pairing<'a> {
     }
 }
 
-/// Removes the bodies that recombine, keeps the rest in order at the front, and returns how many are left.
-/// `links` needs a place for each body, and the other storage is a [`SpatialHash`]'s.
-pub fn recombine<T: Real, const D: usize>(
-    bodies: &mut [Record<T, D>],
-    charges: &Charges,
-    buckets: &mut [u32],
-    entries: &mut [u32],
-    links: &mut [u32],
-) -> Result<usize, Full> {
-    let reach: T = recombination_reach(charges);
+/// Finds the bodies that recombine, if any do. In `search` they have the [`recombination_reach`], and `links` has
+/// a place for each.
+pub fn recombine<'l, T: Real, const D: usize, S: PairSearch<Bodies: Store<T, D>>>(
+    search: &mut S,
+    bodies: &S::Bodies,
+    reach: T,
+    links: &'l mut [u32],
+) -> Result<Option<Pairing<'l>>, S::Error> {
     if reach <= T::ZERO {
-        return Ok(bodies.len());
+        return Ok(None);
     }
-    let links = Full::take("bodies that may recombine", links, bodies.len())?;
-    let mut hash = SpatialHash::new(Reach::Same(reach), buckets, entries);
-    hash.rebuild(bodies)?;
-    let pairing = Pairing::new(links, |index, visit| {
-        let body = &bodies[index];
-        if body.charge == T::ZERO {
-            return;
-        }
-        hash.partners(bodies, index, |partner| {
-            let offset = bodies[partner].position - body.position;
-            if recombines(offset, body.charge, bodies[partner].charge, reach) {
-                visit(partner, separation(offset));
+    search.rebuild(bodies)?;
+    let distance = |first: usize, second: usize| {
+        let (first, second) = (bodies.body(first), bodies.body(second));
+        let offset = separation(first.position, second.position);
+        recombines(offset, first.charge, second.charge, reach).then(|| pairing_distance(offset))
+    };
+    let mut any = false;
+    search.pairs_in_any_order(bodies, |first, second| any = any || distance(first, second).is_some());
+    Ok(any.then(|| {
+        Pairing::new(&mut links[..bodies.count()], |index, visit| {
+            if bodies.body(index).charge != T::ZERO {
+                search.partners_in_any_order(bodies, index, |partner| {
+                    distance(index, partner).into_iter().for_each(|distance| visit(partner, distance));
+                });
             }
-        });
-    });
-    Ok(compact(bodies, |index| pairing.is_gone(index)))
+        })
+    }))
 }

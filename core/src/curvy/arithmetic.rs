@@ -100,6 +100,27 @@ pub trait CurvyVector<N: Number>: Copy {
         let sideways = cross(self.velocity(), offset * per_distance);
         Self::new(self.velocity(), N::constant(2.0) * sideways * per_distance)
     }
+
+    /// A puck's motion in this arithmetic, which may measure lengths in units of the puck's radius.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn from_world(motion: Twist<N>, _radius: N) -> Self {
+        Self::new(motion.velocity, motion.turn)
+    }
+
+    /// The way back.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn to_world(self, _radius: N) -> Twist<N> {
+        Twist { velocity: self.velocity(), turn: self.turn() }
+    }
+
+    /// What a puck has left once it has given an impulse.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn hand_over(self, impulse: Self) -> Self {
+        self.subtract(impulse)
+    }
 }
 
 /// A curvy vector as a place in the plane. A straight line has orientation 0, and no centre or radius.

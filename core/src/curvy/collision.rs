@@ -2,8 +2,9 @@
 
 use super::conserve::{Pair, Side};
 use super::{
-    CurvyVector, Twist, clamp, cross, has_length, least_sum, length_and_inverse, negate_if, wezorek,
+    CurvyVector, Twist, WezorekVector, clamp, cross, has_length, least_sum, length_and_inverse, negate_if,
 };
+use crate::space::separation;
 use crate::{Contact, Curvy, CurvyRules, Number, Real, Record, Vector, motion};
 
 /// What a collision sees of a body.
@@ -82,10 +83,14 @@ impl Curvy {
     /// coincide and are not both fixed. Under Wezorek's rules they also did not overlap before this step.
     #[inline(always)]
     pub fn meet<N: Number>(&self, a: &Puck<N>, b: &Puck<N>) -> N::Mask {
-        let (offset, reach) = (b.position - a.position, a.radius + b.radius);
+        let (offset, reach) = (separation(a.position, b.position), a.radius + b.radius);
         let meet =
             Contact::touches(offset, reach) & has_length(offset.length_squared()) & !(a.fixed & b.fixed);
-        if self.needs_origins() { meet & !Contact::touches(b.origin - a.origin, reach) } else { meet }
+        if self.needs_origins() {
+            meet & !Contact::touches(separation(a.origin, b.origin), reach)
+        } else {
+            meet
+        }
     }
 
     /// Whether the pucks [meet](Self::meet) and, under any rules but Wezorek's, are closing.
@@ -94,13 +99,13 @@ impl Curvy {
         match self.rules {
             CurvyRules::Wezorek => self.meet(a, b),
             CurvyRules::Conserving | CurvyRules::Curls => {
-                let closing = (a.motion.velocity - b.motion.velocity).dot(b.position - a.position);
+                let closing = (a.motion.velocity - b.motion.velocity).dot(separation(a.position, b.position));
                 self.meet(a, b) & closing.greater(least_sum())
             }
         }
     }
 
-    /// How two pucks move after their turn. Unless they [collide](Self::collides), they keep their bits.
+    /// How two pucks move afterwards. Unless they [collide](Self::collides), they keep their bits.
     #[inline(always)]
     pub fn collide<N: Number>(&self, a: &Puck<N>, b: &Puck<N>) -> [Twist<N>; 2] {
         let (hit, [first, second]) = (self.collides(a, b), self.exchange(a, b).outgoing);
@@ -110,7 +115,7 @@ impl Curvy {
     /// Every stage of a collision between two pucks, whether or not they [collide](Self::collides).
     #[inline(always)]
     pub fn exchange<N: Number>(&self, a: &Puck<N>, b: &Puck<N>) -> Exchange<N> {
-        let offset = b.position - a.position;
+        let offset = separation(a.position, b.position);
         let (distance, per_distance) = length_and_inverse(offset);
         let normal = offset * per_distance;
         let from_a = self.offer(a.motion, normal, distance, per_distance);
@@ -182,13 +187,23 @@ impl Curvy {
     ) -> (Twist<N>, Twist<N>) {
         let (given, taken) = (given.scale(factor), taken.scale(factor));
         match self.rules {
-            CurvyRules::Wezorek => wezorek::trade(initial, given, taken, unit),
-            CurvyRules::Conserving | CurvyRules::Curls => {
-                let residual = initial.subtract(given);
-                (residual, residual.add(taken))
-            }
+            CurvyRules::Wezorek => trade::<N, WezorekVector<N>>(initial, given, taken, unit),
+            CurvyRules::Conserving | CurvyRules::Curls => trade::<N, Twist<N>>(initial, given, taken, unit),
         }
     }
+}
+
+/// The heart of a collision, in any arithmetic: a puck gives one impulse and takes another. `unit` is the radius
+/// of a puck.
+#[inline(always)]
+fn trade<N: Number, V: CurvyVector<N>>(
+    initial: Twist<N>,
+    given: Twist<N>,
+    taken: Twist<N>,
+    unit: N,
+) -> (Twist<N>, Twist<N>) {
+    let residual = V::from_world(initial, unit).hand_over(V::from_world(given, unit));
+    (residual.to_world(unit), residual.add(V::from_world(taken, unit)).to_world(unit))
 }
 
 /// The other puck's mass over the mean of both: 0 for a fixed puck, and 2 against one.

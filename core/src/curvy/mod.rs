@@ -18,7 +18,8 @@ pub use arithmetic::{Circle, CurvyVector, Twist};
 pub use collision::Exchange;
 #[doc(hidden)]
 pub use collision::Puck;
-pub(crate) use step::move_and_collide;
+#[doc(hidden)]
+pub use step::collide;
 pub use wezorek::WezorekVector;
 
 use crate::vector::least_sum;

@@ -1,4 +1,4 @@
-//! The addition of Joe Wezorek's published program, and a collision made with it.
+//! The addition of Joe Wezorek's published program.
 
 use super::{CurvyVector, Twist, has_length, length_and_inverse, negate_if};
 use crate::{Number, Real, Vector};
@@ -55,32 +55,24 @@ impl<N: Number> CurvyVector<N> for WezorekVector<N> {
     fn subtract(self, other: Self) -> Self {
         self.combine(other, N::constant(-1.0))
     }
-}
 
-/// The residual and final vectors of a puck that gives one impulse and takes another, with `unit` as the
-/// radius of a puck.
-#[inline(always)]
-pub(super) fn trade<N: Number>(
-    initial: Twist<N>,
-    given: Twist<N>,
-    taken: Twist<N>,
-    unit: N,
-) -> (Twist<N>, Twist<N>) {
-    // Only our mass factors make a puck give more than it has. His subtraction would then turn the puck
-    // round and bend it off its circle, so take the lesser from the greater and run that backwards.
-    let rebounds = given.velocity.length_squared().greater(initial.velocity.length_squared());
-    let greater = in_radii(Twist::select(rebounds, given, initial), unit);
-    let lesser = in_radii(Twist::select(rebounds, initial, given), unit);
-    let residual = greater.subtract(lesser).scale(negate_if(rebounds, N::constant(1.0)));
-    let outgoing = residual.add(in_radii(taken, unit));
-    let per_unit = unit.larger(N::constant(N::Real::FLUSH)).inverse();
-    (
-        Twist::new(residual.velocity(), residual.turn() * per_unit),
-        Twist::new(outgoing.velocity(), outgoing.turn() * per_unit),
-    )
-}
+    #[inline(always)]
+    fn from_world(motion: Twist<N>, radius: N) -> Self {
+        Self::new(motion.velocity, motion.turn * radius)
+    }
 
-#[inline(always)]
-fn in_radii<N: Number>(vector: Twist<N>, unit: N) -> WezorekVector<N> {
-    WezorekVector::new(vector.velocity, vector.turn * unit)
+    #[inline(always)]
+    fn to_world(self, radius: N) -> Twist<N> {
+        Twist::new(self.velocity(), self.turn() * radius.larger(N::constant(N::Real::FLUSH)).inverse())
+    }
+
+    #[inline(always)]
+    fn hand_over(self, impulse: Self) -> Self {
+        // Only our mass factors make a puck give more than it has. His subtraction would then turn the puck
+        // round and bend it off its circle, so take the lesser from the greater and run that backwards.
+        let rebounds = impulse.velocity().length_squared().greater(self.velocity().length_squared());
+        let greater = Self(Twist::select(rebounds, impulse.0, self.0));
+        let lesser = Self(Twist::select(rebounds, self.0, impulse.0));
+        greater.subtract(lesser).scale(negate_if(rebounds, N::constant(1.0)))
+    }
 }

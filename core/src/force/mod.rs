@@ -1,163 +1,151 @@
 //! Forces. Each adds to a body's sum and knows of no other.
 
 mod contact;
+mod custom;
 mod local;
 mod mutual;
 
 pub use contact::Contact;
+pub use custom::{CustomForces, ForceLaw};
 pub use local::{Attractor, Drag, Electric, Gas, Leash, Weight, Wind};
 pub use mutual::{Mutual, Solver};
 
-use crate::{Number, Particle, Vector};
+use crate::features::{FeatureSet, each_softening, only_with};
+use crate::{Features, Number, Particle, Vector};
 
-/// A force that depends on one body, the time and its own parameters. Write it once, and it runs on every
-/// backend with the same bits.
-///
-/// ```
-/// use motes_core::{ForceLaw, Number, Particle, Record, Vector};
-///
-/// /// Stirs everything round the z axis.
-/// struct Whirl {
-///     strength: f64,
-/// }
-///
-/// impl ForceLaw for Whirl {
-///     const NAME: &'static str = "whirl";
-///
-///     fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, _time: N) -> Vector<N, D> {
-///         body.position.perp() * (body.mass * N::parameter(self.strength))
-///     }
-/// }
-///
-/// let body = Record::<f32, 2>::new(0, Vector([1.0, 0.0]), 3.0);
-/// assert_eq!(Whirl { strength: 2.0 }.force(&body.particle(), 0.0), Vector([0.0, 6.0]));
-/// ```
-pub trait ForceLaw: Sync {
-    /// Names the force in checkpoints and messages.
-    const NAME: &'static str;
-
-    /// The force on `body` at `time`, which is the step number times `dt`, plus half a step with leapfrog.
-    fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D>;
+/// What a force depends on, which decides the stage that sums it. It is exhaustive, so a backend that overlooks
+/// a new kind does not compile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind<'a> {
+    /// One body alone.
+    OneBody(OneBody),
+    /// Every other body.
+    Far(&'a Mutual),
+    /// The bodies that a broadphase finds.
+    Near(&'a Contact),
 }
 
-mod sealed {
-    pub trait Sealed {}
+/// Something to do with a law whose type is known when it is compiled.
+pub(crate) trait WithLaw {
+    fn run(&mut self, law: impl ForceLaw);
 }
 
-/// The forces that a program adds after the scene's own: `()`, one [`ForceLaw`], or a tuple of up to six.
-/// Tuples nest. It is sealed: implement [`ForceLaw`] instead.
-pub trait CustomForces: Sync + sealed::Sealed {
-    /// How many forces there are.
-    const COUNT: usize;
+/// Makes all that each force of one body needs from its type, its feature and that feature's name.
+macro_rules! one_body_forces {
+    (@run $set:ty, $work:ident, $law:ident) => { $work.run($law) };
+    (@run $set:ty, $work:ident, $law:ident, $softening:ident) => {
+        each_softening!($set, $law.$softening, |_, known| {
+            let mut law = $law;
+            law.$softening = known;
+            $work.run(law)
+        })
+    };
+    ($($law:ident $feature:ident $name:literal $(softened by $softening:ident)?,)*) => {
+        /// One of the built-in forces.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum Force {
+            $(
+                #[doc = concat!("See [`", stringify!($law), "`].")]
+                $law($law),
+            )*
+            /// Gravity or Coulomb's law. See [`Mutual`].
+            Mutual(Mutual),
+            /// See [`Contact`].
+            Contact(Contact),
+        }
 
-    /// Visits each force's name, in order.
-    fn names(visit: &mut dyn FnMut(&'static str));
+        /// A built-in force that depends on one body alone.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[allow(missing_docs, reason = "each variant is its law")]
+        pub enum OneBody {
+            $($law($law),)*
+        }
 
-    /// Adds each force on `body` to `sum`, in order.
-    fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N);
-}
+        enum Place {
+            $($law,)*
+        }
 
-impl<F: ForceLaw> sealed::Sealed for F {}
+        impl Features {
+            $(
+                #[doc = concat!("The code for ", $name, ".")]
+                pub const $feature: Self = Self::of_one_body(Place::$law as usize);
+            )*
+        }
 
-impl<F: ForceLaw> CustomForces for F {
-    const COUNT: usize = 1;
-
-    fn names(visit: &mut dyn FnMut(&'static str)) {
-        visit(F::NAME);
-    }
-
-    #[inline(always)]
-    fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N) {
-        *sum += self.force(body, time);
-    }
-}
-
-macro_rules! custom_tuple {
-    ($($force:ident $index:tt)*) => {
-        impl<$($force: CustomForces),*> sealed::Sealed for ($($force,)*) {}
-
-        #[allow(unused_variables, reason = "the empty tuple has no force to pass them to")]
-        impl<$($force: CustomForces),*> CustomForces for ($($force,)*) {
-            const COUNT: usize = 0 $(+ $force::COUNT)*;
-
-            fn names(visit: &mut dyn FnMut(&'static str)) {
-                $($force::names(visit);)*
+        impl Force {
+            /// What it depends on.
+            #[doc(hidden)]
+            #[inline(always)]
+            pub const fn kind(&self) -> Kind<'_> {
+                match self {
+                    $(Self::$law(law) => Kind::OneBody(OneBody::$law(*law)),)*
+                    Self::Mutual(mutual) => Kind::Far(mutual),
+                    Self::Contact(contact) => Kind::Near(contact),
+                }
             }
 
+            /// Its `type` in a scene file.
+            pub const fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$law(_) => $law::NAME,)*
+                    Self::Mutual(mutual) if mutual.is_coulomb() => "coulomb",
+                    Self::Mutual(_) => "gravity",
+                    Self::Contact(_) => "contact",
+                }
+            }
+        }
+
+        impl OneBody {
+            pub(crate) const FEATURE_NAMES: &[&str] = &[$($name),*];
+
+            /// The force on a body.
             #[inline(always)]
-            fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N) {
-                $(self.$index.add_to(sum, body, time);)*
+            pub fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D> {
+                match self {
+                    $(Self::$law(law) => law.force(body, time),)*
+                }
+            }
+
+            /// Hands the law to `work`, with only the code that `F` names.
+            #[inline(always)]
+            pub(crate) fn specialise<F: FeatureSet>(self, work: &mut impl WithLaw) {
+                match self {
+                    $(Self::$law(law) => only_with!(F, $feature, one_body_forces!(@run F, work, law $(, $softening)?)),)*
+                }
+            }
+
+            #[allow(unused_variables, reason = "only a law with a softening is looked into")]
+            pub(crate) const fn features(&self) -> Features {
+                match self {
+                    $(Self::$law(law) => Features::$feature$(.with(Features::of_softening(&law.$softening)))?,)*
+                }
             }
         }
     };
 }
 
-custom_tuple!();
-custom_tuple!(F0 0);
-custom_tuple!(F0 0 F1 1);
-custom_tuple!(F0 0 F1 1 F2 2);
-custom_tuple!(F0 0 F1 1 F2 2 F3 3);
-custom_tuple!(F0 0 F1 1 F2 2 F3 3 F4 4);
-custom_tuple!(F0 0 F1 1 F2 2 F3 3 F4 4 F5 5);
-
-/// One of the built-in forces.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Force {
-    /// See [`Wind`].
-    Wind(Wind),
-    /// See [`Weight`].
-    Weight(Weight),
-    /// See [`Attractor`].
-    Attractor(Attractor),
-    /// See [`Electric`].
-    Electric(Electric),
-    /// See [`Leash`].
-    Leash(Leash),
-    /// See [`Drag`].
-    Drag(Drag),
-    /// See [`Gas`].
-    Gas(Gas),
-    /// Gravity or Coulomb's law. See [`Mutual`].
-    Mutual(Mutual),
-    /// See [`Contact`].
-    Contact(Contact),
+one_body_forces! {
+    Wind WIND "wind",
+    Weight WEIGHT "weight",
+    Attractor ATTRACTOR "attractors" softened by softening,
+    Electric ELECTRIC "electric fields",
+    Leash LEASH "leashes",
+    Drag DRAG "drag",
+    Gas GAS "gas",
 }
 
 impl Force {
     /// This force on one body, or `None` if it also depends on other bodies.
     #[doc(hidden)]
-    #[inline(always)]
     pub fn on_one_body<N: Number, const D: usize>(
         &self,
         body: &Particle<N, D>,
         time: N,
     ) -> Option<Vector<N, D>> {
-        Some(match self {
-            Self::Wind(law) => law.force(body, time),
-            Self::Weight(law) => law.force(body, time),
-            Self::Attractor(law) => law.force(body, time),
-            Self::Electric(law) => law.force(body, time),
-            Self::Leash(law) => law.force(body, time),
-            Self::Drag(law) => law.force(body, time),
-            Self::Gas(law) => law.force(body, time),
-            Self::Mutual(_) | Self::Contact(_) => return None,
-        })
-    }
-
-    /// Its `type` in a scene file.
-    pub const fn name(&self) -> &'static str {
-        match self {
-            Self::Wind(_) => Wind::NAME,
-            Self::Weight(_) => Weight::NAME,
-            Self::Attractor(_) => Attractor::NAME,
-            Self::Electric(_) => Electric::NAME,
-            Self::Leash(_) => Leash::NAME,
-            Self::Drag(_) => Drag::NAME,
-            Self::Gas(_) => Gas::NAME,
-            Self::Mutual(mutual) if mutual.is_coulomb() => "coulomb",
-            Self::Mutual(_) => "gravity",
-            Self::Contact(_) => "contact",
+        match self.kind() {
+            Kind::OneBody(law) => Some(law.force(body, time)),
+            Kind::Far(_) | Kind::Near(_) => None,
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Each body is a source of some [weight](Mutual::weight). The pulls of all sources on a body, its own
 //! included, add up to a field, and the field becomes a [force](Mutual::force).
 
+use crate::space::separation;
 use crate::{Grade, Number, Softening, SofteningLaw, Vector, motion};
 
 /// How the pulls of all bodies are summed.
@@ -100,7 +101,7 @@ impl Mutual {
         source: Vector<N, D>,
         weight: N,
     ) -> Vector<N, D> {
-        let offset = source - target;
+        let offset = separation(target, source);
         offset * softening.pull(offset.length_squared(), weight, Grade::Quick)
     }
 

@@ -1,4 +1,4 @@
-//! Connected groups from pairs, in one word for each body.
+//! Connected groups from pairs: a union-find with path halving, in one word for each body.
 
 const ABSORBED: u32 = u32::MAX;
 
@@ -7,24 +7,28 @@ const ABSORBED: u32 = u32::MAX;
 pub struct Groups<'a> {
     /// For each body a lower member of its group, or itself if it is the lowest.
     links: &'a mut [u32],
+    /// Most steps join nothing, and then the links are never written.
+    any_joined: bool,
 }
 
 impl<'a> Groups<'a> {
     /// As many bodies as there are links, each by itself.
     pub fn new(links: &'a mut [u32]) -> Self {
-        links.iter_mut().zip(0..).for_each(|(link, index)| *link = index);
-        Self { links }
+        Self { links, any_joined: false }
     }
 
     /// Makes one group of those of two bodies.
     pub fn join(&mut self, first: usize, second: usize) {
-        let (first, second) = (self.lowest(first), self.lowest(second));
+        if !core::mem::replace(&mut self.any_joined, true) {
+            self.links.iter_mut().zip(0..).for_each(|(link, index)| *link = index);
+        }
+        let (first, second) = (self.root(first), self.root(second));
         self.links[first.max(second)] = first.min(second) as u32;
     }
 
     /// Visits each group of two or more, in order of lowest member, to be told the index of its survivor.
-    pub fn settle(self, mut survivor: impl FnMut(Members<'_>) -> usize) -> Absorbed<'a> {
-        let links = self.links;
+    pub fn settle(self, mut survivor: impl FnMut(Members<'_>) -> usize) -> Option<Absorbed<'a>> {
+        let links = self.any_joined.then_some(self.links)?;
         for index in 0..links.len() {
             links[index] = links[links[index] as usize];
         }
@@ -46,10 +50,10 @@ impl<'a> Groups<'a> {
             }
             links[kept] = kept as u32;
         }
-        Absorbed(links)
+        Some(Absorbed(links))
     }
 
-    fn lowest(&mut self, mut index: usize) -> usize {
+    fn root(&mut self, mut index: usize) -> usize {
         while self.links[index] as usize != index {
             self.links[index] = self.links[self.links[index] as usize];
             index = self.links[index] as usize;

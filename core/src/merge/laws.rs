@@ -1,5 +1,6 @@
 //! The arithmetic of a merge.
 
+use crate::space::separation;
 use crate::{Number, Particle, Precision, Real, Vector, motion, portable};
 
 /// Whether a body replaces the best survivor so far. A fixed body counts as heavier than any that is free.
@@ -63,7 +64,7 @@ impl<N: Number, const D: usize> Blend<N, D> {
         let largest = member.radius.equals(totals.largest);
         let size = N::select(largest, N::constant(1.0), member.radius * totals.largest.inverse());
         Self {
-            offset: self.offset + (member.position - survivor.position) * share,
+            offset: self.offset + separation(survivor.position, member.position) * share,
             velocity: self.velocity + (member.velocity - survivor.velocity) * share,
             volume: self.volume + if D == 2 { size * size } else { size * size * size },
         }

@@ -18,9 +18,8 @@ mod laws;
 pub use groups::{Absorbed, Groups, Members};
 pub use laws::{Blend, Totals, cube_root, outranks};
 
-use crate::backend::Broadphase;
-use crate::scalar::{Full, Reach, SpatialHash};
-use crate::{Particle, Real, Record, Vector};
+use crate::pairs::{PairSearch, Store};
+use crate::{Particle, Real, Record};
 
 /// One body absorbed by another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,41 +62,20 @@ pub fn fuse<T: Real, const D: usize>(
     (place, Record { position, velocity, mass, radius, charge, ..survivor })
 }
 
-/// Merges the bodies that touch, keeps those that are left in order at the front, and returns how many they
-/// are. Groups are observed in order of their lowest id.
-///
-/// `origins` is kept in line with the bodies, and may be empty. `links` needs a place for each body, and the
-/// other storage is a [`SpatialHash`]'s.
-pub fn merge<T: Real, const D: usize>(
-    bodies: &mut [Record<T, D>],
-    origins: &mut [Vector<T, D>],
-    buckets: &mut [u32],
-    entries: &mut [u32],
-    links: &mut [u32],
+/// Gives each survivor its merged form, and returns the bodies that are to be removed, if there are any. Groups
+/// are observed in order of their lowest id. `links` has a place for each body.
+pub fn merge<'l, T: Real, const D: usize, S: PairSearch<Bodies: Store<T, D>>>(
+    search: &mut S,
+    bodies: &mut S::Bodies,
+    links: &'l mut [u32],
     mut observe: impl FnMut(Merger),
-) -> Result<usize, Full> {
-    let mut groups = Groups::new(Full::take("bodies that may merge", links, bodies.len())?);
-    let mut hash = SpatialHash::new(Reach::Radius, buckets, entries);
-    hash.rebuild(bodies)?;
-    hash.propose(bodies, &mut |index, partner| groups.join(index, partner))?;
-    let absorbed = groups.settle(|members| {
-        let (place, merged) = fuse(members, |index| bodies[index], &mut observe);
-        bodies[place] = merged;
+) -> Result<Option<Absorbed<'l>>, S::Error> {
+    search.rebuild(bodies)?;
+    let mut groups = Groups::new(&mut links[..bodies.count()]);
+    search.pairs_in_any_order(bodies, |first, second| groups.join(first, second));
+    Ok(groups.settle(|members| {
+        let (place, merged) = fuse(members, |index| bodies.body(index), &mut observe);
+        bodies.replace(place, &merged);
         place
-    });
-    let known = origins.len().min(bodies.len());
-    compact(&mut origins[..known], |index| absorbed.contains(index));
-    Ok(compact(bodies, |index| absorbed.contains(index)))
-}
-
-/// Moves the items that stay to the front, in order, and returns how many they are.
-pub(crate) fn compact<S: Copy>(items: &mut [S], goes: impl Fn(usize) -> bool) -> usize {
-    let mut kept = 0;
-    for index in (0..items.len()).filter(|&index| !goes(index)) {
-        if kept != index {
-            items[kept] = items[index];
-        }
-        kept += 1;
-    }
-    kept
+    }))
 }

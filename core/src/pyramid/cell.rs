@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::space::separation;
 use crate::vector::each_axis;
 use crate::{Expansion, Number, Real, SofteningLaw, Vector};
 
@@ -88,7 +89,7 @@ impl<N: Number, const D: usize> Cell<N, D> {
     /// The cell's field at `target`. `signed` is [`Mutual::is_coulomb`](crate::Mutual::is_coulomb).
     #[inline(always)]
     pub fn pull(&self, softening: &impl SofteningLaw, signed: bool, target: Vector<N, D>) -> Vector<N, D> {
-        let offset = self.center - target;
+        let offset = separation(target, self.center);
         self.pull_along(offset, &softening.expansion(offset.length_squared()), signed)
     }
 

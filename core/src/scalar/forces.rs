@@ -6,32 +6,15 @@
 use core::marker::PhantomData;
 
 use super::pyramid::source;
-use super::step::has_solids;
-use super::{Everything, FeatureSet, Full, Pyramid, Reach, Scratch, SpatialHash, has};
+use super::{Everything, FeatureSet, Full, Pyramid, Reach, Scratch, SpatialHash};
 use crate::backend::{Accumulator, Broadphase};
+use crate::features::{each_softening, has, only_with};
+use crate::force::WithLaw;
+use crate::space::separation;
 use crate::{
-    Arena, Attractor, Contact, CustomForces, Force, ForceLaw, Mutual, Real, Record, Rules, Shape, Softening,
-    SofteningLaw, Unsoftened, Vector, motion, solids,
+    Arena, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape, SofteningLaw,
+    Vector, motion, solids, step,
 };
-
-/// Runs an expression with a softening that is known when it is compiled, as a law and as a [`Softening`].
-macro_rules! each_softening {
-    ($set:ty, $softening:expr, |$law:pat_param, $known:pat_param| $run:expr) => {
-        each_softening!(@ $set, $softening, $law, $known, $run, Floor FLOOR Plummer PLUMMER Spline SPLINE)
-    };
-    (@ $set:ty, $softening:expr, $law:pat, $known:pat, $run:expr, $($variant:ident $feature:ident)*) => {
-        match $softening {
-            Softening::None => if has!($set, UNSOFTENED) {
-                let ($law, $known) = (Unsoftened, Softening::None);
-                $run
-            },
-            $(Softening::$variant(law) => if has!($set, $feature) {
-                let ($law, $known) = (law, Softening::$variant(law));
-                $run
-            },)*
-        }
-    };
-}
 
 /// Runs a function with an arena whose kind of shape is known when it is compiled.
 #[inline(always)]
@@ -81,19 +64,11 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         rules: &Rules<'_>,
         custom: &impl CustomForces,
     ) -> Result<(), Full> {
-        rules.forces.iter().try_for_each(|force| self.add(bodies, force, rules))?;
+        step::add_forces(self, bodies, rules)?;
         for (sum, body) in self.scratch.sums.iter_mut().zip(bodies) {
             custom.add_to(sum, &body.particle(), self.time);
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn add_local(&mut self, bodies: &[Record<T, D>], law: impl ForceLaw) {
-        let time = self.time;
-        for (sum, body) in self.scratch.sums.iter_mut().zip(bodies) {
-            *sum += law.force(&body.particle(), time);
-        }
     }
 
     #[inline(never)]
@@ -141,6 +116,22 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
     }
 }
 
+/// Adds a force of one body to every sum.
+struct EachBody<'a, T, const D: usize> {
+    sums: &'a mut [Vector<T, D>],
+    bodies: &'a [Record<T, D>],
+    time: T,
+}
+
+impl<T: Real, const D: usize> WithLaw for EachBody<'_, T, D> {
+    #[inline(always)]
+    fn run(&mut self, law: impl ForceLaw) {
+        for (sum, body) in self.sums.iter_mut().zip(self.bodies) {
+            *sum += law.force(&body.particle(), self.time);
+        }
+    }
+}
+
 #[inline(always)]
 fn add_contacts<T: Real, const D: usize>(
     sums: &mut [Vector<T, D>],
@@ -154,7 +145,7 @@ fn add_contacts<T: Real, const D: usize>(
         hash.partners(bodies, index, |partner| {
             let other = &bodies[partner];
             total += contact.between(
-                other.position - body.position,
+                separation(body.position, other.position),
                 other.velocity - body.velocity,
                 body.radius + other.radius,
                 body.mobility() + other.mobility(),
@@ -172,34 +163,18 @@ impl<T: Real, const D: usize, F: FeatureSet> Accumulator for Sums<'_, '_, T, D, 
     type Error = Full;
 
     fn add(&mut self, bodies: &[Record<T, D>], force: &Force, rules: &Rules<'_>) -> Result<(), Full> {
-        macro_rules! with {
-            ($feature:ident, $add:expr) => {
-                if has!(F, $feature) {
-                    $add
-                }
-            };
-        }
-        match *force {
-            Force::Wind(law) => with!(WIND, self.add_local(bodies, law)),
-            Force::Weight(law) => with!(WEIGHT, self.add_local(bodies, law)),
-            Force::Electric(law) => with!(ELECTRIC, self.add_local(bodies, law)),
-            Force::Leash(law) => with!(LEASH, self.add_local(bodies, law)),
-            Force::Drag(law) => with!(DRAG, self.add_local(bodies, law)),
-            Force::Gas(law) => with!(GAS, self.add_local(bodies, law)),
-            Force::Attractor(law) => with!(
-                ATTRACTOR,
-                each_softening!(F, law.softening, |_, softening| {
-                    self.add_local(bodies, Attractor { softening, ..law })
-                })
-            ),
-            Force::Mutual(ref mutual) => {
+        match force.kind() {
+            Kind::OneBody(law) => {
+                law.specialise::<F>(&mut EachBody { sums: self.scratch.sums, bodies, time: self.time });
+            }
+            Kind::Far(mutual) => {
                 if has!(F, DIRECT) || has!(F, PYRAMID) {
                     each_softening!(F, mutual.softening, |law, _| self.add_mutual(bodies, mutual, &law)?);
                 }
             }
-            Force::Contact(law) => with!(CONTACT, {
+            Kind::Near(&law) => only_with!(F, CONTACT, {
                 self.add_contacts(bodies, law, rules.arena.as_ref())?;
-                if has_solids::<F>(rules) {
+                if has!(F, SOLIDS) && rules.solids().is_some() {
                     solids::add_grain_forces(&law, bodies, self.scratch.sums, self.scratch.entries)?;
                 }
             }),

@@ -3,29 +3,12 @@
 use super::Full;
 use crate::backend::Broadphase;
 use crate::grid::{self, LEVELS, Lattice};
+use crate::pairs::{PairSearch, Reach};
+use crate::space::separation;
 use crate::{Contact, Real, Record};
 
 /// How many partners are sorted at a time. A body with more takes further passes, so no list can fill up.
 const BATCH: usize = 16;
-
-/// How far each body reaches.
-#[derive(Clone, Copy, Debug)]
-pub enum Reach<T> {
-    /// As far as its own radius.
-    Radius,
-    /// This far, whatever its radius.
-    Same(T),
-}
-
-impl<T: Real> Reach<T> {
-    #[inline(always)]
-    fn of<const D: usize>(self, body: &Record<T, D>) -> T {
-        match self {
-            Self::Radius => body.radius,
-            Self::Same(reach) => reach,
-        }
-    }
-}
 
 /// Finds the bodies that touch. Unrelated cells may share a bucket: the distance test rejects those
 /// impostors, and sorting drops a partner that is met twice.
@@ -64,11 +47,9 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
         let body = &bodies[index];
         let (mut batch, mut count) = ([0; BATCH], 0);
         self.candidates(bodies, body, |candidate| {
-            let other = &bodies[candidate as usize];
-            let reach = self.reach.of(body) + self.reach.of(other);
             if candidate < from
                 || candidate as usize == index
-                || !Contact::touches(other.position - body.position, reach)
+                || !self.touch(body, &bodies[candidate as usize])
             {
                 return;
             }
@@ -81,11 +62,17 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
         (batch, count)
     }
 
+    #[inline(always)]
+    fn touch(&self, body: &Record<T, D>, other: &Record<T, D>) -> bool {
+        let reach = self.reach.of(body.radius) + self.reach.of(other.radius);
+        Contact::touches(separation(body.position, other.position), reach)
+    }
+
     /// Visits all that share a bucket with a cell near `body`, some perhaps twice.
     fn candidates(&self, bodies: &[Record<T, D>], body: &Record<T, D>, mut visit: impl FnMut(u32)) {
         for (level, lattice) in self.levels.iter().enumerate() {
             let Some(lattice) = lattice else { continue };
-            let (first, last) = lattice.span(body.position, self.reach.of(body));
+            let (first, last) = lattice.span(body.position, self.reach.of(body.radius));
             let cells =
                 (0..D).fold(1u32, |cells, axis| cells.saturating_mul(last[axis].abs_diff(first[axis]) + 1));
             if cells as usize > bodies.len().max(64) {
@@ -122,20 +109,20 @@ impl<T: Real, const D: usize> Broadphase for SpatialHash<'_, T, D> {
         let bits = wanted.min(self.ends.len()).max(2).ilog2();
         let ends = Full::take("buckets", self.ends, 1 << bits)?;
         let reach = self.reach;
-        let largest = bodies.iter().fold(T::ZERO, |largest, body| largest.larger(reach.of(body)));
+        let largest = bodies.iter().fold(T::ZERO, |largest, body| largest.larger(reach.of(body.radius)));
         self.levels = [None; LEVELS];
         self.bits = bits;
         if largest == T::ZERO {
             return Ok(());
         }
-        for radius in bodies.iter().map(|body| reach.of(body)) {
+        for radius in bodies.iter().map(|body| reach.of(body.radius)) {
             let lattice = &mut self.levels[grid::level(radius, largest)];
             if lattice.is_none_or(|lattice| lattice.radius < radius) {
                 *lattice = Some(Lattice::new(radius, largest));
             }
         }
         let bucket_of = |body: &Record<T, D>| {
-            let level = grid::level(reach.of(body), largest);
+            let level = grid::level(reach.of(body.radius), largest);
             grid::bucket(self.levels[level].unwrap_or_default().cell(body.position), level, bits) as usize
         };
         ends.fill(0);
@@ -156,5 +143,43 @@ impl<T: Real, const D: usize> Broadphase for SpatialHash<'_, T, D> {
     fn propose(&mut self, bodies: &[Record<T, D>], pairs: &mut Self::Pairs<'_>) -> Result<(), Full> {
         (0..bodies.len()).for_each(|index| self.partners(bodies, index, |partner| pairs(index, partner)));
         Ok(())
+    }
+}
+
+impl<T: Real, const D: usize> PairSearch for SpatialHash<'_, T, D> {
+    fn partners_in_any_order(&mut self, bodies: &[Record<T, D>], index: usize, mut visit: impl FnMut(usize)) {
+        self.candidates(bodies, &bodies[index], |candidate| {
+            if candidate as usize != index && self.touch(&bodies[index], &bodies[candidate as usize]) {
+                visit(candidate as usize);
+            }
+        });
+    }
+
+    fn pairs_in_any_order(&mut self, bodies: &[Record<T, D>], mut visit: impl FnMut(usize, usize)) {
+        for index in 0..bodies.len() {
+            self.partners_in_any_order(bodies, index, |partner| visit(index, partner));
+        }
+    }
+
+    fn pairs_after(
+        &mut self,
+        bodies: &[Record<T, D>],
+        [mut first, mut second]: [u32; 2],
+        batch: &mut [[u32; 2]],
+    ) -> Result<usize, Full> {
+        let mut filled = 0;
+        while (first as usize) < bodies.len() && filled < batch.len() {
+            let (partners, count) = self.next_partners(bodies, first as usize, second + 1);
+            for (place, &partner) in batch[filled..].iter_mut().zip(&partners[..count]) {
+                *place = [first, partner];
+                second = partner;
+                filled += 1;
+            }
+            if count < BATCH {
+                first += 1;
+                second = first;
+            }
+        }
+        Ok(filled)
     }
 }

@@ -1,18 +1,20 @@
-//! The plain form of each algorithm, one body at a time, over slices that the caller owns. It defines the
-//! result that every backend must give, and it is what a microcontroller runs.
+//! The plain form of each algorithm, one body at a time, over slices that the caller owns. It is the
+//! reference for every backend, and it is what a microcontroller runs.
 
-mod features;
 mod forces;
 mod hash;
 mod pyramid;
 mod step;
+mod world;
 
-pub(crate) use features::has;
-pub use features::{Everything, FeatureSet, Features, Lack, Only};
 pub use forces::Sums;
-pub use hash::{Reach, SpatialHash};
+pub use hash::SpatialHash;
 pub use pyramid::{Keyed, Node, Pyramid};
-pub use step::{Scratch, World, net_forces, net_forces_with, step, step_with};
+pub use step::{net_forces, net_forces_with, step, step_with};
+pub use world::{Extras, Scratch, World};
+
+pub use crate::features::{Everything, FeatureSet, Features, Only};
+pub use crate::pairs::Reach;
 
 use core::fmt;
 
@@ -48,3 +50,39 @@ impl fmt::Display for Full {
 }
 
 impl core::error::Error for Full {}
+
+/// What a program was built without. The state is as it was before the step that needed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lack {
+    /// Room in some storage.
+    Room(Full),
+    /// The code for something that the world uses, by name.
+    Feature(&'static str),
+}
+
+impl Lack {
+    /// Refuses what is `used` and not in `F`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn check<F: FeatureSet>(used: Features) -> Result<(), Self> {
+        used.without(F::FEATURES).name_one().map_or(Ok(()), |name| Err(Self::Feature(name)))
+    }
+}
+
+impl From<Full> for Lack {
+    fn from(full: Full) -> Self {
+        Self::Room(full)
+    }
+}
+
+impl fmt::Display for Lack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Room(full) => full.fmt(f),
+            Self::Feature(name) => write!(f, "the rules use {name}, which this program was built without"),
+        }
+    }
+}
+
+impl core::error::Error for Lack {}

@@ -1,53 +1,17 @@
-//! One whole step, in the order that every backend follows.
+//! The stages of a [step](crate::step), one body at a time.
+
+use core::marker::PhantomData;
 
 use super::forces::each_arena;
-use super::{Everything, FeatureSet, Full, Keyed, Lack, Node, Sums, has};
+use super::{Everything, Extras, FeatureSet, Features, Full, Lack, Reach, Scratch, SpatialHash, Sums, World};
 use crate::backend::Accumulator;
-use crate::charges::{self, Metal};
+use crate::features::{has, only_with};
 use crate::merge::{self, Merger};
-use crate::solids::{self, Impact, Mover, Pair, Workspace, is_solid};
+use crate::solids::{self, Impact, Workspace, is_solid};
+use crate::step::{Confinement, Kick, Path, Stages, Start, Walls};
 use crate::{
-    Collisions, Curvy, CustomForces, Event, EventKind, Fault, Integrator, Progress, Real, Record, Rules,
-    Vector, curvy, motion,
+    Curvy, CustomForces, Event, EventKind, Fault, Real, Record, Rules, Vector, charges, curvy, motion,
 };
-
-/// A state in storage that the caller owns.
-#[derive(Debug)]
-pub struct World<'a, T, const D: usize> {
-    /// The step number and the tallies.
-    pub progress: &'a mut Progress,
-    /// The bodies in id order, then spare places for emitters to fill.
-    pub storage: &'a mut [Record<T, D>],
-    /// How many places hold bodies.
-    pub count: usize,
-}
-
-/// Working storage. What a world does not use may be empty.
-#[derive(Debug, Default)]
-pub struct Scratch<'a, T, const D: usize> {
-    /// One for each body.
-    pub sums: &'a mut [Vector<T, D>],
-    /// For leapfrog, conductors and Wezorek's pucks, one for each body: where it began the step.
-    pub origins: &'a mut [Vector<T, D>],
-    /// For the pyramid, one for each body.
-    pub order: &'a mut [Keyed],
-    /// For the pyramid, up to [`most_cells`](crate::pyramid::most_cells).
-    pub nodes: &'a mut [Node<T, D>],
-    /// For the spatial hash, a power of two.
-    pub buckets: &'a mut [u32],
-    /// For the spatial hash and for solids, one for each body.
-    pub entries: &'a mut [u32],
-    /// For merging and recombination, one for each body.
-    pub links: &'a mut [u32],
-    /// One for each conductor.
-    pub metals: &'a mut [Metal<T, D>],
-    /// For solids, one for each body: its velocity before the kick, and later its position after the sweep.
-    pub kept: &'a mut [Vector<T, D>],
-    /// One for each solid.
-    pub movers: &'a mut [Mover<T, D>],
-    /// One for each two solids that may meet in a step.
-    pub pairs: &'a mut [Pair<T>],
-}
 
 /// Takes one step.
 pub fn step<T: Real, const D: usize>(
@@ -67,7 +31,7 @@ pub fn step_with<F: FeatureSet, T: Real, const D: usize>(
     custom: &impl CustomForces,
     log: Option<&mut (dyn FnMut(&Event) + '_)>,
 ) -> Result<(), Fault<Lack>> {
-    F::FEATURES.admit(rules, world.count)?;
+    Lack::check::<F>(Features::of(rules, world.count))?;
     advance::<F, T, D>(world, scratch, rules, custom, log).map_err(|fault| match fault {
         Fault::BlowUp { step, id } => Fault::BlowUp { step, id },
         Fault::Backend(full) => Fault::Backend(full.into()),
@@ -82,186 +46,284 @@ fn advance<F: FeatureSet, T: Real, const D: usize>(
     log: Option<&mut (dyn FnMut(&Event) + '_)>,
 ) -> Result<(), Fault<Full>> {
     let number = world.progress.step + 1;
-    check_room::<F, T, D>(world, scratch, rules)?;
-    kick::<F, T, D>(&mut world.storage[..world.count], scratch, rules, custom, number)?;
-    move_and_collide::<F, T, D>(world, scratch, rules, log)?;
-    confine::<F, T, D>(&mut world.storage[..world.count], scratch, rules, number)?;
-    if has!(F, ESCAPE)
-        && let Some(radius) = rules.escape
-    {
-        world.progress.escaped += world.remove(|body| motion::escaped(body.position, radius));
-    }
-    if has!(F, RECOMBINATION) {
-        let Scratch { buckets, entries, links, .. } = scratch;
-        let left =
-            charges::recombine(&mut world.storage[..world.count], &rules.charges, buckets, entries, links)?;
-        world.progress.recombined += world.shrink_to(left);
-    }
-    if has!(F, EMITTERS) {
-        world.count = charges::emit(rules.emitters, world.progress, world.storage, world.count)?;
-    }
+    let log = Log { number, listener: log };
+    let features = PhantomData::<F>;
+    crate::step::step(
+        &mut Scalar { world, scratch, rules, custom, log, number, drifted: false, features },
+        rules,
+    )?;
     world.progress.step = number;
     Ok(())
 }
 
-/// Refuses a step that would find storage too small once it has changed the state.
-#[inline(always)]
-fn check_room<F: FeatureSet, T: Real, const D: usize>(
-    world: &World<'_, T, D>,
-    scratch: &mut Scratch<'_, T, D>,
-    rules: &Rules<'_>,
-) -> Result<(), Full> {
-    if has!(F, EMITTERS) {
-        charges::room_to_emit(rules.emitters, world.progress, world.count, world.storage.len())?;
-    }
-    if has!(F, CONDUCTORS) {
-        Full::take("conductors", scratch.metals, rules.conductors.len())?;
-    }
-    let links = has!(F, MERGE) && matches!(rules.collisions, Some(Collisions::Merge))
-        || has!(F, RECOMBINATION) && rules.charges.recombine > 0.0;
-    if links {
-        Full::take("bodies", scratch.links, world.count)?;
-    }
-    if links || pucks::<F>(rules).is_some() {
-        Full::take("bodies in the spatial hash", scratch.entries, world.count)?;
-        Full::take("buckets", scratch.buckets, 2)?;
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn pucks<F: FeatureSet>(rules: &Rules<'_>) -> Option<Curvy> {
-    match rules.collisions {
-        Some(Collisions::Curvy(pucks)) if has!(F, CURVY) => Some(pucks),
-        _ => None,
-    }
-}
-
-#[inline(always)]
-pub(super) fn has_solids<F: FeatureSet>(rules: &Rules<'_>) -> bool {
-    has!(F, SOLIDS) && matches!(rules.collisions, Some(Collisions::Solid(_)))
-}
-
-/// Leapfrog's first move, the forces and the kick. If storage runs out, the bodies are put back.
-#[inline(always)]
-fn kick<F: FeatureSet, T: Real, const D: usize>(
-    bodies: &mut [Record<T, D>],
-    scratch: &mut Scratch<'_, T, D>,
-    rules: &Rules<'_>,
-    custom: &impl CustomForces,
+struct Scalar<'a, 'w, 's, 'l, F, T, const D: usize, U> {
+    world: &'a mut World<'w, T, D>,
+    scratch: &'a mut Scratch<'s, T, D>,
+    rules: &'a Rules<'a>,
+    custom: &'a U,
+    log: Log<'a, 'l>,
+    /// The step's number, counted from 1.
     number: u64,
-) -> Result<(), Full> {
-    let leapfrog = has!(F, LEAPFROG) && rules.integrator == Integrator::Leapfrog;
-    if leapfrog
-        || has!(F, CONDUCTORS) && !rules.conductors.is_empty()
-        || pucks::<F>(rules).is_some_and(|pucks| pucks.needs_origins())
-    {
-        let origins = Full::take("bodies", scratch.origins, bodies.len())?;
-        origins.iter_mut().zip(&*bodies).for_each(|(origin, body)| *origin = body.position);
-    }
-    if has_solids::<F>(rules) {
-        let before = Full::take("bodies", scratch.kept, bodies.len())?;
-        before.iter_mut().zip(&*bodies).for_each(|(velocity, body)| *velocity = body.velocity);
-    }
-    if leapfrog {
-        let time = rules.drift_before();
-        bodies.iter_mut().for_each(|body| body.position = motion::drift(body.position, body.velocity, time));
-    }
-    let time = rules.force_time(number - 1);
-    let kicked = Sums::<T, D, F>::admitted(scratch, bodies.len(), time).and_then(|mut sums| {
-        sums.add_all(bodies, rules, custom)?;
-        sums.spend(bodies, rules.dt);
-        Ok(())
-    });
-    if kicked.is_err() && leapfrog {
-        bodies.iter_mut().zip(&*scratch.origins).for_each(|(body, origin)| body.position = *origin);
-    }
-    kicked
+    /// Whether bodies have left their origins.
+    drifted: bool,
+    features: PhantomData<F>,
 }
 
-#[inline(always)]
-fn move_and_collide<F: FeatureSet, T: Real, const D: usize>(
-    world: &mut World<'_, T, D>,
-    scratch: &mut Scratch<'_, T, D>,
-    rules: &Rules<'_>,
-    mut log: Option<&mut (dyn FnMut(&Event) + '_)>,
-) -> Result<(), Fault<Full>> {
-    let (bodies, number, logging) =
-        (&mut world.storage[..world.count], world.progress.step + 1, log.is_some());
-    let mut log =
-        |kind, ids, speed| log.iter_mut().for_each(|log| log(&Event::new(number, kind, ids, speed)));
-    if let Some(pucks) = pucks::<F>(rules) {
-        return curvy::move_and_collide(&pucks, bodies, scratch, rules.dt, number, |ids, speed| {
-            log(EventKind::Impact, ids, speed)
+struct Log<'a, 'l> {
+    number: u64,
+    listener: Option<&'a mut (dyn FnMut(&Event) + 'l)>,
+}
+
+impl Log<'_, '_> {
+    fn tell(&mut self, kind: EventKind, ids: [u32; 2], speed: f64) {
+        if let Some(listener) = &mut self.listener {
+            listener(&Event::new(self.number, kind, ids, speed));
+        }
+    }
+}
+
+impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_, '_, F, T, D, U> {
+    /// Refuses a step that would find storage too small once it could no longer be undone.
+    #[inline(always)]
+    fn check_room(&mut self) -> Result<(), Full> {
+        let Self { world, scratch, rules, .. } = self;
+        if has!(F, EMITTERS) {
+            charges::room_to_emit(rules.emitters, world.progress, world.count, world.storage.len())?;
+        }
+        if has!(F, CONDUCTORS) {
+            Full::take("conductors", scratch.metals, rules.conductors.len())?;
+        }
+        let links = has!(F, MERGE) && rules.merges() || has!(F, RECOMBINATION) && rules.recombines();
+        if links {
+            Full::take("bodies", scratch.links, world.count)?;
+        }
+        if links || has!(F, CURVY) && rules.pucks().is_some() {
+            Full::take("bodies in the spatial hash", scratch.entries, world.count)?;
+            Full::take("buckets", scratch.buckets, 2)?;
+        }
+        Ok(())
+    }
+
+    /// If storage runs out, the bodies are put back as the step found them.
+    #[inline(always)]
+    fn kick(&mut self, kick: Kick) -> Result<(), Full> {
+        let (bodies, time) = (self.world.bodies(), kick.time(self.number - 1, self.rules));
+        let kicked = Sums::<T, D, F>::admitted(self.scratch, bodies.len(), time).and_then(|mut sums| {
+            sums.add_all(bodies, self.rules, self.custom)?;
+            sums.spend(bodies, kick.dt);
+            Ok(())
         });
+        if kicked.is_err() {
+            let later = has!(F, SEVERAL_KICKS) && kick.index > 0;
+            if later || has!(F, FIRST_DRIFT) && self.drifted {
+                bodies
+                    .iter_mut()
+                    .zip(&*self.scratch.origins)
+                    .for_each(|(body, origin)| body.position = *origin);
+            }
+            if later {
+                bodies.iter_mut().zip(&*self.scratch.kept).for_each(|(body, before)| body.velocity = *before);
+            }
+        }
+        kicked
     }
-    // A solid is judged by the straight move too, so that the sweep never meets a value past the limit.
-    let time = rules.drift_after();
-    let moved = |body: &Record<T, D>| motion::drift(body.position, body.velocity, time);
-    if let Some(body) = bodies.iter().find(|body| motion::blown_up(moved(body), body.velocity)) {
-        return Err(Fault::BlowUp { step: number, id: body.id });
+
+    #[inline(always)]
+    fn follow_arcs(&mut self, time: f64) -> Result<(), Fault<Full>> {
+        for body in self.world.bodies() {
+            (body.position, body.velocity) = if curvy::turns_gently(body.turn, time) {
+                curvy::advance_gently(body.position, body.velocity, body.turn, time)
+            } else {
+                curvy::advance(body.position, body.velocity, body.turn, time)
+            };
+            if curvy::blown_up(body.position, body.velocity, body.turn) {
+                return Err(Fault::BlowUp { step: self.number, id: body.id });
+            }
+        }
+        Ok(())
     }
-    let swept = has_solids::<F>(rules);
-    if swept {
+
+    /// With `swept`, round bodies wait for the sweep, which may yet run out of room and undo the step.
+    #[inline(always)]
+    fn follow_lines(&mut self, time: f64, swept: bool) -> Result<(), Fault<Full>> {
+        for body in self.world.bodies() {
+            let position = motion::drift(body.position, body.velocity, time);
+            if motion::blown_up(position, body.velocity) {
+                return Err(Fault::BlowUp { step: self.number, id: body.id });
+            }
+            if !swept {
+                body.position = position;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<'_, '_, '_, '_, F, T, D, U> {
+    type Features = F;
+    type Error = Fault<Full>;
+
+    #[inline(always)]
+    fn start(
+        &mut self,
+        Start { keeps_origins, keeps_velocities, drift, kicks }: Start,
+    ) -> Result<(), Fault<Full>> {
+        self.check_room()?;
+        let bodies = self.world.bodies();
+        if has!(F, KEEPS_ORIGINS) && (keeps_origins || drift.is_some() || kicks > 1) {
+            let origins = Full::take("bodies", self.scratch.origins, bodies.len())?;
+            origins.iter_mut().zip(&*bodies).for_each(|(origin, body)| *origin = body.position);
+        }
+        if has!(F, KEEPS_VELOCITIES) && (keeps_velocities || kicks > 1) {
+            let before = Full::take("bodies", self.scratch.kept, bodies.len())?;
+            before.iter_mut().zip(&*bodies).for_each(|(velocity, body)| *velocity = body.velocity);
+        }
+        if let Some(time) = drift {
+            bodies
+                .iter_mut()
+                .for_each(|body| body.position = motion::drift(body.position, body.velocity, time));
+            self.drifted = true;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Fault<Full>> {
+        self.kick(kick)?;
+        match path {
+            Path::Arc => only_with!(F, CURVY, self.follow_arcs(time)?),
+            Path::Line | Path::Onward | Path::Sweep => {
+                self.follow_lines(time, has!(F, SOLIDS) && path == Path::Sweep)?;
+            }
+        }
+        if has!(F, SEVERAL_KICKS) && path == Path::Onward {
+            flush(self.world.bodies());
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn collide_pucks(&mut self, pucks: &Curvy) -> Result<(), Fault<Full>> {
+        let Scratch { origins, buckets, entries, .. } = self.scratch;
+        let hash = &mut SpatialHash::new(Reach::Radius, buckets, entries);
+        let origin = |_: &[_], index: usize| origins.get(index).copied().unwrap_or(Vector::ZERO);
+        let observe = |ids, speed| self.log.tell(EventKind::Impact, ids, speed);
+        Ok(curvy::collide(pucks, hash, self.world.bodies(), origin, observe)?)
+    }
+
+    #[inline(always)]
+    fn sweep_solids(&mut self) -> Result<(), Fault<Full>> {
+        let Self { world, scratch, rules, log, .. } = self;
         let Scratch { movers, entries, pairs, kept, .. } = scratch;
+        let logging = log.listener.is_some();
         let observe = &mut |impact: Impact| {
-            impact.ids().into_iter().for_each(|ids| log(EventKind::Impact, ids, impact.speed))
+            impact.ids().into_iter().for_each(|ids| log.tell(EventKind::Impact, ids, impact.speed))
         };
         let workspace = &mut Workspace { movers, order: entries, pairs };
-        world.progress.stalled += solids::sweep(bodies, kept, rules, workspace, logging.then_some(observe))?;
+        world.progress.stalled +=
+            solids::sweep(world.bodies(), kept, rules, workspace, logging.then_some(observe))?;
+        for body in world.bodies().iter_mut().filter(|body| !is_solid(body)) {
+            body.position = motion::drift(body.position, body.velocity, rules.dt);
+        }
+        Ok(())
     }
-    bodies.iter_mut().filter(|body| !(swept && is_solid(body))).for_each(|body| body.position = moved(body));
-    if has!(F, MERGE) && matches!(rules.collisions, Some(Collisions::Merge)) {
-        let Scratch { origins, buckets, entries, links, .. } = scratch;
-        let observe = |one: Merger| log(EventKind::Merge, [one.survivor, one.absorbed], one.speed);
-        let left = merge::merge(bodies, origins, buckets, entries, links, observe)?;
-        world.progress.merged += world.shrink_to(left);
+
+    #[inline(always)]
+    fn merge(&mut self) -> Result<(), Fault<Full>> {
+        let Scratch { origins, buckets, entries, links, .. } = self.scratch;
+        let hash = &mut SpatialHash::new(Reach::Radius, buckets, entries);
+        let observe = |one: Merger| self.log.tell(EventKind::Merge, [one.survivor, one.absorbed], one.speed);
+        if let Some(absorbed) = merge::merge(hash, self.world.bodies(), links, observe)? {
+            self.world.progress.merged +=
+                self.world.remove::<F>(origins, |index, _| absorbed.contains(index));
+        }
+        Ok(())
     }
-    Ok(())
+
+    #[inline(always)]
+    fn confine(&mut self, Confinement { walls, path, escape }: Confinement<'_>) -> Result<(), Fault<Full>> {
+        let Self { world, scratch, rules, number, .. } = self;
+        let bodies = world.bodies();
+        let pins_solids = has!(F, SOLIDS) && path == Path::Sweep;
+        let swept = if pins_solids { &mut scratch.kept[..bodies.len()] } else { &mut [] };
+        swept.iter_mut().zip(&*bodies).for_each(|(position, body)| *position = body.position);
+        meet_walls::<F, T, D>(bodies, walls, rules.dt);
+        if has!(F, CONDUCTORS) {
+            let metals = charges::place_all(scratch.metals, rules, *number)?;
+            charges::hold_all(metals, charges::ends_turn(&rules.charges, *number), scratch.origins, bodies);
+        } else {
+            bodies.iter_mut().for_each(|body| body.parent = None);
+        }
+        for (position, body) in swept.iter().zip(&mut *bodies).filter(|(_, body)| is_solid(body)) {
+            body.position = *position;
+        }
+        flush(bodies);
+        if has!(F, CURVY) && path == Path::Arc {
+            bodies.iter_mut().for_each(|body| body.turn = motion::flush(body.turn));
+        }
+        if has!(F, ESCAPE)
+            && let Some(radius) = escape
+        {
+            world.progress.escaped +=
+                world.remove::<F>(&mut [], |_, body| motion::escaped(body.position, radius));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn recombine(&mut self) -> Result<(), Fault<Full>> {
+        let Scratch { buckets, entries, links, .. } = self.scratch;
+        let reach = charges::recombination_reach(&self.rules.charges);
+        let hash = &mut SpatialHash::new(Reach::Same(reach), buckets, entries);
+        if let Some(pairing) = charges::recombine(hash, self.world.bodies(), reach, links)? {
+            self.world.progress.recombined +=
+                self.world.remove::<F>(&mut [], |index, _| pairing.is_gone(index));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn emit(&mut self) -> Result<(), Fault<Full>> {
+        let World { progress, storage, extras: Extras { layout, rows }, count } = self.world;
+        charges::emit(self.rules.emitters, progress, |body| {
+            storage[*count] = body.into();
+            only_with!(F, COLUMNS, layout.pack(body, &mut rows[layout.row(*count)]));
+            *count += 1;
+        });
+        Ok(())
+    }
 }
 
-/// The arena, the conductors and the flush. Walls and metal may change a solid's velocity, but only the
-/// sweep may move it, or it could come to overlap another.
 #[inline(always)]
-fn confine<F: FeatureSet, T: Real, const D: usize>(
+fn meet_walls<F: FeatureSet, T: Real, const D: usize>(
     bodies: &mut [Record<T, D>],
-    scratch: &mut Scratch<'_, T, D>,
-    rules: &Rules<'_>,
-    number: u64,
-) -> Result<(), Full> {
-    let swept = if has_solids::<F>(rules) { &mut scratch.kept[..bodies.len()] } else { &mut [] };
-    swept.iter_mut().zip(&*bodies).for_each(|(position, body)| *position = body.position);
-    if pucks::<F>(rules).is_some() {
-        for body in bodies.iter_mut() {
-            if let Some(arena) = &rules.arena {
+    walls: Walls<'_>,
+    dt: f64,
+) {
+    match walls {
+        Walls::Open => {}
+        Walls::Bouncing(arena) => only_with!(F, CURVY, {
+            for body in bodies {
                 body.velocity = curvy::bounce(arena, body.position, body.velocity, body.radius, body.fixed);
             }
-            body.turn = motion::flush(body.turn);
-        }
-    } else if has!(F, REFLECTION)
-        && let Some(arena) = rules.reflecting_arena()
-    {
-        each_arena::<F>(arena, |arena| {
-            for body in bodies.iter_mut() {
-                (body.position, body.velocity) =
-                    motion::reflect(&arena, body.position, body.velocity, body.radius, body.fixed, rules.dt);
-            }
-        });
+        }),
+        Walls::Reflecting(arena) => only_with!(F, REFLECTION, {
+            each_arena::<F>(arena, |arena| {
+                for body in bodies.iter_mut() {
+                    (body.position, body.velocity) =
+                        motion::reflect(&arena, body.position, body.velocity, body.radius, body.fixed, dt);
+                }
+            })
+        }),
     }
-    if has!(F, CONDUCTORS) {
-        let metals = charges::place_all(scratch.metals, rules, number)?;
-        charges::hold_all(metals, charges::ends_turn(&rules.charges, number), scratch.origins, bodies);
-    } else {
-        bodies.iter_mut().for_each(|body| body.parent = None);
-    }
-    for (position, body) in swept.iter().zip(&mut *bodies).filter(|(_, body)| is_solid(body)) {
-        body.position = *position;
-    }
-    for body in bodies.iter_mut() {
+}
+
+#[inline(always)]
+fn flush<T: Real, const D: usize>(bodies: &mut [Record<T, D>]) {
+    for body in bodies {
         body.position = motion::flush_vector(body.position);
         body.velocity = motion::flush_vector(body.velocity);
     }
-    Ok(())
 }
 
 /// The net force on each body where it is now, as [`Backend::forces`](crate::Backend::forces) reports it.
@@ -284,26 +346,8 @@ pub fn net_forces_with<'s, F: FeatureSet, T: Real, const D: usize>(
     rules: &Rules<'_>,
     custom: &impl CustomForces,
 ) -> Result<&'s [Vector<T, D>], Lack> {
-    F::FEATURES.admit(rules, bodies.len())?;
+    Lack::check::<F>(Features::of(rules, bodies.len()))?;
     Sums::<T, D, F>::admitted(scratch, bodies.len(), step as f64 * rules.dt)?
         .add_all(bodies, rules, custom)?;
     Ok(&scratch.sums[..bodies.len()])
-}
-
-impl<T: Real, const D: usize> World<'_, T, D> {
-    /// Removes bodies and keeps the rest in order. Returns how many went.
-    fn remove(&mut self, mut goes: impl FnMut(&Record<T, D>) -> bool) -> u64 {
-        let mut kept = 0;
-        for index in 0..self.count {
-            if !goes(&self.storage[index]) {
-                self.storage[kept] = self.storage[index];
-                kept += 1;
-            }
-        }
-        self.shrink_to(kept)
-    }
-
-    fn shrink_to(&mut self, count: usize) -> u64 {
-        (core::mem::replace(&mut self.count, count) - count) as u64
-    }
 }

@@ -2,6 +2,7 @@
 
 use super::is_solid;
 use crate::scalar::Full;
+use crate::space::separation;
 use crate::vector::each_axis;
 use crate::{Contact, Number, Real, Record, Vector};
 
@@ -67,7 +68,7 @@ pub fn grain_force_on<T: Real, const D: usize>(
     grain: &Record<T, D>,
     solid: &Record<T, D>,
 ) -> Option<Vector<T, D>> {
-    let offset = grain.position - solid.position;
+    let offset = separation(solid.position, grain.position);
     grain_touches(offset, grain.radius, solid.half).then(|| {
         let (velocity, mobility) = (grain.velocity - solid.velocity, grain.mobility() + solid.mobility());
         grain_force(contact, offset, velocity, grain.radius, solid.half, mobility)

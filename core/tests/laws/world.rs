@@ -53,7 +53,12 @@ impl<T: Real, const D: usize> World<T, D> {
     pub fn step_in(&mut self, room: usize, rules: &Rules<'_>, steps: usize) -> Result<(), Fault<Full>> {
         let count = self.bodies.len();
         self.bodies.resize(count.max(room), Record::new(0, Vector::ZERO, T::ZERO));
-        let mut world = scalar::World { progress: &mut self.progress, storage: &mut self.bodies, count };
+        let mut world = scalar::World {
+            progress: &mut self.progress,
+            storage: &mut self.bodies,
+            extras: Default::default(),
+            count,
+        };
         let result = with_scratch(count.max(room), room, |scratch| {
             (0..steps).try_for_each(|_| scalar::step(&mut world, scratch, rules, &()))
         });

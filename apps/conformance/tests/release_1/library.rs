@@ -171,8 +171,8 @@ fn collisions_are_reported() -> Outcome {
         let scene = Scene::builder(0.01).bodies([-1.0, 1.0].map(body));
         Simulation::new(&scene.edit_settings(|settings| settings.collisions = Some(collisions)).build()?)
     };
-    let (round, square): (fn(&mut Body), fn(&mut Body)) =
-        (|body| body.radius = 0.5, |body| body.half = dvec3(0.5, 0.5, 0.0));
+    let [round, square]: [fn(&mut Body); 2] =
+        [|body| body.radius = 0.5, |body| body.half = dvec3(0.5, 0.5, 0.0)];
     let mut curvy = Curvy::new(CurvyRules::Curls);
     curvy.transfer = Transfer::Linear;
     for (mut simulation, kind) in [

@@ -98,7 +98,7 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
     ///
     /// # Errors
     ///
-    /// If the backend refuses the bodies.
+    /// If the scene uses what the backend does not [support](Backend::supports), or it refuses the bodies.
     pub fn build_on(
         self,
         name: &'static str,
@@ -109,6 +109,7 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
 
     fn finish(self, name: &'static str, mut engine: Boxed<U>) -> Result<Simulation<U>, Error> {
         let state = self.scene.state();
+        engine.admit(&self.scene.settings().rules(), &state.bodies)?;
         engine.load(state.progress, &state.bodies)?;
         Ok(Simulation {
             engine,

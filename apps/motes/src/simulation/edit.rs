@@ -85,6 +85,7 @@ impl<U: CustomForces> Simulation<U> {
         let mut settings = self.settings.clone();
         edit(&mut settings);
         self.range.settings(&settings)?;
+        self.engine.admit(&settings.rules(), &[])?;
         let solids = |settings: &Settings| matches!(settings.collisions, Some(Collisions::Solid(_)));
         let unsettles_solids =
             solids(&self.settings) && (!solids(&settings) || settings.arena != self.settings.arena);
@@ -114,6 +115,7 @@ impl<U: CustomForces> Simulation<U> {
     pub fn move_to(&mut self, hardware: impl Into<Hardware>) -> Result<(), Error> {
         let (hardware, state) = (hardware.into(), self.state()?);
         let mut engine = (self.open)(&hardware, state.precision, state.dimensions)?;
+        engine.admit(&self.settings.rules(), &state.bodies)?;
         engine.load(state.progress, &state.bodies)?;
         (self.engine, self.name) = (engine, hardware.backend.name());
         Ok(())
@@ -179,6 +181,7 @@ impl<U: CustomForces> Simulation<U> {
     fn admit(&mut self, body: &Body) -> Result<(), Error> {
         let (range, mut apart) = (self.range, Ok(()));
         range.member(body, &self.settings)?;
+        self.engine.admit(&self.settings.rules(), std::slice::from_ref(body))?;
         if body.half != DVec3::ZERO {
             self.for_each_body(|other| {
                 if apart.is_ok() {
@@ -195,6 +198,7 @@ impl<U: CustomForces> Simulation<U> {
                 "the saved state has another precision or dimension than this simulation",
             ));
         }
+        self.engine.admit(&settings.rules(), &state.bodies)?;
         self.engine.load(state.progress, &state.bodies)?;
         if self.settings != *settings {
             self.settings = settings.clone();

@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Precision, Progress, Rules, StateHash};
+use motes_core::{
+    Backend, Body, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules, StateHash,
+};
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
 
@@ -80,6 +82,8 @@ impl From<BackendKind> for Hardware {
 /// What a simulation needs of a [`Backend`], with one error type.
 pub trait Engine<U> {
     fn device(&self) -> &str;
+    /// Refuses a world that uses what the backend lacks.
+    fn admit(&self, rules: &Rules<'_>, bodies: &[Body]) -> Result<(), Error>;
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error>;
     fn edit(&mut self, body: &Body) -> Result<bool, Error>;
     fn step(
@@ -116,6 +120,15 @@ fn refused(error: impl fmt::Display) -> Error {
 impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
     fn device(&self) -> &str {
         Backend::device(self)
+    }
+
+    fn admit(&self, rules: &Rules<'_>, bodies: &[Body]) -> Result<(), Error> {
+        let used =
+            bodies.iter().map(Features::of_body).fold(Features::of(rules, bodies.len()), Features::with);
+        match used.without(self.supports()).name_one() {
+            Some(name) => Err(refused(format!("this world uses {name}, which the backend does not support"))),
+            None => Ok(()),
+        }
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {

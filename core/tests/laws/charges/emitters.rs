@@ -3,7 +3,7 @@
 use motes_core::charges::{emissions, emit, room_to_emit};
 use motes_core::glam::DVec3;
 use motes_core::scalar::Full;
-use motes_core::{Body, Emitter, Progress, Record, Rules};
+use motes_core::{Body, Emitter, Progress, Rules};
 
 use super::bench::*;
 use crate::world::World;
@@ -42,13 +42,11 @@ fn a_charge_emitted_in_metal_is_caught_there() {
 #[test]
 fn running_out_of_places_or_ids_changes_nothing() {
     let emitters = [Emitter::new(1, Body::default()); 2];
-    let mut storage = [Record::<f32, 2>::from(&Body::default()); 4];
-    let mut progress = Progress::start(u32::MAX - 3);
+    let (mut progress, mut ids) = (Progress::start(u32::MAX - 3), Vec::new());
     assert_eq!(room_to_emit(&emitters, &progress, 3, 4), Err(Full::new("bodies", 4)));
-    assert_eq!(emit(&emitters, &mut progress, &mut storage, 0), Ok(2));
-    let before = (progress, storage);
-    assert_eq!(emit(&emitters, &mut progress, &mut storage, 2).unwrap_err().what, "ids");
-    assert_eq!((progress, storage), before);
-    assert_eq!(emit(&emitters[..1], &mut progress, &mut storage, 2), Ok(3));
-    assert_eq!((storage[2].id, progress.next_id), (u32::MAX - 1, u32::MAX));
+    emit(&emitters, &mut progress, |body| ids.push(body.id));
+    assert_eq!(room_to_emit(&emitters, &progress, 2, 4).unwrap_err().what, "ids");
+    assert_eq!(room_to_emit(&emitters[..1], &progress, 2, 4), Ok(1));
+    emit(&emitters[..1], &mut progress, |body| ids.push(body.id));
+    assert_eq!((ids, progress.next_id), (vec![u32::MAX - 3, u32::MAX - 2, u32::MAX - 1], u32::MAX));
 }

@@ -1,7 +1,7 @@
 //! Chains of choices, rounds of choices and a sorted list of pairs all remove the same bodies.
 
-use motes_core::charges::{Pairing, recombine, recombines, separation};
-use motes_core::{Charges, Record, Rules};
+use motes_core::charges::{Pairing, pairing_distance, recombines};
+use motes_core::{Body, Record, Rules};
 
 use super::bench::*;
 use crate::dice::Dice;
@@ -12,15 +12,14 @@ type Bodies = [Record<f32, 2>];
 fn pair(bodies: &Bodies, first: usize, second: usize, distance: f64) -> Option<f32> {
     let (first, second) = (&bodies[first], &bodies[second]);
     let offset = second.position - first.position;
-    recombines(offset, first.charge, second.charge, 0.5 * distance as f32).then(|| separation(offset))
+    recombines(offset, first.charge, second.charge, 0.5 * distance as f32).then(|| pairing_distance(offset))
 }
 
 fn left_by_core(bodies: &Bodies, distance: f64) -> Vec<usize> {
-    let (mut bodies, mut charges) = (bodies.to_vec(), Charges::DEFAULT);
-    charges.recombine = distance;
-    let [mut buckets, mut entries, mut links] = [(); 3].map(|()| vec![7; bodies.len() + 2]);
-    let left = recombine(&mut bodies, &charges, &mut buckets, &mut entries, &mut links).unwrap();
-    bodies[..left].iter().map(|body| body.id as usize).collect()
+    let mut world = World::<f32, 2>::new(bodies.iter().map(|&body| Body::from(&body)));
+    let mut rules = Rules::new(0.0, &[]);
+    rules.charges.recombine = distance;
+    world.run(&rules, 1).bodies.iter().map(|body| body.id as usize).collect()
 }
 
 fn left_by_sorting(bodies: &Bodies, distance: f64) -> Vec<usize> {

@@ -6,6 +6,7 @@ mod rules;
 
 use motes_core::glam::DVec3;
 use motes_core::merge::{Merger, merge};
+use motes_core::scalar::{Reach, SpatialHash};
 use motes_core::{Body, Real};
 
 use crate::world::rounded;
@@ -16,17 +17,12 @@ fn grain(x: f64, y: f64, mass: f64, radius: f64) -> Body {
     body
 }
 
-/// What is left, and the log. Checks that each survivor keeps its origin.
+/// What is left, and the log.
 fn merged<T: Real, const D: usize>(bodies: &[Body]) -> (Vec<Body>, Vec<Merger>) {
-    let before = rounded::<T, D>(bodies);
-    let (mut records, mut log) = (before.clone(), Vec::new());
-    let mut origins: Vec<_> = records.iter().map(|record| record.position).collect();
+    let (mut records, mut log) = (rounded::<T, D>(bodies), Vec::new());
     let [mut buckets, mut entries, mut links] = [(); 3].map(|()| vec![7; bodies.len() + 2]);
-    let observe = |merger| log.push(merger);
-    let left = merge(&mut records, &mut origins, &mut buckets, &mut entries, &mut links, observe).unwrap();
-    records.truncate(left);
-    assert!(
-        records.iter().zip(origins).all(|(record, origin)| before[record.id as usize].position == origin)
-    );
+    let hash = &mut SpatialHash::new(Reach::Radius, &mut buckets, &mut entries);
+    let absorbed = merge(hash, &mut records, &mut links, |merger| log.push(merger)).unwrap();
+    records.retain(|record| !absorbed.as_ref().is_some_and(|gone| gone.contains(record.id as usize)));
     (records.iter().map(Body::from).collect(), log)
 }

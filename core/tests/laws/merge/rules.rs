@@ -3,10 +3,10 @@
 use std::f64::consts::FRAC_PI_3;
 
 use motes_core::glam::DVec3;
-use motes_core::merge::merge;
+use motes_core::{Collisions, Conductor, Fault, Rules, Shape};
 
 use super::{grain, merged};
-use crate::world::rounded;
+use crate::world::{World, body};
 
 #[test]
 fn six_strike_one_in_the_same_step() {
@@ -62,8 +62,20 @@ fn sizes_whose_products_leave_the_range_still_merge() {
 
 #[test]
 fn too_little_storage_is_refused_and_changes_nothing() {
-    let before = rounded::<f32, 2>(&[grain(0.0, 0.0, 1.0, 1.0); 3]);
-    let mut bodies = before.clone();
-    let full = merge(&mut bodies, &mut [], &mut [0; 8], &mut [0; 3], &mut [0; 2], |_| ()).unwrap_err();
-    assert_eq!((full.capacity, bodies), (2, before));
+    let mut world = World::<f32, 2>::new([grain(0.0, 0.0, 1.0, 1.0); 3]);
+    let (before, mut rules) = (world.read(), Rules::new(1.0, &[]));
+    rules.collisions = Some(Collisions::Merge);
+    assert!(matches!(world.step_in(2, &rules, 1), Err(Fault::Backend(full)) if full.capacity == 2));
+    assert_eq!(world.read(), before);
+}
+
+#[test]
+fn metal_still_knows_where_a_body_came_from_after_others_merge() {
+    let plate =
+        [Conductor::new(Shape::Box { min: DVec3::new(20.0, 9.0, 0.0), max: DVec3::new(20.1, 11.0, 0.0) })];
+    let charge = body([19.0, 10.0, 0.0], |body| (body.velocity.x, body.charge) = (2.0, 1.0));
+    let mut world = World::<f32, 2>::new([grain(0.0, 0.0, 1.0, 1.0), grain(0.0, -1.0, 1.0, 1.0), charge]);
+    let mut rules = Rules::new(1.0, &[]);
+    (rules.collisions, rules.conductors) = (Some(Collisions::Merge), &plate);
+    assert_eq!(world.run(&rules, 1).body(1).parent, Some(0));
 }

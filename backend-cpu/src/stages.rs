@@ -1,0 +1,141 @@
+//! The stages of a [step](motes_core::step), as passes over blocks of bodies.
+
+use motes_core::backend::Accumulator;
+use motes_core::charges::{self, Metal};
+use motes_core::features::Everything;
+use motes_core::solids::Impact;
+use motes_core::step::{self, Confinement, Kick, Path, Stages, Start, Walls};
+use motes_core::{Curvy, Event, EventKind, Fault, Rules, curvy::collide, merge::merge, motion::escaped};
+
+use crate::bodies::Bodies;
+use crate::engine::Engine;
+use crate::instructions::on_lanes;
+use crate::lanes::Scalar;
+use crate::motion::{First, drift, flush, reflect};
+use crate::sums::Custom;
+use crate::workers::room;
+use crate::{Error, conductors, curvy};
+
+pub(crate) struct Step<'a, T: Scalar, const D: usize> {
+    pub engine: &'a mut Engine<T, D>,
+    pub rules: &'a Rules<'a>,
+    pub custom: &'a dyn Custom<T, D>,
+    /// Counted from 1.
+    pub number: u64,
+}
+
+fn log(events: &mut Option<Vec<Event>>, step: u64, kind: EventKind, ids: [u32; 2], speed: f64) {
+    if let Some(events) = events {
+        events.push(Event::new(step, kind, ids, speed));
+    }
+}
+
+impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
+    type Features = Everything;
+    type Error = Fault<Error>;
+
+    fn start(&mut self, start: Start) -> Result<(), Fault<Error>> {
+        let Engine { workers, bodies, progress, solids, near, close_charges, .. } = self.engine;
+        charges::room_to_emit(self.rules.emitters, progress, bodies.len(), usize::MAX)
+            .map_err(|_| Error::OutOfIds)?;
+        near.dt = self.rules.dt;
+        close_charges.dt = self.rules.dt;
+        if start.keeps_velocities {
+            solids.gather(bodies);
+        }
+        if start.keeps_origins || start.drift.is_some() {
+            bodies.each_block(*workers, |block| {
+                if start.keeps_origins {
+                    block.origin = block.position;
+                }
+                start.drift.map_or(First::NONE, |time| on_lanes!(workers.unit, drift::<T, D>(block, time)))
+            });
+        }
+        Ok(())
+    }
+
+    fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Fault<Error>> {
+        let (mut sums, bodies) = self.engine.sums(self.custom, kick.time(self.number - 1, self.rules));
+        sums.then_move = Some((path, time));
+        step::add_forces(&mut sums, bodies, self.rules)?;
+        sums.spend(bodies, kick.dt);
+        sums.blown.map_or(Ok(()), |index| Err(Fault::BlowUp { step: self.number, id: bodies.id(index) }))
+    }
+
+    fn collide_pucks(&mut self, pucks: &Curvy) -> Result<(), Fault<Error>> {
+        let Engine { bodies, near, events, .. } = self.engine;
+        let observe = |ids, speed| log(events, self.number, EventKind::Impact, ids, speed);
+        Ok(collide(pucks, near, bodies, Bodies::origin, observe)?)
+    }
+
+    fn sweep_solids(&mut self) -> Result<(), Fault<Error>> {
+        let Engine { workers, bodies, progress, solids, events, .. } = self.engine;
+        let logging = events.is_some();
+        let observe = &mut |impact: Impact| {
+            impact
+                .ids()
+                .into_iter()
+                .for_each(|ids| log(events, self.number, EventKind::Impact, ids, impact.speed));
+        };
+        progress.stalled += solids.sweep(*workers, bodies, self.rules, logging.then_some(observe));
+        Ok(())
+    }
+
+    fn merge(&mut self) -> Result<(), Fault<Error>> {
+        let Engine { bodies, progress, near, links, events, .. } = self.engine;
+        let links = room(links, bodies.len(), 0);
+        let absorbed = merge(near, bodies, links, |one| {
+            log(events, self.number, EventKind::Merge, [one.survivor, one.absorbed], one.speed);
+        })?;
+        if let Some(absorbed) = absorbed {
+            progress.merged += bodies.remove(0, |_, index| absorbed.contains(index));
+        }
+        Ok(())
+    }
+
+    fn confine(&mut self, Confinement { walls, path, escape }: Confinement<'_>) -> Result<(), Fault<Error>> {
+        let Engine { workers, bodies, progress, metals, solids, .. } = self.engine;
+        let (rules, unit) = (self.rules, workers.unit);
+        metals.clear();
+        metals
+            .extend(rules.conductors.iter().map(|conductor| Metal::place(conductor, self.number, rules.dt)));
+        let holds = std::mem::replace(&mut bodies.may_have_parents, !metals.is_empty()) || !metals.is_empty();
+        let first_escaper = bodies.each_block(*workers, |block| {
+            match walls {
+                Walls::Open => {}
+                Walls::Reflecting(arena) => on_lanes!(unit, reflect::<T, D>(block, arena, rules.dt)),
+                Walls::Bouncing(arena) => curvy::bounce(unit, block, arena),
+            }
+            if holds {
+                conductors::hold(block, metals, charges::ends_turn(&rules.charges, self.number));
+            }
+            match path {
+                Path::Line | Path::Onward => {}
+                Path::Arc => curvy::flush_turns(unit, block),
+                Path::Sweep => solids.put_back(block),
+            }
+            on_lanes!(unit, flush::<T, D>(block, escape))
+        });
+        if let (Some(first), Some(radius)) = (first_escaper, escape) {
+            progress.escaped += bodies.remove(first, |bodies, index| escaped(bodies.position(index), radius));
+        }
+        Ok(())
+    }
+
+    fn recombine(&mut self) -> Result<(), Fault<Error>> {
+        let Engine { bodies, progress, close_charges, links, .. } = self.engine;
+        let reach = charges::recombination_reach(&self.rules.charges);
+        close_charges.reach_for_all(reach);
+        if let Some(pairing) = charges::recombine(close_charges, bodies, reach, room(links, bodies.len(), 0))?
+        {
+            progress.recombined += bodies.remove(0, |_, index| pairing.is_gone(index));
+        }
+        Ok(())
+    }
+
+    fn emit(&mut self) -> Result<(), Fault<Error>> {
+        let Engine { bodies, progress, .. } = self.engine;
+        charges::emit(self.rules.emitters, progress, |body| bodies.push(body));
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! The optional columns. A backend keeps them apart from the others, as one row of numbers for each body, with
+//! places only for the columns that the world uses. So a new one changes no backend, and costs other worlds
+//! nothing. A body whose row is all zeros has every default.
+
+use crate::{Body, Features, Real};
+
+/// A field of [`Body`] as the numbers that a row holds.
+trait Numbers<const COUNT: usize>: Copy {
+    fn numbers(self) -> [f64; COUNT];
+    fn from_numbers(numbers: [f64; COUNT]) -> Self;
+}
+
+impl Numbers<1> for u8 {
+    fn numbers(self) -> [f64; 1] {
+        [self.into()]
+    }
+    fn from_numbers([number]: [f64; 1]) -> Self {
+        number as Self
+    }
+}
+
+macro_rules! optional_columns {
+    ($($feature:ident: [$field:ident; $count:literal], is used if |$value:ident| $used:expr;)*) => {
+        impl Features {
+            /// Every optional column.
+            pub(crate) const COLUMNS: Self = Self::NONE$(.with(Self::$feature))*;
+
+            /// The optional columns in which this body is not at its default.
+            pub const fn of_body(body: &Body) -> Self {
+                Self::NONE$(.with(Self::$feature.only_if({
+                    let $value = body.$field;
+                    $used
+                })))*
+            }
+        }
+
+        impl Layout {
+            /// How many numbers a row has.
+            pub const fn width(self) -> usize {
+                0 $(+ if self.0.has(Features::$feature) { $count } else { 0 })*
+            }
+
+            /// Where in a row one column is. It is empty if the rows have no such column.
+            pub fn place_of(self, column: Features) -> core::ops::Range<usize> {
+                let mut place = 0..0;
+                $(if self.0.has(Features::$feature) {
+                    place = place.end..place.end + $count;
+                    if column == Features::$feature {
+                        return place;
+                    }
+                })*
+                place.end..place.end
+            }
+
+            /// Writes a body's row.
+            pub fn pack<T: Real>(self, body: &Body, row: &mut [T]) {
+                $(for (place, number) in row[self.place_of(Features::$feature)].iter_mut().zip(body.$field.numbers()) {
+                    *place = crate::motion::flush(T::constant(number));
+                })*
+            }
+
+            /// Gives a body the values of its row.
+            pub fn unpack<T: Real>(self, row: &[T], body: &mut Body) {
+                $(if let Ok(numbers) = <[T; $count]>::try_from(&row[self.place_of(Features::$feature)]) {
+                    body.$field = Numbers::from_numbers(numbers.map(T::to_f64));
+                })*
+            }
+        }
+    };
+}
+
+optional_columns! {
+    KIND: [kind; 1], is used if |kind| kind != 0;
+}
+
+/// Which optional columns the rows have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout(Features);
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self::of(Features::NONE)
+    }
+}
+
+impl Layout {
+    /// Rows for the columns among these features.
+    pub const fn of(features: Features) -> Self {
+        Self(features.within(Features::COLUMNS))
+    }
+
+    /// Rows that also have room for this body.
+    pub const fn with(self, body: &Body) -> Self {
+        Self(self.0.with(Features::of_body(body)))
+    }
+
+    /// The columns.
+    pub const fn features(self) -> Features {
+        self.0
+    }
+
+    /// Where the row of the body at this index is, among all rows.
+    #[inline(always)]
+    pub const fn row(self, index: usize) -> core::ops::Range<usize> {
+        index * self.width()..(index + 1) * self.width()
+    }
+}

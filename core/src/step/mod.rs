@@ -1,0 +1,72 @@
+//! One whole step. Its order is written here alone: a backend supplies the [`Stages`], and never asks which
+//! integrator or kind of collision calls for them.
+
+mod integrator;
+mod stages;
+
+pub use integrator::{Kick, MOST_KICKS, kicks};
+pub use stages::{Confinement, Path, Stages, Start, Walls};
+
+use crate::backend::Accumulator;
+use crate::features::{has, only_with};
+use crate::{Collisions, Rules};
+
+/// Takes one step, all but counting it.
+#[inline(always)]
+pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error> {
+    let scheme = rules.integrator.scheme();
+    let pucks = rules.pucks().filter(|_| has!(S::Features, CURVY));
+    let solids = has!(S::Features, SOLIDS) && rules.solids().is_some();
+    let conductors = has!(S::Features, CONDUCTORS) && !rules.conductors.is_empty();
+    let path = match rules.collisions {
+        None | Some(Collisions::Merge) => Path::Line,
+        Some(Collisions::Curvy(_)) => Path::Arc,
+        Some(Collisions::Solid(_)) => Path::Sweep,
+    };
+
+    stages.start(Start {
+        keeps_origins: conductors || pucks.is_some_and(|pucks| pucks.needs_origins()),
+        keeps_velocities: solids,
+        drift: scheme.first_drift(rules.dt).filter(|_| has!(S::Features, FIRST_DRIFT)),
+        kicks: if has!(S::Features, SEVERAL_KICKS) { scheme.kick_count() } else { 1 },
+    })?;
+    for (kick, drift) in scheme.legs(rules.dt) {
+        let onward = has!(S::Features, SEVERAL_KICKS) && kick.index + 1 < scheme.kick_count();
+        stages.kick_and_move(kick, if onward { Path::Onward } else { path }, drift)?;
+        if !onward {
+            break;
+        }
+    }
+
+    match &rules.collisions {
+        None => {}
+        Some(Collisions::Curvy(pucks)) => only_with!(S::Features, CURVY, stages.collide_pucks(pucks)?),
+        Some(Collisions::Solid(_)) => only_with!(S::Features, SOLIDS, stages.sweep_solids()?),
+        Some(Collisions::Merge) => only_with!(S::Features, MERGE, stages.merge()?),
+    }
+    let walls = match (pucks, &rules.arena) {
+        (Some(_), Some(arena)) => Walls::Bouncing(arena),
+        _ => rules.reflecting_arena().map_or(Walls::Open, Walls::Reflecting),
+    };
+    stages.confine(Confinement { walls, path, escape: rules.escape })?;
+    if has!(S::Features, RECOMBINATION) && rules.recombines() {
+        stages.recombine()?;
+    }
+    if rules.removes_bodies() {
+        stages.remove()?;
+    }
+    if has!(S::Features, EMITTERS) && !rules.emitters.is_empty() {
+        stages.emit()?;
+    }
+    Ok(())
+}
+
+/// Adds the rules' forces in their order, which is part of the result.
+#[inline(always)]
+pub fn add_forces<A: Accumulator>(
+    sums: &mut A,
+    bodies: &A::Bodies,
+    rules: &Rules<'_>,
+) -> Result<(), A::Error> {
+    rules.forces.iter().try_for_each(|force| sums.add(bodies, force, rules))
+}
