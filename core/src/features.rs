@@ -43,6 +43,7 @@ features! {
     16 SOLIDS "solids",
     17 MERGE "merging",
     18 KIND "kinds of body",
+    19 YOSHIDA4 "yoshida4",
 }
 
 impl Features {

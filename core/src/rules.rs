@@ -124,6 +124,8 @@ pub enum Integrator {
     Euler,
     /// Half a move, the forces, then half a move. Second order, symplectic.
     Leapfrog,
+    /// Three leapfrog steps in one, the middle one backwards. Fourth order, symplectic.
+    Yoshida4,
 }
 
 /// A region of space. A ball in two dimensions is a circle.

@@ -28,7 +28,8 @@ pub trait ForceLaw: Sync {
     /// Names the force in checkpoints and messages.
     const NAME: &'static str;
 
-    /// The force on `body` at `time`, which is the step number times `dt`, plus half a step with leapfrog.
+    /// The force on `body` at `time`, which is the step number times `dt`, plus how long the bodies have
+    /// drifted in this step: half of it with leapfrog.
     fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D>;
 }
 

@@ -3,7 +3,7 @@
 use crate::{Features, Integrator, Rules};
 
 /// The most kicks in one step of any integrator.
-pub const MOST_KICKS: usize = 1;
+pub const MOST_KICKS: usize = 3;
 
 /// One sum of the forces, and the change of velocity that it makes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,12 +46,29 @@ const EULER: Scheme = Scheme { first_drift: 0.0, legs: &[Leg { after: 0.0, kick:
 
 const LEAPFROG: Scheme = Scheme { first_drift: 0.5, legs: &[Leg { after: 0.5, kick: 1.0, drift: 0.5 }] };
 
+/// Three leapfrog steps, the middle one backwards, whose errors of third order cancel. Yoshida, *Construction of
+/// higher order symplectic integrators* (1990).
+const YOSHIDA4: Scheme = {
+    /// 1 / (2 − ∛2).
+    const OUTER: f64 = 1.351_207_191_959_657_6;
+    const INNER: f64 = 1.0 - 2.0 * OUTER;
+    Scheme {
+        first_drift: 0.5 * OUTER,
+        legs: &[
+            Leg { after: 0.5 * OUTER, kick: OUTER, drift: 0.5 * (OUTER + INNER) },
+            Leg { after: 0.5, kick: INNER, drift: 0.5 * (OUTER + INNER) },
+            Leg { after: 1.0 - 0.5 * OUTER, kick: OUTER, drift: 0.5 * OUTER },
+        ],
+    }
+};
+
 impl Integrator {
     #[inline(always)]
     pub(super) const fn scheme(self) -> &'static Scheme {
         match self {
             Self::Euler => &EULER,
             Self::Leapfrog => &LEAPFROG,
+            Self::Yoshida4 => &YOSHIDA4,
         }
     }
 
@@ -59,15 +76,16 @@ impl Integrator {
         match self {
             Self::Euler => Features::NONE,
             Self::Leapfrog => Features::LEAPFROG,
+            Self::Yoshida4 => Features::YOSHIDA4,
         }
     }
 }
 
 impl Features {
     /// The integrators that move bodies before the first kick.
-    pub(crate) const FIRST_DRIFT: Self = Self::LEAPFROG;
+    pub(crate) const FIRST_DRIFT: Self = Self::LEAPFROG.with(Self::YOSHIDA4);
     /// Those that kick more than once in a step.
-    pub(crate) const SEVERAL_KICKS: Self = Self::NONE;
+    pub(crate) const SEVERAL_KICKS: Self = Self::YOSHIDA4;
 }
 
 impl Scheme {
@@ -96,7 +114,7 @@ mod tests {
 
     #[test]
     fn each_table_spans_one_step_and_has_the_features_that_it_needs() {
-        for integrator in [Integrator::Euler, Integrator::Leapfrog] {
+        for integrator in [Integrator::Euler, Integrator::Leapfrog, Integrator::Yoshida4] {
             let (scheme, features) = (integrator.scheme(), integrator.features());
             let mut drifted = scheme.first_drift;
             for leg in scheme.legs {

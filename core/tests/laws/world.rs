@@ -23,12 +23,14 @@ pub fn rounded<T: Real, const D: usize>(bodies: impl IntoIterator<Item: Borrow<B
 pub struct World<T, const D: usize> {
     pub progress: Progress,
     pub bodies: Vec<Record<T, D>>,
+    /// Room for fewer cells than the worst pyramid has.
+    pub cells: Option<usize>,
 }
 
 impl<T: Real, const D: usize> World<T, D> {
     pub fn new(bodies: impl IntoIterator<Item: Borrow<Body>>) -> Self {
         let bodies = rounded(bodies);
-        Self { progress: Progress::start(bodies.len() as u32), bodies }
+        Self { progress: Progress::start(bodies.len() as u32), bodies, cells: None }
     }
 
     pub fn body(&self, index: usize) -> Body {
@@ -60,6 +62,9 @@ impl<T: Real, const D: usize> World<T, D> {
             count,
         };
         let result = with_scratch(count.max(room), room, |scratch| {
+            if let Some(cells) = self.cells {
+                scratch.nodes = &mut std::mem::take(&mut scratch.nodes)[..cells];
+            }
             (0..steps).try_for_each(|_| scalar::step(&mut world, scratch, rules, &()))
         });
         let left = world.count;
@@ -83,6 +88,7 @@ fn with_scratch<T: Real, const D: usize, R>(
     work(&mut Scratch {
         sums: &mut vec![Vector::ZERO; bodies],
         origins: &mut vec![Vector::ZERO; room],
+        kept: &mut vec![Vector::ZERO; room],
         order: &mut vec![Keyed::EMPTY; room],
         nodes: &mut vec![Node::EMPTY; pyramid::most_cells(room)],
         buckets: &mut [0; 128],

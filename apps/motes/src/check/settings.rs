@@ -44,12 +44,16 @@ impl Range {
                     !contact,
                     "curvy collisions and a contact force would both answer the same touch; remove one",
                 ),
-                (euler, "curvy pucks move along one arc a step, which leapfrog would split; use \"euler\""),
+                (
+                    euler,
+                    "curvy pucks move along one arc a step, which this integrator would split; use \"euler\"",
+                ),
             ]
             .into_iter()
             .try_for_each(|(holds, reason)| require(holds, "collisions.type", reason)),
             Some(Collisions::Solid(solids)) => {
-                let reason = "solid boxes are swept once a step, which leapfrog would split; use \"euler\"";
+                let reason =
+                    "solid boxes are swept once a step, which this integrator would split; use \"euler\"";
                 require(euler, "collisions.type", reason)?;
                 self.positive("collisions.bin", solids.bin, self.scale)?;
                 share("collisions.restitution", solids.restitution)

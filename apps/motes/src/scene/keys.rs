@@ -18,7 +18,7 @@ pub const SCENE: Keys = &[&[
     key("precision", Word(&["f32", "f64"]), Or("\"f32\""), "The size of the numbers. A GPU offers only f32."),
     key("dt", Positive, Required, "The length of a step."),
     key("steps", Whole(0, MOST_STEPS), Or("1000"), "How many steps a run takes."),
-    key("integrator", Word(&["euler", "leapfrog"]), Or("\"euler\""), "When in a step the bodies move."),
+    key("integrator", Word(&["euler", "leapfrog", "yoshida4"]), Or("\"euler\""), "When in a step the bodies move."),
     key("seed", Whole(0, u64::MAX), Or("1"), "Chooses the generated bodies."),
     key("tuned_for", COUNT, Optional, "The number of bodies that dt, steps and stiffness are written for. They follow the real number."),
     key("bodies", List(&Group), Optional, "Groups of bodies, each from a file, rows or a shape."),

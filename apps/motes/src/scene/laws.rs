@@ -19,10 +19,10 @@ pub fn settings(root: &Node, fineness: f64) -> Result<Settings, Complaint> {
     });
     Ok(Settings {
         dt: root.number("dt") / libm::sqrt(fineness),
-        integrator: if root.text("integrator") == "leapfrog" {
-            Integrator::Leapfrog
-        } else {
-            Integrator::Euler
+        integrator: match root.text("integrator") {
+            "leapfrog" => Integrator::Leapfrog,
+            "yoshida4" => Integrator::Yoshida4,
+            _ => Integrator::Euler,
         },
         forces: forces.collect::<Result<_, _>>()?,
         arena: root.get("arena").map(arena),

@@ -4,6 +4,7 @@ mod arithmetic;
 mod contacts;
 mod forces;
 mod hash;
+mod integrators;
 mod pyramid;
 mod softening;
 mod state;

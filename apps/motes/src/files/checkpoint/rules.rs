@@ -44,7 +44,7 @@ record!(Plummer = Plummer::new(0.0); 1 length = 0.0);
 record!(Spline = Spline::new(0.0); 1 length = 0.0);
 
 choice!(Precision; 1 F32, 2 F64);
-choice!(Integrator; 1 Euler, 2 Leapfrog);
+choice!(Integrator; 1 Euler, 2 Leapfrog, 3 Yoshida4);
 choice!(Solver; 1 Auto, 2 Direct, 3 Pyramid);
 choice!(Softening; 1 None, 2 Floor(law), 3 Plummer(law), 4 Spline(law));
 choice!(Collisions; 1 Curvy(settings), 2 Solid(settings), 3 Merge);
