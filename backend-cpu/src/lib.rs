@@ -7,6 +7,8 @@
 mod backend;
 mod bodies;
 mod conductors;
+#[cfg(test)]
+mod contracts;
 mod curvy;
 mod engine;
 mod far;
