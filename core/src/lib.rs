@@ -44,6 +44,8 @@ pub mod curvy;
 #[doc(hidden)]
 pub mod charges;
 #[doc(hidden)]
+pub mod declare;
+#[doc(hidden)]
 pub mod extras;
 #[doc(hidden)]
 pub mod features;
@@ -72,12 +74,10 @@ pub use backend::{Backend, Event, EventKind, Fault};
 pub use body::{Body, Particle, Record};
 #[doc(inline)]
 pub use features::Features;
-pub use force::{
-    Attractor, Contact, CustomForces, Drag, Electric, Force, ForceLaw, Gas, Leash, Mutual, Solver, Weight,
-    Wind,
-};
+pub use force::one_body::*;
+pub use force::{Contact, CustomForces, Force, ForceLaw, Mutual, Solver};
 #[doc(hidden)]
-pub use force::{Kind, OneBody};
+pub use force::{Kind, OneBody, one_body};
 pub use glam;
 pub use number::{Mask, Number, Precision, Real};
 pub use rules::{

@@ -341,6 +341,19 @@ pub enum Softening {
     Spline(Spline),
 }
 
+impl Softening {
+    /// The distance within which it changes the pull much, or zero.
+    #[doc(hidden)]
+    pub const fn length(&self) -> f64 {
+        match self {
+            Self::None => 0.0,
+            Self::Floor(Floor { length, .. })
+            | Self::Plummer(Plummer { length })
+            | Self::Spline(Spline { length }) => *length,
+        }
+    }
+}
+
 /// Runs an expression with a [`Softening`] as its own type, which keeps the choice out of inner loops.
 #[doc(hidden)]
 #[macro_export]

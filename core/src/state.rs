@@ -3,6 +3,7 @@
 use core::fmt;
 
 use crate::Body;
+use crate::declare::{FIRST_HASH_TAG, HASH_ORDER, hash_bits};
 
 /// How far a run has come. With the bodies it is the whole state: everything else is a cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,17 +70,11 @@ impl StateHasher {
 
     /// Adds the next body in id order.
     pub fn add(&mut self, body: &Body) {
-        // A new column takes the next unused tag, as a new counter does above. No tag ever moves.
-        let Body { id, position: p, velocity: v, mass, radius, charge, turn, half: h, fixed, parent, kind } =
-            *body;
-        self.mix(64, id.into());
-        self.field(65, mass.to_bits(), 1f64.to_bits());
-        for (tag, value) in (66..).zip([p.x, p.y, p.z, v.x, v.y, v.z, radius, charge, turn, h.x, h.y, h.z]) {
-            self.field(tag, value.to_bits(), 0);
+        let (bits, defaults) = (hash_bits(body), hash_bits(&Body::default()));
+        self.mix(FIRST_HASH_TAG.into(), body.id.into());
+        for (tag, place) in (FIRST_HASH_TAG..).zip(HASH_ORDER).skip(1) {
+            self.field(tag.into(), bits[usize::from(place)], defaults[usize::from(place)]);
         }
-        self.field(78, fixed.into(), 0);
-        self.field(79, parent.map_or(0, |index| u64::from(index) + 1), 0);
-        self.field(80, kind.into(), 0);
     }
 
     /// The hash of all that was added.

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use motes_core::Features;
+use motes_core::declare::{self, ColumnForm, Values};
+
 use crate::{Body, Error};
 
 /// A column of a table of bodies.
@@ -38,75 +41,52 @@ pub enum Column {
     Hz,
     /// 1 if nothing changes the body's velocity, or else 0.
     Fixed,
+    /// A label of your own, from 0 to 255. Results have it only if the world uses it.
+    Kind,
 }
 
-/// The number in a body that a column stands for, borrowed as the caller says.
-macro_rules! real_field {
-    ($column:expr, $($body:tt)+) => {
-        match $column {
-            Self::X => Some($($body)+.position.x),
-            Self::Y => Some($($body)+.position.y),
-            Self::Z => Some($($body)+.position.z),
-            Self::Vx => Some($($body)+.velocity.x),
-            Self::Vy => Some($($body)+.velocity.y),
-            Self::Vz => Some($($body)+.velocity.z),
-            Self::Mass => Some($($body)+.mass),
-            Self::Radius => Some($($body)+.radius),
-            Self::Charge => Some($($body)+.charge),
-            Self::Turn => Some($($body)+.turn),
-            Self::Hx => Some($($body)+.half.x),
-            Self::Hy => Some($($body)+.half.y),
-            Self::Hz => Some($($body)+.half.z),
-            Self::Id | Self::Fixed => None,
-        }
-    };
-}
+const _: () =
+    assert!(Column::ALL.len() == declare::Column::ALL.len(), "each declared column needs a variant");
 
 impl Column {
     /// Every column, in the order in which results have them.
     pub const ALL: &'static [Self] = {
         use Column::*;
-        &[Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed]
+        &[Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed, Kind]
     };
 
+    /// The variants are in the order of the core's declarations.
+    #[inline]
+    const fn declared(self) -> declare::Column {
+        declare::Column::ALL[self as usize]
+    }
+
+    #[inline]
+    pub(crate) const fn form(self) -> &'static ColumnForm {
+        self.declared().form()
+    }
+
     /// Its name, then the others by which it is known.
-    const fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Id => &["id", "particleid", "bodyid"],
-            Self::X => &["x", "posx", "xpos", "positionx", "rx"],
-            Self::Y => &["y", "posy", "ypos", "positiony", "ry"],
-            Self::Z => &["z", "posz", "zpos", "positionz", "rz"],
-            Self::Vx => &["vx", "velx", "xvel", "velocityx"],
-            Self::Vy => &["vy", "vely", "yvel", "velocityy"],
-            Self::Vz => &["vz", "velz", "zvel", "velocityz"],
-            Self::Mass => &["mass", "m", "masses"],
-            Self::Radius => &["radius", "r", "rad", "radii"],
-            Self::Charge => &["charge", "q", "charges"],
-            Self::Turn => &["turn", "turnrate"],
-            Self::Hx => &["hx", "halfx"],
-            Self::Hy => &["hy", "halfy"],
-            Self::Hz => &["hz", "halfz"],
-            Self::Fixed => &["fixed", "pinned"],
-        }
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        [self.name()].into_iter().chain(self.form().aliases.iter().copied())
     }
 
     /// Its name in scenes and results.
     pub const fn name(self) -> &'static str {
-        self.names()[0]
+        self.form().field.name
     }
 
     /// The column with this name or alias. Letter case, spaces, `_`, `-` and `.` make no difference.
     pub(crate) fn parse(name: &str) -> Option<Self> {
         let name = plain(name);
-        Self::ALL.iter().copied().find(|column| column.names().contains(&name.as_str()))
+        Self::ALL.iter().copied().find(|column| column.names().any(|known| known == name))
     }
 
     /// The column that an unknown name most resembles, if any does.
     pub(crate) fn suggest(name: &str) -> Option<Self> {
         let name = plain(name);
         let likeness = |column: &Self| {
-            let each =
-                column.names().iter().map(|known| strsim::normalized_damerau_levenshtein(&name, known));
+            let each = column.names().map(|known| strsim::normalized_damerau_levenshtein(&name, known));
             each.fold(0.0, f64::max)
         };
         let like = Self::ALL.iter().rev().copied().filter(|column| likeness(column) >= 0.5);
@@ -115,13 +95,46 @@ impl Column {
 
     /// Whether a world of 2 or 3 dimensions has this column.
     pub const fn exists_in(self, dimensions: usize) -> bool {
-        dimensions > 2 || !matches!(self, Self::Z | Self::Vz | Self::Hz)
+        dimensions > 2 || !matches!(self.form().axis, Some(2))
+    }
+
+    /// Whether files have it only if the world uses it.
+    pub(crate) const fn is_optional(self) -> bool {
+        self.declared().is_optional()
+    }
+
+    pub(crate) fn optional() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied().filter(|column| column.is_optional())
+    }
+
+    /// The optional columns in which any of these bodies is not at its default.
+    pub(crate) fn used_by<'a>(bodies: impl IntoIterator<Item = &'a Body>) -> Vec<Self> {
+        let used = bodies.into_iter().map(Features::of_body).fold(Features::NONE, Features::with);
+        Self::optional().filter(|column| used.has(column.feature())).collect()
+    }
+
+    /// What a backend needs to hold it. That is nothing, unless it is optional.
+    pub(crate) fn feature(self) -> Features {
+        let mut body = Body::default();
+        self.set_unchecked(&mut body, self.default_value() + 1.0);
+        Features::of_body(&body)
     }
 
     /// Its value for a body.
+    #[inline]
     pub fn get(self, body: &Body) -> f64 {
-        real_field!(self, body)
-            .unwrap_or_else(|| if self == Self::Id { body.id.into() } else { u8::from(body.fixed).into() })
+        self.declared().get(body)
+    }
+
+    #[inline]
+    pub(crate) fn default_value(self) -> f64 {
+        self.declared().default_value()
+    }
+
+    /// Whether a body has another value than the default. −0 is one.
+    #[inline]
+    pub(crate) fn is_set(self, body: &Body) -> bool {
+        self.get(body).to_bits() != self.default_value().to_bits()
     }
 
     /// Sets its value for a body.
@@ -131,31 +144,31 @@ impl Column {
     /// If no body can have that value, such as a mass of zero. The message begins with the column's name.
     #[inline]
     pub fn set(self, body: &mut Body, value: f64) -> Result<(), Error> {
-        let (valid, rule) = match self {
-            _ if !value.is_finite() => (false, "a finite number"),
-            Self::Id => (
-                value == f64::from(value as u32) && value < f64::from(u32::MAX),
-                "a whole number from 0 to 4294967294",
-            ),
-            Self::Fixed => (value == 0.0 || value == 1.0, "0 or 1"),
-            Self::Mass => (value > 0.0, "positive"),
-            Self::Radius | Self::Hx | Self::Hy | Self::Hz => (value >= 0.0, "zero or more"),
-            _ => (true, ""),
+        let valid = match self.form().values {
+            Values::Real => value.is_finite() && self.form().field.sign.allows(value),
+            Values::Whole(most) => value == f64::from((value as u32).min(most)),
+            Values::Flag => value == 0.0 || value == 1.0,
         };
         if !valid {
+            let rule = if value.is_finite() { self.rule() } else { "a finite number".into() };
             return Err(Error::input(format!("{self} must be {rule}, not {value:?}")));
         }
         self.set_unchecked(body, value);
         Ok(())
     }
 
+    /// The values that it takes, in words.
+    pub(crate) fn rule(self) -> String {
+        match self.form().values {
+            Values::Real => self.form().field.sign.words().into(),
+            Values::Whole(most) => format!("a whole number from 0 to {most}"),
+            Values::Flag => "0 or 1".into(),
+        }
+    }
+
     #[inline]
     pub(crate) fn set_unchecked(self, body: &mut Body, value: f64) {
-        match real_field!(self, &mut body) {
-            Some(field) => *field = value,
-            None if self == Self::Id => body.id = value as u32,
-            None => body.fixed = value == 1.0,
-        }
+        self.declared().set(body, value);
     }
 }
 
@@ -169,4 +182,11 @@ impl fmt::Display for Column {
 fn plain(name: &str) -> String {
     let letters = name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-' | '.'));
     letters.take(40).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+#[test]
+fn each_variant_is_the_declared_column_of_its_name() {
+    for column in Column::ALL {
+        assert_eq!(format!("{column:?}"), format!("{:?}", column.declared()));
+    }
 }

@@ -47,11 +47,13 @@ mod view;
 pub use column::Column;
 pub use embedded_graphics;
 pub use error::{Error, ErrorKind};
+#[doc(inline)]
+pub use motes_core::one_body::*;
 pub use motes_core::{
-    Arena, Attractor, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Drag,
-    Electric, Emitter, Event, EventKind, Floor, Force, ForceLaw, Gas, Grade, Integrator, Leash, Mask, Mutual,
-    Number, Particle, Plummer, Precision, Progress, Real, Record, Rules, Shape, Softening, SofteningLaw,
-    Solids, Solver, Spline, StateHash, Transfer, Vector, Weight, Wind, glam,
+    Arena, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Emitter, Event,
+    EventKind, Floor, Force, ForceLaw, Grade, Integrator, Mask, Mutual, Number, Particle, Plummer, Precision,
+    Progress, Real, Record, Rules, Shape, Softening, SofteningLaw, Solids, Solver, Spline, StateHash,
+    Transfer, Vector, glam,
 };
 pub use motes_cpu::Instructions;
 #[cfg(feature = "gpu")]

@@ -1,6 +1,11 @@
 //! A world's parameters, in storage of their own.
 
-use motes_core::{Arena, Body, Charges, Collisions, Conductor, Emitter, Force, Integrator, Mutual, Rules};
+use motes_core::declare::{Character, Declared, Dimension, Field, Slot, Span};
+use motes_core::{
+    Arena, Body, Charges, Collisions, Conductor, Emitter, Force, Integrator, Kind, Mutual, Rules,
+};
+
+use crate::limits::{MOST_FIXTURES, MOST_FORCES};
 
 /// [`Rules`] that own their lists, so that they can be kept and edited.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,15 +37,82 @@ impl Settings {
         // With no `..`, so that a new field does not compile until it is passed on.
         let Self { dt, integrator, forces, arena, escape, collisions, conductors, charges, emitters } = self;
         let mut rules = Rules::new(*dt, forces);
-        (rules.integrator, rules.arena, rules.escape) = (*integrator, *arena, *escape);
-        (rules.collisions, rules.charges) = (*collisions, *charges);
-        (rules.conductors, rules.emitters) = (conductors, emitters);
+        rules.integrator = *integrator;
+        rules.arena = *arena;
+        rules.escape = *escape;
+        rules.collisions = *collisions;
+        rules.charges = *charges;
+        rules.conductors = conductors;
+        rules.emitters = emitters;
         rules
     }
 
     /// The body that each emitter copies.
     pub(crate) fn emitted_bodies(&self) -> impl Iterator<Item = &Body> + Clone {
         self.emitters.iter().map(|emitter| &emitter.body)
+    }
+}
+
+/// One field of [`Settings`]. The core has no allocator, so lists are declared here.
+pub(crate) enum Part<'a> {
+    One(Slot<'a>),
+    /// With the most items that it may have.
+    List(&'a mut dyn List, usize),
+    /// A number that a scene gives as the only key of an optional table, which this field describes.
+    Table(&'a mut Option<f64>, Field),
+}
+
+pub(crate) trait List {
+    fn slots(&mut self) -> Vec<Slot<'_>>;
+    fn push_blank(&mut self) -> Slot<'_>;
+}
+
+impl<T: Declared> List for Vec<T> {
+    fn slots(&mut self) -> Vec<Slot<'_>> {
+        self.iter_mut().map(T::slot).collect()
+    }
+
+    fn push_blank(&mut self) -> Slot<'_> {
+        self.push(T::BLANK);
+        self.last_mut().expect("it has just been pushed").slot()
+    }
+}
+
+impl Settings {
+    /// The key of the list of forces.
+    pub(crate) const FORCES: &str = "forces";
+
+    /// The values that a checkpoint omits.
+    pub(crate) fn blank() -> Self {
+        Rules::new(0.0, &[]).into()
+    }
+
+    /// Each field with its declaration, in the order of their tags.
+    pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 9] {
+        let Self { dt, integrator, forces, arena, escape, collisions, conductors, charges, emitters } = self;
+        let plain = |tag, name, help| Field::plain(help).named(tag, name);
+        let step = Field::of(Dimension::TIME, "The length of a step.").required().positive();
+        let radius = Field::of(Dimension::LENGTH, "The distance from the origin.").required().positive();
+        [
+            (step.named(1, "dt"), Part::One(dt.slot())),
+            (plain(2, "integrator", "When in a step the bodies move."), Part::One(integrator.slot())),
+            (
+                plain(3, Self::FORCES, "The forces, which add up in this order."),
+                Part::List(forces, MOST_FORCES),
+            ),
+            (plain(4, "arena", "Walls round everything."), Part::One(arena.slot())),
+            (
+                plain(5, "escape", "Removes bodies that stray too far."),
+                Part::Table(escape, radius.within(Span::FromScale).named(1, "radius")),
+            ),
+            (plain(6, "collisions", "What bodies do when they meet."), Part::One(collisions.slot())),
+            (
+                plain(7, "conductors", "Metal that traps charged bodies."),
+                Part::List(conductors, MOST_FIXTURES),
+            ),
+            (plain(8, "charges", "How charges share conductors and recombine."), Part::One(charges.slot())),
+            (plain(9, "emitters", "Sources of new bodies."), Part::List(emitters, MOST_FIXTURES)),
+        ]
     }
 }
 
@@ -58,6 +130,11 @@ impl From<Rules<'_>> for Settings {
             emitters: rules.emitters.to_vec(),
         }
     }
+}
+
+/// What a force of one body is like. Other forces have none.
+pub(crate) fn character(force: &Force) -> Option<Character> {
+    if let Kind::OneBody(law) = force.kind() { Some(law.physics().character()) } else { None }
 }
 
 /// The forces by which every body acts on every other.

@@ -122,19 +122,23 @@ pub enum Colouring {
     Clump,
 }
 
+impl Colouring {
+    const ALL: [Self; 5] = [Self::Density, Self::Speed, Self::Mass, Self::Charge, Self::Clump];
+    /// In the order of the variants.
+    pub(crate) const WORDS: [&str; Self::ALL.len()] = ["density", "speed", "mass", "charge", "clump"];
+
+    pub(crate) fn word(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
+}
+
 impl FromStr for Colouring {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        match name {
-            "density" => Ok(Self::Density),
-            "speed" => Ok(Self::Speed),
-            "mass" => Ok(Self::Mass),
-            "charge" => Ok(Self::Charge),
-            "clump" => Ok(Self::Clump),
-            _ => Err(Error::input(format!(
-                "the colour must be density, speed, mass, charge or clump, not `{name}`"
-            ))),
-        }
+        let found = Self::ALL.into_iter().find(|colouring| colouring.word() == name);
+        found.ok_or_else(|| {
+            Error::input(format!("the colour must be one of {}, not `{name}`", Self::WORDS.join(", ")))
+        })
     }
 }

@@ -5,6 +5,7 @@
 
 use core::f64::consts::PI;
 
+use crate::declare::{Dimension, Field, Span, declare};
 use crate::vector::each_axis;
 use crate::{Number, Particle, Shape, Vector};
 
@@ -19,6 +20,17 @@ pub struct Contact {
     pub damping: f64,
     /// Whether the damping may pull on bodies that are parting.
     pub sticky: bool,
+}
+
+declare! {
+    Contact::new(stiffness, damping);
+    1 stiffness = 0.0 => Field::of(Dimension::STIFFNESS, "For equal masses, acceleration per unit of overlap.")
+        .required().positive().within(Span::Amount),
+    2 damping = 0.0 => Field {
+        follows_others: true,
+        ..Field::of(Dimension::RATE, "For equal masses, acceleration per unit of closing speed.").not_negative()
+    },
+    3 sticky = true => Field::plain("Whether damping may pull on bodies that are parting."),
 }
 
 impl Contact {

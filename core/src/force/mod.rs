@@ -1,15 +1,22 @@
 //! Forces. Each adds to a body's sum and knows of no other.
 
+mod attractor;
 mod contact;
 mod custom;
-mod local;
+mod drag;
+mod electric;
+mod gas;
+mod leash;
 mod mutual;
+mod weight;
+mod wind;
 
 pub use contact::Contact;
 pub use custom::{CustomForces, ForceLaw};
-pub use local::{Attractor, Drag, Electric, Gas, Leash, Weight, Wind};
 pub use mutual::{Mutual, Solver};
 
+use self::one_body::*;
+use crate::declare::{Choice, Declared, Physics, Slot, Structure, Variant};
 use crate::features::{FeatureSet, each_softening, only_with};
 use crate::{Features, Number, Particle, Vector};
 
@@ -30,7 +37,8 @@ pub(crate) trait WithLaw {
     fn run(&mut self, law: impl ForceLaw);
 }
 
-/// Makes all that each force of one body needs from its type, its feature and that feature's name.
+/// Makes all that each force of one body needs from its checkpoint tag, its type, its feature and that feature's
+/// name.
 macro_rules! one_body_forces {
     (@run $set:ty, $work:ident, $law:ident) => { $work.run($law) };
     (@run $set:ty, $work:ident, $law:ident, $softening:ident) => {
@@ -40,7 +48,12 @@ macro_rules! one_body_forces {
             $work.run(law)
         })
     };
-    ($($law:ident $feature:ident $name:literal $(softened by $softening:ident)?,)*) => {
+    ($($tag:literal $module:ident::$law:ident $feature:ident $name:literal $(softened by $softening:ident)?,)*) => {
+        /// The built-in forces of one body, for other crates to export all at once.
+        pub mod one_body {
+            $(pub use super::$module::$law;)*
+        }
+
         /// One of the built-in forces.
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[non_exhaustive]
@@ -89,14 +102,57 @@ macro_rules! one_body_forces {
             pub const fn name(&self) -> &'static str {
                 match self {
                     $(Self::$law(_) => $law::NAME,)*
-                    Self::Mutual(mutual) if mutual.is_coulomb() => "coulomb",
-                    Self::Mutual(_) => "gravity",
-                    Self::Contact(_) => "contact",
+                    Self::Mutual(mutual) if mutual.is_coulomb() => COULOMB.word,
+                    Self::Mutual(_) => GRAVITY.word,
+                    Self::Contact(_) => CONTACT.word,
                 }
             }
         }
 
+        impl Choice for Force {
+            fn type_name(&self) -> &'static str {
+                "Force"
+            }
+
+            fn variants(&self) -> &'static [Variant] {
+                const { &[$(variant($tag, $law::NAME, stringify!($law)),)* GRAVITY, COULOMB, CONTACT] }
+            }
+
+            fn tag(&self) -> u16 {
+                match self {
+                    $(Self::$law(_) => $tag,)*
+                    Self::Mutual(mutual) if mutual.is_coulomb() => COULOMB.tag,
+                    Self::Mutual(_) => GRAVITY.tag,
+                    Self::Contact(_) => CONTACT.tag,
+                }
+            }
+
+            fn choose(&mut self, variant: &Variant) {
+                *self = match variant.tag {
+                    $($tag => Self::$law($law::BLANK),)*
+                    tag if tag == GRAVITY.tag => Self::Mutual(Mutual::gravity(1.0)),
+                    tag if tag == COULOMB.tag => Self::Mutual(Mutual::coulomb(1.0)),
+                    _ => Self::Contact(Contact::BLANK),
+                };
+            }
+
+            fn content(&mut self) -> Option<&mut dyn Structure> {
+                Some(match self {
+                    $(Self::$law(law) => law,)*
+                    Self::Mutual(mutual) => mutual,
+                    Self::Contact(contact) => contact,
+                })
+            }
+        }
+
         impl OneBody {
+            /// Its potential, and what checks need of it.
+            pub fn physics(&self) -> &dyn Physics {
+                match self {
+                    $(Self::$law(law) => law,)*
+                }
+            }
+
             pub(crate) const FEATURE_NAMES: &[&str] = &[$($name),*];
 
             /// The force on a body.
@@ -125,14 +181,23 @@ macro_rules! one_body_forces {
     };
 }
 
+const GRAVITY: Variant = variant(8, "gravity", "Mutual");
+const COULOMB: Variant = variant(9, "coulomb", "Mutual");
+const CONTACT: Variant = variant(10, "contact", "Contact");
+
+const fn variant(tag: u16, word: &'static str, name: &'static str) -> Variant {
+    Variant { tag, word, name, has_fields: true }
+}
+
+// A new force goes last, with a tag that is neither here nor above.
 one_body_forces! {
-    Wind WIND "wind",
-    Weight WEIGHT "weight",
-    Attractor ATTRACTOR "attractors" softened by softening,
-    Electric ELECTRIC "electric fields",
-    Leash LEASH "leashes",
-    Drag DRAG "drag",
-    Gas GAS "gas",
+    1 wind::Wind WIND "wind",
+    2 weight::Weight WEIGHT "weight",
+    3 attractor::Attractor ATTRACTOR "attractors" softened by softening,
+    4 electric::Electric ELECTRIC "electric fields",
+    5 leash::Leash LEASH "leashes",
+    6 drag::Drag DRAG "drag",
+    7 gas::Gas GAS "gas",
 }
 
 impl Force {
@@ -147,5 +212,13 @@ impl Force {
             Kind::OneBody(law) => Some(law.force(body, time)),
             Kind::Far(_) | Kind::Near(_) => None,
         }
+    }
+}
+
+impl Declared for Force {
+    const BLANK: Self = Self::Wind(Wind::BLANK);
+
+    fn slot(&mut self) -> Slot<'_> {
+        Slot::Choice(self)
     }
 }

@@ -3,6 +3,9 @@
 //! Each body is a source of some [weight](Mutual::weight). The pulls of all sources on a body, its own
 //! included, add up to a field, and the field becomes a [force](Mutual::force).
 
+use crate::declare::{
+    Construction, Declared, Dimension, Field, Form, Relation, Slot, Structure, declare_choice,
+};
 use crate::space::separation;
 use crate::{Grade, Number, Softening, SofteningLaw, Vector, motion};
 
@@ -17,6 +20,13 @@ pub enum Solver {
     Direct,
     /// Distant bodies in groups, through a tree of cells. [`Mutual::theta`] sets the error.
     Pyramid,
+}
+
+declare_choice! {
+    Solver = Self::Auto;
+    1 "auto" Auto,
+    2 "direct" Direct,
+    3 "pyramid" Pyramid,
 }
 
 impl Solver {
@@ -111,5 +121,60 @@ impl Mutual {
     #[inline(always)]
     pub fn force<N: Number, const D: usize>(field: Vector<N, D>, amount: N) -> Vector<N, D> {
         motion::flush_vector(field) * amount
+    }
+}
+
+/// Gravity and Coulomb's law differ only in their constant.
+const fn fields(key: &'static str, constant: Field) -> [Field; 4] {
+    [
+        Field { key, ..constant.named(1, "constant") },
+        Softening::FIELD.named(2, "softening"),
+        Field::plain("How the pulls are summed.").named(3, "solver"),
+        Field::plain("The pyramid's opening angle. Smaller is slower and more accurate.")
+            .share()
+            .named(4, "theta"),
+    ]
+}
+
+const GRAVITY: Form = Form {
+    name: "Mutual",
+    construction: Construction::Call("gravity", &["constant"]),
+    fields: &fields("g", Field::of(Dimension::GRAVITATIONAL_CONSTANT, "The constant of gravity.")),
+};
+const COULOMB: Form = Form {
+    name: "Mutual",
+    construction: Construction::Call("coulomb", &["constant"]),
+    fields: &fields("k", Field::of(Dimension::COULOMB_CONSTANT, "Coulomb's constant.")),
+};
+
+impl Structure for Mutual {
+    fn form(&self) -> &'static Form {
+        if self.coulomb { &COULOMB } else { &GRAVITY }
+    }
+
+    fn field(&mut self, index: usize) -> Slot<'_> {
+        let Self { constant, softening, solver, theta, coulomb: _ } = self;
+        Slot::pick([constant.slot(), softening.slot(), solver.slot(), theta.slot()], index)
+    }
+
+    fn reset(&mut self) {
+        self.constant = 1.0;
+        self.construct();
+    }
+
+    fn construct(&mut self) {
+        *self = Self { coulomb: self.coulomb, ..Self::gravity(self.constant) };
+    }
+
+    fn with_copy(&self, visit: &mut dyn FnMut(&mut dyn Structure)) {
+        visit(&mut { *self });
+    }
+
+    fn relations(&self, _dimensions: usize, require: &mut dyn FnMut(Relation)) {
+        require(Relation::Holds {
+            key: "theta",
+            condition: self.theta != Some(0.0),
+            otherwise: "must be above 0 and at most 1; for exact sums set solver = \"direct\"",
+        });
     }
 }

@@ -2,7 +2,8 @@
 
 use std::f64::consts::PI;
 
-use motes_core::{Body, Collisions, Force, Integrator, Precision, Shape, Softening};
+use motes_core::declare::Character;
+use motes_core::{Body, Collisions, Force, Integrator, Kind, Precision, Shape, Softening};
 
 use super::idle::idle;
 use super::scales::Scales;
@@ -134,16 +135,16 @@ fn sinking(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
 
 /// Says so if `dt` is too long for a force, and what `dt` would do.
 fn long_step(force: &Force, dt: f64, dimensions: usize) -> Option<String> {
-    let (stable, accurate) = match force {
-        Force::Contact(contact) => {
+    let (stable, accurate) = match force.kind() {
+        Kind::OneBody(law) => {
+            let Character { stiffness, damping, .. } = law.physics().character();
+            let frequency = stiffness.sqrt();
+            (2.0 / frequency.max(damping), (PI / frequency / STEPS_IN_A_BOUNCE).min(1.0 / damping))
+        }
+        Kind::Far(_) => return None,
+        Kind::Near(contact) => {
             (contact.longest_step(dimensions), PI / (2.0 * contact.stiffness).sqrt() / STEPS_IN_A_BOUNCE)
         }
-        Force::Leash(leash) => {
-            (2.0 / leash.stiffness.sqrt(), PI / leash.stiffness.sqrt() / STEPS_IN_A_BOUNCE)
-        }
-        Force::Drag(drag) => (2.0 / drag.rate, 1.0 / drag.rate),
-        Force::Gas(gas) => (2.0 / gas.rate, 1.0 / gas.rate),
-        _ => return None,
     };
     let enough = stable.min(accurate);
     let harm = if dt > stable { "can blow up" } else { "will be inaccurate" };

@@ -5,6 +5,7 @@ use motes_core::{Body, Collisions, Force, Shape};
 
 use super::Complaint;
 use crate::Settings;
+use crate::settings::character;
 
 pub fn idle(settings: &Settings, bodies: &[Body]) -> Vec<Complaint> {
     if bodies.is_empty() && settings.emitters.is_empty() {
@@ -24,7 +25,7 @@ pub fn idle(settings: &Settings, bodies: &[Body]) -> Vec<Complaint> {
     for (index, force) in settings.forces.iter().enumerate() {
         let message = match force {
             Force::Contact(_) if !round && settings.arena.is_none() => POINTS,
-            Force::Electric(_) if !charged => NEUTRAL,
+            _ if !charged && character(force).is_some_and(|law| law.needs_charge) => NEUTRAL,
             Force::Mutual(mutual) if mutual.is_coulomb() && !charged => NEUTRAL,
             Force::Mutual(mutual) if !mutual.is_coulomb() && (9.8..=9.82).contains(&mutual.constant) => {
                 "`gravity` is the bodies' pull on each other; to make them fall, use type = \"weight\""

@@ -1,13 +1,16 @@
 //! The magnitudes that each precision handles.
 
+use motes_core::declare::{Field, Span, Values};
 use motes_core::glam::DVec3;
 use motes_core::{Body, Precision};
 
 use super::{Checked, Complaint, require};
-use crate::Settings;
+use crate::{Column, Settings};
 
 /// The least and the greatest magnitude of some kind of quantity.
-pub type Span = (f64, f64);
+pub type Bounds = (f64, f64);
+
+const FLAT: &str = "the scene is flat; set dimensions = 3";
 
 /// The numbers that a world of some precision and dimension can hold.
 #[derive(Clone, Copy)]
@@ -15,11 +18,11 @@ pub struct Range {
     pub precision: Precision,
     pub dimensions: usize,
     /// Lengths, speeds and `dt`: well inside `Real::SAME_POINT` and `Real::LIMIT`.
-    pub(super) scale: Span,
+    pub(super) scale: Bounds,
     /// Masses, charges, and a constant times either.
-    pub(super) amount: Span,
+    pub(super) amount: Bounds,
     /// Whatever a law forms on its way, with room left for sums.
-    pub(super) product: Span,
+    pub(super) product: Bounds,
     /// A field, or a change in one step, of which `Real::FLUSH` is a negligible share.
     pub(super) faintest: f64,
 }
@@ -33,8 +36,8 @@ impl Range {
         Self { precision, dimensions, scale, amount, product, faintest }
     }
 
-    /// Refuses a value that is neither zero nor within the span. `what` names it if the path does not.
-    pub(super) fn within(&self, path: &str, what: &str, value: f64, (least, most): Span) -> Checked {
+    /// Refuses a value that is neither zero nor within the bounds. `what` names it if the path does not.
+    pub(super) fn within(&self, path: &str, what: &str, value: f64, (least, most): Bounds) -> Checked {
         if value == 0.0 || (least..=most).contains(&value.abs()) {
             return Ok(());
         }
@@ -54,16 +57,33 @@ impl Range {
         Err(Complaint::new(path, format!("{subject} {bound} that {cure}")))
     }
 
-    /// A coordinate may be as near zero as it likes.
-    pub(super) fn vector(&self, path: &str, vector: DVec3, (_, most): Span) -> Checked {
-        self.axes([path; 3], vector, most)
+    #[inline]
+    pub(super) fn bounds(&self, span: Span) -> Bounds {
+        match span {
+            Span::Scale => self.scale,
+            Span::UpToScale => (0.0, self.scale.1),
+            Span::FromScale => (self.scale.0, f64::MAX),
+            Span::Amount => self.amount,
+            Span::UpToAmount => (0.0, self.amount.1),
+            Span::Product => self.product,
+            Span::Any => (0.0, f64::MAX),
+        }
     }
 
-    fn axes(&self, names: [&str; 3], vector: DVec3, most: f64) -> Checked {
-        for (name, value) in names.into_iter().zip(vector.to_array()) {
-            self.within(name, "", value, (0.0, most))?;
+    /// Checks a number against its declaration.
+    #[inline]
+    pub(super) fn number(&self, path: &str, value: f64, field: &Field) -> Checked {
+        if !field.sign.allows(value) {
+            return Err(Complaint::new(path, format!("must be {}", field.sign.words())));
         }
-        require(self.dimensions == 3 || vector.z == 0.0, names[2], "the scene is flat; set dimensions = 3")
+        self.within(path, "", value, self.bounds(field.span))
+    }
+
+    /// A component may be as near zero as it likes.
+    pub(super) fn vector(&self, vector: DVec3, field: &Field) -> Checked {
+        let (_, most) = self.bounds(field.span);
+        vector.to_array().into_iter().try_for_each(|value| self.within("", "", value, (0.0, most)))?;
+        require(self.dimensions == 3 || vector.z == 0.0, "", FLAT)
     }
 
     /// A body that is to live under these settings.
@@ -76,19 +96,13 @@ impl Range {
     }
 
     pub fn body(&self, body: &Body) -> Checked {
-        let most = self.scale.1;
-        require(body.mass > 0.0, "mass", "must be positive")?;
-        self.within("mass", "", body.mass, self.amount)?;
-        self.axes(["x", "y", "z"], body.position, most)?;
-        self.axes(["vx", "vy", "vz"], body.velocity, most)?;
-        self.axes(["hx", "hy", "hz"], body.half, most)?;
-        for (name, size) in
-            ["radius", "hx", "hy", "hz"].into_iter().zip([body.radius, body.half.x, body.half.y, body.half.z])
-        {
-            require(size >= 0.0, name, "must be zero or more")?;
+        for &column in Column::ALL {
+            let (form, value) = (column.form(), column.get(body));
+            if form.values == Values::Real && value != column.default_value() {
+                self.number(column.name(), value, &form.field)?;
+                require(column.exists_in(self.dimensions), column.name(), FLAT)?;
+            }
         }
-        self.within("radius", "", body.radius, (0.0, most))?;
-        self.within("turn", "", body.turn, (0.0, most))?;
-        self.within("charge", "", body.charge, (0.0, self.amount.1))
+        Ok(())
     }
 }

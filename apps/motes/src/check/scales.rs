@@ -1,9 +1,9 @@
 //! Checks of a scene's typical sizes, and of what its laws make of them.
 
+use motes_core::declare::Typical;
 use motes_core::glam::DVec3;
-use motes_core::{Body, Force, Precision, Softening};
+use motes_core::{Body, Force, Kind, Precision, Softening};
 
-use super::settings::softening_length;
 use super::{Checked, Range};
 use crate::Settings;
 
@@ -71,7 +71,7 @@ impl Scales {
 
     fn pull(&self, force: &Force) -> Option<Pull> {
         let pull = |weight: f64, sources: usize, distance: f64, softening: &Softening| {
-            let softening = softening_length(softening).unwrap_or(0.0);
+            let softening = softening.length();
             let distance = distance.max(softening);
             let field =
                 if distance > 0.0 { weight.abs() * sources as f64 / (distance * distance) } else { 0.0 };
@@ -93,17 +93,14 @@ impl Scales {
     }
 
     fn acceleration_from(&self, force: &Force) -> f64 {
-        let field = self.pull(force).map_or(0.0, |pull| pull.field);
-        match force {
+        let Self { distance, mass, charge, .. } = *self;
+        match force.kind() {
             _ if self.count == 0 => 0.0,
-            Force::Wind(wind) => size(wind.force) / self.mass,
-            Force::Weight(weight) => size(weight.acceleration),
-            Force::Electric(electric) => size(electric.field) * self.charge / self.mass,
-            Force::Leash(leash) => {
-                leash.stiffness * (self.distance.max(size(leash.at)) - leash.radius).max(0.0)
+            Kind::OneBody(law) => law.physics().acceleration(&Typical { distance, mass, charge }),
+            Kind::Far(mutual) => {
+                self.pull(force).map_or(0.0, |pull| pull.field) * mutual.amount(mass, charge) / mass
             }
-            Force::Mutual(mutual) => field * mutual.amount(self.mass, self.charge) / self.mass,
-            _ => field,
+            Kind::Near(_) => 0.0,
         }
     }
 }
@@ -148,11 +145,10 @@ impl Range {
 
     /// Friction takes a speed all the way down to the flush threshold, and its force must not be subnormal there.
     fn friction(&self, force: &Force, settings: &Settings, bodies: &[Body]) -> Checked {
-        let rate = match force {
-            Force::Drag(drag) => drag.rate,
-            Force::Gas(gas) => gas.rate,
-            Force::Contact(contact) => contact.damping,
-            _ => 0.0,
+        let rate = match force.kind() {
+            Kind::OneBody(law) => law.physics().character().damping,
+            Kind::Far(_) => 0.0,
+            Kind::Near(contact) => contact.damping,
         };
         // A weaker one is lost in the rounding of a velocity.
         if self.precision != Precision::F32 || rate * settings.dt < 1e-8 {

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use motes_core::declare::Values;
+
 use super::{Format, Output, write_atomically};
 use crate::glam::DVec3;
 use crate::{Body, Column, Error, Precision, State};
@@ -14,14 +16,14 @@ use crate::{Body, Column, Error, Precision, State};
 /// If the extension is another, or the file cannot be written. It then holds what it held before.
 pub fn write_state(path: impl AsRef<Path>, state: &State) -> Result<(), Error> {
     let path = path.as_ref();
-    let format = Output::State.format(path)?;
+    let (format, optional) = (Output::State.format(path)?, Column::used_by(&state.bodies));
     write_atomically(path, |out| match format {
-        Format::Xyz => xyz(out, state, None, XyzArrays::WithAliases),
-        Format::Vtk => vtk(out, state),
+        Format::Xyz => xyz(out, state, None, XyzArrays::WithAliases, &optional),
+        Format::Vtk => vtk(out, state, &optional),
         _ => {
-            let layout = Layout::of_bodies(state, format, false);
+            let layout = Layout::of_bodies(state, &optional, format, false);
             out.write_all(&layout.head(state.bodies.len() as u64))?;
-            layout.write_bodies(out, state, &[])
+            layout.write_bodies(out, state, &optional, &[])
         }
     })
 }
@@ -67,10 +69,10 @@ impl Kind {
     }
 
     fn of(column: Column, state: &State) -> Self {
-        match column {
-            Column::Id => Self::U32,
-            Column::Fixed => Self::U8,
-            _ => Self::real(state),
+        match column.form().values {
+            Values::Real => Self::real(state),
+            Values::Whole(..=0xFF) | Values::Flag => Self::U8,
+            Values::Whole(_) => Self::U32,
         }
     }
 
@@ -122,15 +124,19 @@ pub(crate) struct Layout {
     pub format: Format,
 }
 
-fn columns(dimensions: usize) -> impl Iterator<Item = Column> {
-    Column::ALL.iter().copied().filter(move |column| column.exists_in(dimensions))
+/// The columns that every table has, then these optional ones.
+fn columns(dimensions: usize, optional: &[Column]) -> Vec<Column> {
+    let always = Column::ALL.iter().filter(|column| !column.is_optional());
+    always.chain(optional).copied().filter(|column| column.exists_in(dimensions)).collect()
 }
 
 impl Layout {
     /// In a trajectory, each row begins with its step and time.
-    pub fn of_bodies(state: &State, format: Format, trajectory: bool) -> Self {
+    pub fn of_bodies(state: &State, optional: &[Column], format: Format, trajectory: bool) -> Self {
         let lead = [("step", Kind::U64), ("time", Kind::F64)].into_iter().filter(|_| trajectory);
-        let rest = columns(state.dimensions).map(|column| (column.name(), Kind::of(column, state)));
+        let rest = columns(state.dimensions, optional)
+            .into_iter()
+            .map(|column| (column.name(), Kind::of(column, state)));
         Self { fields: lead.chain(rest).collect(), format }
     }
 
@@ -148,9 +154,15 @@ impl Layout {
         [b"\x93NUMPY\x01\x00", &(size as u16).to_le_bytes()[..], padded.as_bytes()].concat()
     }
 
-    pub fn write_bodies(&self, out: &mut dyn Write, state: &State, lead: &[f64]) -> io::Result<()> {
-        let row =
-            |body| lead.iter().copied().chain(columns(state.dimensions).map(move |column| column.get(body)));
+    pub fn write_bodies(
+        &self,
+        out: &mut dyn Write,
+        state: &State,
+        optional: &[Column],
+        lead: &[f64],
+    ) -> io::Result<()> {
+        let columns = columns(state.dimensions, optional);
+        let row = |body| lead.iter().copied().chain(columns.iter().map(move |column| column.get(body)));
         self.write_rows(out, state.bodies.iter().map(row))
     }
 
@@ -210,6 +222,7 @@ pub(crate) fn xyz(
     state: &State,
     time: Option<f64>,
     arrays: XyzArrays,
+    optional: &[Column],
 ) -> io::Result<()> {
     write!(out, "{}\nProperties=species:S:1", state.bodies.len())?;
     // Readers hold integers in 32 signed bits, so larger ids go as reals, which hold them exactly.
@@ -224,17 +237,23 @@ pub(crate) fn xyz(
         write!(out, ":momenta:R:3:mass:R:1:charge:R:1")?;
         fields.extend(["px", "py", "pz", "mass", "charge"].map(|name| (name, Kind::real(state))));
     }
+    for &column in optional {
+        write!(out, ":{column}:{}:1", if column.form().values == Values::Real { 'R' } else { 'I' })?;
+        fields.push((column.name(), Kind::of(column, state)));
+    }
     let time = time.map(|time| format!(" Time={time:?}")).unwrap_or_default();
     writeln!(out, " step={}{time} pbc=\"F F F\"", state.progress.step)?;
     let rows = state.bodies.iter().map(|body| {
         let aliases = (body.velocity * body.mass).to_array().into_iter().chain([body.mass, body.charge]);
-        columns.iter().map(move |column| column.get(body)).chain(aliases)
+        let aliases = aliases.filter(|_| arrays == XyzArrays::WithAliases);
+        let value = move |column: &Column| column.get(body);
+        columns.iter().map(value).chain(aliases).chain(optional.iter().map(value))
     });
     Layout { fields, format: Format::Xyz }.write_rows(out, rows)
 }
 
 /// The legacy binary format, which is big-endian: one vertex a body.
-pub(crate) fn vtk(out: &mut dyn Write, state: &State) -> io::Result<()> {
+pub(crate) fn vtk(out: &mut dyn Write, state: &State, optional: &[Column]) -> io::Result<()> {
     let (count, step) = (state.bodies.len(), state.progress.step);
     let array = |out: &mut dyn Write, columns: &[Column]| {
         let kind = Kind::of(columns[0], state);
@@ -256,9 +275,12 @@ pub(crate) fn vtk(out: &mut dyn Write, state: &State) -> io::Result<()> {
     }
     writeln!(out, "VERTICES {count} {}", 2 * count)?;
     (0..count as u32).try_for_each(|index| out.write_all([1, index].map(u32::to_be_bytes).as_flattened()))?;
-    writeln!(out, "\nPOINT_DATA {count}\nFIELD bodies {}", ARRAYS.len() - 1)?;
-    ARRAYS[1..].iter().try_for_each(|(_, name, columns)| {
-        write!(out, "{name} {} {count}", columns.len())?;
-        array(out, columns)
-    })
+    writeln!(out, "\nPOINT_DATA {count}\nFIELD bodies {}", ARRAYS.len() - 1 + optional.len())?;
+    let always = ARRAYS[1..].iter().map(|&(_, name, columns)| (name, columns));
+    always.chain(optional.chunks(1).map(|column| (column[0].name(), column))).try_for_each(
+        |(name, columns)| {
+            write!(out, "{name} {} {count}", columns.len())?;
+            array(out, columns)
+        },
+    )
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use motes_core::extras::Layout;
 use motes_core::glam::DVec2;
-use motes_core::{Fault, Force, Real, Record, Shape};
+use motes_core::{Body, Fault, Features, Force, Real, Record, Shape};
 use motes_embedded::{HOST_CAPACITY, HeapWorld, Lack, View};
 
-use crate::{Error, Scene, Settings, State};
+use crate::{Column, Error, Scene, Settings, State};
 
 /// Unless told otherwise, a scene plays in this many pictures: ten seconds, at 30 a second.
 const FRAMES: u64 = 300;
@@ -90,12 +91,31 @@ impl BoardScene {
         run: impl FnOnce(&motes_embedded::Scene<'_, T, D>) -> R,
     ) -> R {
         let bodies: Vec<Record<T, D>> = self.state.bodies.iter().map(Record::from).collect();
+        let numbers = optional_columns::<T>(&self.state.bodies);
+        let columns: Vec<_> = numbers.iter().map(|(feature, numbers)| (*feature, &numbers[..])).collect();
         let mut scene = motes_embedded::Scene::new(&self.name, self.settings.rules(), &bodies, self.view);
         scene.progress = self.state.progress;
-        (scene.capacity, scene.steps, scene.steps_per_frame) =
-            (self.capacity, self.steps, self.steps_per_frame);
+        scene.columns = &columns;
+        scene.capacity = self.capacity;
+        scene.steps = self.steps;
+        scene.steps_per_frame = self.steps_per_frame;
         run(&scene)
     }
+}
+
+/// Each optional column that a body uses, with its numbers for one body after another.
+fn optional_columns<T: Real>(bodies: &[Body]) -> Vec<(Features, Vec<T>)> {
+    let mut features: Vec<_> = Column::used_by(bodies).into_iter().map(Column::feature).collect();
+    features.dedup();
+    let numbers = |layout: Layout| {
+        let mut numbers = vec![T::ZERO; layout.width() * bodies.len()];
+        bodies
+            .iter()
+            .enumerate()
+            .for_each(|(index, body)| layout.pack(body, &mut numbers[layout.row(index)]));
+        numbers
+    };
+    features.into_iter().map(|feature| (feature, numbers(Layout::of(feature)))).collect()
 }
 
 fn most_bodies<T: Real, const D: usize>(

@@ -1,15 +1,18 @@
 //! Values as constant Rust expressions.
 //!
-//! The core's types can gain fields. So each is also rebuilt here, in the way that its expression builds it,
-//! and one that comes out different is refused rather than written with something missing.
+//! Rules and bodies are written as they are declared. The few other types can gain fields too. So each is also
+//! rebuilt here, in the way that its expression builds it, and one that comes out different is refused rather than
+//! written with something missing.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 
+use motes_core::declare::{Construction, Declared, Slot, Structure, Values};
 use motes_core::glam::{DVec2, DVec3};
-use motes_core::*;
+use motes_core::{Body, Features, Progress, Real, Record, Rules, Vector};
 use motes_embedded::{Scene, View};
 
-use crate::Error;
+use crate::settings::Part;
+use crate::{Column, Error, Settings};
 
 /// A value that can be written as a constant expression, where all of `motes_core`, `Scene` and `View` are in scope.
 pub(super) trait Code {
@@ -32,7 +35,6 @@ macro_rules! literals {
 }
 
 literals!(bool: "", u16: "", u32: "", u64: "", usize: "", &str: "");
-literals!(Integrator: "Integrator::", Solver: "Solver::", CurvyRules: "CurvyRules::", Transfer: "Transfer::");
 
 macro_rules! floats {
     ($($float:ident)*) => {$(
@@ -80,125 +82,192 @@ impl<C: Code> Code for Option<C> {
 
 impl<C: Code> Code for &[C] {
     fn code(&self) -> Result<String, Error> {
-        Ok(match self {
-            [] => "&[]".into(),
-            _ => format!("const {{ &[\n        {},\n    ] }}", list(self, ",\n        ")?),
-        })
+        Ok(slice(&self.iter().map(Code::code).collect::<Result<Vec<_>, _>>()?))
     }
+}
+
+fn slice(items: &[String]) -> String {
+    match items {
+        [] => "&[]".into(),
+        _ => format!("const {{ &[\n        {},\n    ] }}", items.join(",\n        ")),
+    }
+}
+
+/// An expression that starts from `start`, and then gives these places their values.
+fn assigned(start: String, assignments: impl IntoIterator<Item = (impl Display, String)>) -> String {
+    let assignments: String =
+        assignments.into_iter().map(|(place, value)| format!("it.{place} = {value}; ")).collect();
+    if assignments.is_empty() { start } else { format!("{{ let mut it = {start}; {assignments}it }}") }
 }
 
 /// A constructor, called with some of the value's fields, and then assignments to those that still differ.
 macro_rules! build {
-    ($value:expr, $($start:ident)::+ $(($($argument:ident),*))? $(; $($field:ident)*)?) => {{
-        let value = $value;
-        #[allow(unused_mut, reason = "some constructors take every field")]
-        let (mut rebuilt, mut code) = ($($start)::+ $(($(value.$argument),*))?, [$(stringify!($start)),+].join("::"));
-        $(code += &format!("({})", [$(value.$argument.code()?),*].join(", "));)?
-        #[allow(unused_mut, reason = "as above")]
-        let mut assignments = String::new();
-        $($(
+    ($value:expr, $type:ident::$constructor:ident($($argument:ident),+); $($field:ident)+) => {{
+        let (value, mut assignments) = ($value, Vec::new());
+        let mut rebuilt = $type::$constructor($(value.$argument),+);
+        $(
             // Comparing the text tells -0.0 from 0.0.
             let field = value.$field.code()?;
             if field != rebuilt.$field.code()? {
-                assignments += &format!("it.{} = {field}; ", stringify!($field));
+                assignments.push((stringify!($field), field));
             }
             rebuilt.$field = value.$field;
-        )*)?
-        match (rebuilt == *value, assignments.is_empty()) {
-            (false, _) => Err(unknown(value)),
-            (true, true) => Ok(code),
-            (true, false) => Ok(format!("{{ let mut it = {code}; {assignments}it }}")),
-        }
+        )+
+        let arguments = [$(value.$argument.code()?),+].join(", ");
+        let start = format!("{}::{}({arguments})", stringify!($type), stringify!($constructor));
+        if rebuilt == *value { Ok(assigned(start, assignments)) } else { Err(unknown(value)) }
     }};
 }
 
-macro_rules! structs {
-    ($($kind:ty => { $($how:tt)* })*) => {$(
-        impl Code for $kind {
-            fn code(&self) -> Result<String, Error> {
-                build!(self, $($how)*)
-            }
-        }
-    )*};
-}
-
-structs! {
-    Wind => { Wind::new(force) }
-    Weight => { Weight::new(acceleration) }
-    Attractor => { Attractor::new(at, mass); g softening }
-    Electric => { Electric::new(field) }
-    Leash => { Leash::new(radius, stiffness); at }
-    Drag => { Drag::new(rate) }
-    Gas => { Gas::new(rate, gm, lag); at }
-    Contact => { Contact::new(stiffness, damping); sticky }
-    Floor => { Floor::new(length, ceiling) }
-    Plummer => { Plummer::new(length) }
-    Spline => { Spline::new(length) }
-    Arena => { Arena::new(shape); restitution }
-    Conductor => { Conductor::new(shape); velocity since }
-    Charges => { Charges::DEFAULT; timeshare recombine }
-    Emitter => { Emitter::new(every, body) }
-    Curvy => { Curvy::new(rules); transfer }
-    Solids => { Solids::DEFAULT; bin restitution }
-    Body => { Body::at(position); id velocity mass radius charge turn half fixed parent }
-    Progress => { Progress::start(next_id); step escaped recombined emitted merged stalled }
-    View => { View::new(min, max); y_down }
-    Rules<'_> => { Rules::new(dt, forces); integrator arena escape collisions conductors charges emitters }
-}
-
-impl<T: Real + Code, const D: usize> Code for Record<T, D> {
+/// An optional column. Its feature is named as the field of [`Body`] is.
+impl<T: Code> Code for (Features, &[T]) {
     fn code(&self) -> Result<String, Error> {
-        build!(self, Record::new(id, position, mass); velocity radius charge turn half fixed parent)
+        let column =
+            Column::optional().find(|column| column.feature() == self.0).ok_or_else(|| unknown(&self.0))?;
+        Ok(format!("(Features::{}, &[{}])", column.form().member.to_uppercase(), list(self.1, ", ")?))
+    }
+}
+
+impl Code for Progress {
+    fn code(&self) -> Result<String, Error> {
+        build!(self, Progress::start(next_id); step escaped recombined emitted merged stalled)
+    }
+}
+
+impl Code for View {
+    fn code(&self) -> Result<String, Error> {
+        build!(self, View::new(min, max); y_down)
     }
 }
 
 impl<T: Real + Code, const D: usize> Code for Scene<'_, T, D> {
     fn code(&self) -> Result<String, Error> {
-        build!(self, Scene::new(name, rules, bodies, view); progress capacity steps steps_per_frame)
+        build!(self, Scene::new(name, rules, bodies, view); progress columns capacity steps steps_per_frame)
     }
 }
 
-impl Code for Mutual {
+impl Code for Rules<'_> {
     fn code(&self) -> Result<String, Error> {
-        if self.is_coulomb() {
-            build!(self, Mutual::coulomb(constant); softening solver theta)
-        } else {
-            build!(self, Mutual::gravity(constant); softening solver theta)
+        let fields = |mut settings: Settings| -> Result<Vec<_>, Error> {
+            let code = |part| match part {
+                Part::One(slot) => declared(slot),
+                Part::Table(number, _) => declared(number.slot()),
+                Part::List(list, _) => {
+                    Ok(slice(&list.slots().into_iter().map(declared).collect::<Result<Vec<_>, _>>()?))
+                }
+            };
+            settings.parts().into_iter().map(|(field, part)| Ok((field.name, code(part)?))).collect()
+        };
+        let (given, constructed) =
+            (fields((*self).into())?, fields(Rules::new(self.dt, self.forces).into())?);
+        Ok(constructed_then_assigned(
+            "Rules",
+            Construction::Call("new", &["dt", "forces"]),
+            given,
+            &constructed,
+        ))
+    }
+}
+
+fn declared(slot: Slot<'_>) -> Result<String, Error> {
+    match slot {
+        Slot::Number(number) => number.code(),
+        Slot::Vector(vector) => vector.code(),
+        Slot::Flag(flag) => flag.code(),
+        Slot::Whole(whole) => whole.get().code(),
+        Slot::Body(body) => with_columns::<f64>(
+            format!("Body::at({})", body.position.code()?),
+            body,
+            &Body::at(body.position),
+            false,
+        ),
+        Slot::Optional(option) => {
+            option.content().map_or(Ok("None".into()), |content| Ok(format!("Some({})", declared(content)?)))
+        }
+        Slot::Structure(fields) => structure(fields),
+        Slot::Choice(choice) => {
+            let path = format!("{}::{}", choice.type_name(), choice.chosen().name);
+            Ok(match choice.content() {
+                None => path,
+                Some(content) if content.form().construction == Construction::Literal => {
+                    path + &structure(content)?
+                }
+                Some(content) => format!("{path}({})", structure(content)?),
+            })
         }
     }
 }
 
-macro_rules! enums {
-    ($($kind:ident { $($unit:ident)?; $($wrapper:ident)* })*) => {$(
-        impl Code for $kind {
-            fn code(&self) -> Result<String, Error> {
-                let variant = match self {
-                    $(Self::$unit => stringify!($unit).to_owned(),)?
-                    $(Self::$wrapper(inner) => format!("{}({})", stringify!($wrapper), inner.code()?),)*
-                    other => return Err(unknown(other)),
-                };
-                Ok(format!("{}::{variant}", stringify!($kind)))
-            }
+/// The name and the expression of each field.
+type Fields = Vec<(&'static str, String)>;
+
+fn structure(structure: &mut dyn Structure) -> Result<String, Error> {
+    let (form, mut constructed) = (structure.form(), Ok(Fields::new()));
+    let fields = |structure: &mut dyn Structure| -> Result<Fields, Error> {
+        let fields = form.fields.iter().enumerate();
+        fields.map(|(index, field)| Ok((field.name, declared(structure.field(index))?))).collect()
+    };
+    structure.with_copy(&mut |copy| {
+        copy.construct();
+        constructed = fields(copy);
+    });
+    Ok(constructed_then_assigned(form.name, form.construction, fields(structure)?, &constructed?))
+}
+
+fn constructed_then_assigned(
+    name: &str,
+    construction: Construction,
+    given: Fields,
+    constructed: &Fields,
+) -> String {
+    let start = match construction {
+        Construction::Constant(constant) => format!("{name}::{constant}"),
+        Construction::Call(function, arguments) => {
+            let of =
+                |argument| given.iter().find(|(field, _)| field == argument).map(|(_, code)| code.as_str());
+            format!("{name}::{function}({})", Vec::from_iter(arguments.iter().filter_map(of)).join(", "))
         }
-    )*};
+        Construction::Literal => {
+            let fields = given.iter().map(|(field, code)| format!("{field}: {code}"));
+            format!(" {{ {} }}", Vec::from_iter(fields).join(", "))
+        }
+    };
+    assigned(start, given.into_iter().filter(|field| !constructed.contains(field)))
 }
 
-enums! {
-    Force { ; Wind Weight Attractor Electric Leash Drag Gas Mutual Contact }
-    Softening { None; Floor Plummer Spline }
-    Collisions { Merge; Curvy Solid }
-}
-
-impl Code for Shape {
+impl<T: Real + Code, const D: usize> Code for Record<T, D> {
     fn code(&self) -> Result<String, Error> {
-        match self {
-            Self::Box { min, max } => {
-                Ok(format!("Shape::Box {{ min: {}, max: {} }}", min.code()?, max.code()?))
-            }
-            Self::Ball { center, radius } => {
-                Ok(format!("Shape::Ball {{ center: {}, radius: {} }}", center.code()?, radius.code()?))
-            }
-            other => Err(unknown(other)),
-        }
+        let start = format!("Record::new({}, {}, {})", self.id, self.position.code()?, self.mass.code()?);
+        with_columns::<T>(start, &self.into(), &(&Self::new(self.id, self.position, self.mass)).into(), true)
     }
+}
+
+/// Assigns the columns in which a body differs from the one that `start` makes.
+fn with_columns<T: Real + Code>(
+    start: String,
+    body: &Body,
+    started: &Body,
+    is_record: bool,
+) -> Result<String, Error> {
+    let mut assignments = Vec::new();
+    for column in
+        Column::ALL.iter().filter(|column| column.get(body).to_bits() != column.get(started).to_bits())
+    {
+        let (form, value) = (column.form(), column.get(body));
+        let place = match form.axis {
+            None => form.member.into(),
+            Some(axis) if is_record => format!("{}.0[{axis}]", form.member),
+            Some(axis) => format!("{}.{}", form.member, ["x", "y", "z"][axis]),
+        };
+        let code = match form.values {
+            Values::Real => T::constant(value).code(),
+            Values::Whole(_) => (value as u32).code(),
+            Values::Flag => (value == 1.0).code(),
+        };
+        assignments.push((place, code?));
+    }
+    if body.parent.is_some() {
+        assignments.push(("parent".into(), body.parent.code()?));
+    }
+    Ok(assigned(start, assignments))
 }

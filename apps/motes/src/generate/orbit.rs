@@ -11,7 +11,7 @@ use motes_core::glam::DVec3;
 use motes_core::{Body, Force, Grade, Mutual, Record, SofteningLaw};
 
 use super::Ring;
-use crate::settings::mutual_forces;
+use crate::settings::{character, mutual_forces};
 
 /// The bands across a ring. The field is tabulated at their edges, halfway between hoops.
 const BANDS: usize = 64;
@@ -56,7 +56,7 @@ pub fn set_orbiting(
 
 fn central_force(body: &Body, forces: &[Force]) -> DVec3 {
     let particle = Record::<f64, 3>::from(body).particle();
-    let central = forces.iter().filter(|force| matches!(force, Force::Attractor(_) | Force::Leash(_)));
+    let central = forces.iter().filter(|force| character(force).is_some_and(|law| law.central));
     central.filter_map(|force| force.on_one_body(&particle, 0.0)).map(DVec3::from).sum()
 }
 

@@ -14,7 +14,7 @@ mod pairs;
 mod totals;
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Force, Rules, SofteningLaw};
+use motes_core::{Force, Kind, Rules};
 
 pub use motes_core::charges::Probe;
 
@@ -60,9 +60,10 @@ pub fn kinetic_energy(state: &State) -> f64 {
 ///
 /// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3.
 pub fn potential_energy(state: &State, rules: &Rules<'_>) -> f64 {
-    let of_force = |force: &Force| match force {
-        Force::Mutual(mutual) => pairs::energy(mutual, &state.bodies),
-        _ => state.bodies.iter().map(|body| potential(force, body)).sum(),
+    let of_force = |force: &Force| match force.kind() {
+        Kind::OneBody(law) => state.bodies.iter().map(|body| law.physics().potential(body)).sum(),
+        Kind::Far(mutual) => pairs::energy(mutual, &state.bodies),
+        Kind::Near(_) => 0.0,
     };
     rules.forces.iter().map(of_force).fold(0.0, |sum, energy| sum + energy)
 }
@@ -86,21 +87,4 @@ pub fn half_mass_radius(state: &State) -> f64 {
         }
     }
     0.0
-}
-
-fn potential(force: &Force, body: &Body) -> f64 {
-    match force {
-        Force::Wind(wind) => -wind.force.dot(body.position),
-        Force::Weight(weight) => -body.mass * weight.acceleration.dot(body.position),
-        Force::Electric(electric) => -body.charge * electric.field.dot(body.position),
-        Force::Attractor(point) => {
-            point.g * point.mass * body.mass * point.softening.potential(body.position.distance(point.at))
-        }
-        Force::Leash(leash) => {
-            0.5 * body.mass
-                * leash.stiffness
-                * (body.position.distance(leash.at) - leash.radius).max(0.0).powi(2)
-        }
-        _ => 0.0,
-    }
 }

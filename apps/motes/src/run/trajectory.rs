@@ -10,7 +10,7 @@ use crate::files::formats::{Layout, XyzArrays, vtk, xyz};
 use crate::files::output::{is_device, refuse, vtk_index};
 use crate::files::{Format, Mark, Output, Stream, write_atomically};
 use crate::picture::{self, Film, Trails, View};
-use crate::{Error, State};
+use crate::{Column, Error, State};
 
 /// Many states in one file, in the format that its extension names: see [`Output::Trajectory`].
 ///
@@ -37,10 +37,12 @@ struct Memo {
     film: Film,
     /// Whether XYZ frames have [aliases](XyzArrays::WithAliases), which release 1 did not write.
     aliases: bool,
+    /// The optional columns that the world used at the first frame. A file keeps the columns that it began with.
+    optional: Vec<Column>,
 }
 
 record!(Memo = Memo::default(); 1 frames = 0, 2 rows = 0, 3 last_step = None, 4 head = Vec::new(), 5 film = Film::default(),
-    6 aliases = false);
+    6 aliases = false, 7 optional = Vec::new());
 record!(Film = Film::default(); 1 frame = None, 2 size = None, 3 trails = Trails::default());
 record!(Trails = Trails::default(); 1 length = 0, 2 samples = Vec::new());
 
@@ -97,13 +99,18 @@ impl Trajectory {
         }
         let time = step as f64 * rules.dt;
         let first = self.memo.frames == 0;
+        if first {
+            let emitted = rules.emitters.iter().map(|emitter| &emitter.body);
+            self.memo.optional = Column::used_by(state.bodies.iter().chain(emitted));
+        }
+        let optional = &self.memo.optional;
         let rows = self.memo.rows + state.bodies.len() as u64;
         let tail = tail_of(self.format);
         match self.format {
             Format::Xyz => {
                 self.memo.aliases |= first;
                 let arrays = if self.memo.aliases { XyzArrays::WithAliases } else { XyzArrays::Own };
-                self.stream.append_with(|out| xyz(out, state, Some(time), arrays))?;
+                self.stream.append_with(|out| xyz(out, state, Some(time), arrays, optional))?;
             }
             Format::Gif => {
                 if first {
@@ -115,14 +122,14 @@ impl Trajectory {
             }
             Format::Vtk => {
                 let file = self.vtk_file(self.memo.frames);
-                write_atomically(&file, |out| vtk(out, state))?;
+                write_atomically(&file, |out| vtk(out, state, optional))?;
                 let name = serde_json::Value::from(file.file_name().unwrap_or_default().to_string_lossy());
                 let lead = if first { "{\"file-series-version\": \"1.0\", \"files\": [" } else { "," };
                 let entry = format!("{lead}\n{{\"name\": {name}, \"time\": {time:?}}}");
                 self.stream.append_between(&[], |out| out.write_all(entry.as_bytes()), tail)?;
             }
             _ => {
-                let layout = Layout::of_bodies(state, self.format, true);
+                let layout = Layout::of_bodies(state, optional, self.format, true);
                 let counted = self.format == Format::Npy;
                 match (self.stream.is_empty(), counted) {
                     (true, true) => self.stream.append_between(&layout.head(0), |_| Ok(()), tail)?,
@@ -131,7 +138,11 @@ impl Trajectory {
                 }
                 let head = if counted { layout.head(rows) } else { Vec::new() };
                 let lead = [step as f64, time];
-                self.stream.append_between(&head, |out| layout.write_bodies(out, state, &lead), tail)?;
+                self.stream.append_between(
+                    &head,
+                    |out| layout.write_bodies(out, state, optional, &lead),
+                    tail,
+                )?;
                 self.memo.head = head;
             }
         }

@@ -3,15 +3,16 @@
 use std::ops::Range as Span;
 use std::path::{Path, PathBuf};
 
-use motes_core::{Body, Force, Precision, Progress, Record};
+use motes_core::{Body, Force, Precision, Progress, Real, Record, extras};
 
 use super::builtin::Builtin;
 use super::document::{Node, Origin};
-use super::shapes;
+use super::{keys, shapes};
 use crate::check::{Checked, Complaint, Range};
 use crate::files::{TableOptions, parse_table, read_table};
 use crate::generate::{Context, Layout, Recipe, set_orbiting};
 use crate::limits::MOST_BODIES;
+use crate::settings::mutual_forces;
 use crate::{Column, Settings, State};
 
 /// Where a scene's tables are.
@@ -33,7 +34,7 @@ pub struct Gathered {
 /// The body, with each column that the table has.
 pub fn with_columns(mut body: Body, table: &Node) -> Body {
     for column in Column::ALL {
-        if let Some(value) = table.optional(column.name()) {
+        if let Some(value) = table.child(column.name()).and_then(Node::as_number) {
             column.set(&mut body, value).expect("the keys allow only what a column takes");
         }
     }
@@ -41,22 +42,23 @@ pub fn with_columns(mut body: Body, table: &Node) -> Body {
 }
 
 impl Gathered {
-    pub fn read(root: &Node, home: Home<'_>, range: &Range) -> Result<Self, Complaint> {
-        let groups = root.list("bodies");
+    pub fn read(root: &Node, home: Home<'_>, forces: &[Force], range: &Range) -> Result<Self, Complaint> {
+        let groups = root.list(keys::BODIES);
         let mut promised = 0;
         for (index, group) in groups.iter().enumerate() {
-            promised += group.whole("count");
+            promised += group.whole(keys::COUNT);
             within_limit(promised).map_err(|complaint| in_group(complaint.within("count"), index))?;
         }
-        let gravities = root.list("forces").iter().filter(|force| force.text("type") == "gravity");
-        let g = gravities.map(|gravity| gravity.number("g")).reduce(|a, b| a + b).unwrap_or(1.0).max(0.0);
+        let gravities = mutual_forces(forces).filter(|mutual| !mutual.is_coulomb());
+        let g = gravities.map(|gravity| gravity.constant).reduce(|a, b| a + b).unwrap_or(1.0).max(0.0);
         let mut gathered = Self::default();
         for (index, group) in groups.iter().enumerate() {
-            let context = Context { dimensions: range.dimensions, seed: root.whole("seed"), group: index, g };
+            let context =
+                Context { dimensions: range.dimensions, seed: root.whole(keys::SEED), group: index, g };
             gathered.add(group, home, &context).map_err(|complaint| in_group(complaint, index))?;
         }
         gathered.check(groups, range)?;
-        gathered.warnings.extend(rescaled_overrides(root, gathered.bodies.len()));
+        gathered.warnings.extend(rescaled_overrides(root, forces, gathered.bodies.len()));
         Ok(gathered)
     }
 
@@ -64,25 +66,25 @@ impl Gathered {
         let start = self.bodies.len();
         let template = with_columns(Body::default(), group);
         let (mut recipe, mut numbered) = (None, false);
-        if group.get("shape").is_some() {
-            let count = group.whole("count") as usize;
+        if group.get(keys::SHAPE).is_some() {
+            let count = group.whole(keys::COUNT) as usize;
             let recipe = recipe.insert(shapes::recipe(group, template, context.dimensions)?);
             let doubt = shapes::misplaced_radius(group, recipe, context.dimensions);
             self.warnings.extend(doubt.map(|doubt| in_group(doubt, context.group)));
             self.reserve(count).map_err(|complaint| complaint.within("count"))?;
             self.bodies.resize(start + count, template);
             recipe.fill(&mut self.bodies[start..], context);
-        } else if group.get("file").is_some() {
+        } else if group.get(keys::FILE).is_some() {
             numbered = self
                 .add_file(group, template, home, context)
                 .map_err(|complaint| complaint.within("file"))?;
         } else {
-            self.reserve(group.list("rows").len())?;
-            self.bodies.extend(group.list("rows").iter().map(|row| with_columns(template, row)));
+            self.reserve(group.list(keys::ROWS).len())?;
+            self.bodies.extend(group.list(keys::ROWS).iter().map(|row| with_columns(template, row)));
         }
-        let first = if group.get("id").is_some() { group.whole("id") } else { start as u64 };
+        let first = if group.get(keys::ID).is_some() { group.whole(keys::ID) } else { start as u64 };
         for (index, body) in self.bodies[start..].iter_mut().enumerate() {
-            if !numbered && group.list("rows").get(index).is_none_or(|row| row.get("id").is_none()) {
+            if !numbered && group.list(keys::ROWS).get(index).is_none_or(|row| row.get(keys::ID).is_none()) {
                 let id = (first + index as u64) as f64;
                 Column::Id.set(body, id).map_err(|error| Complaint::new("id", error.to_string()))?;
             }
@@ -99,15 +101,15 @@ impl Gathered {
         home: Home<'_>,
         context: &Context,
     ) -> Result<bool, Complaint> {
-        let name = group.text("file").replace('\\', "/");
+        let name = group.text(keys::FILE).replace('\\', "/");
         let mut options = TableOptions::new(context.dimensions);
         options.defaults = template;
         options.columns = group
-            .get("columns")
+            .get(keys::COLUMN_NAMES)
             .map(|list| list.items().iter().filter_map(Node::as_text).map(String::from).collect());
-        options.frame = group.optional("frame").map(|frame| frame as usize);
+        options.frame = group.optional(keys::FRAME).map(|frame| frame as usize);
         options.one_frame = true;
-        if let Some(lines) = group.get("lines") {
+        if let Some(lines) = group.get(keys::LINES) {
             let lines: Vec<_> =
                 lines.items().iter().filter_map(Node::as_number).map(|n| n as usize).collect();
             let not_two = |_| Complaint::new("", "its `lines` must be two numbers, as in [first, last]");
@@ -154,7 +156,7 @@ impl Gathered {
     /// Checks each solid by itself, then that none overlap.
     pub fn check_solids(&self, root: &Node, settings: &Settings, range: &Range) -> Checked {
         for (index, body) in self.bodies.iter().enumerate() {
-            let placed = |complaint| self.at_body(root.list("bodies"), index, complaint);
+            let placed = |complaint| self.at_body(root.list(keys::BODIES), index, complaint);
             range.solid(body, settings).map_err(placed)?;
         }
         range.apart(&self.bodies).map_err(|complaint| complaint.within("bodies"))
@@ -165,12 +167,12 @@ impl Gathered {
         let number = self.groups.partition_point(|(span, _)| span.end <= index);
         let (group, row) = (&groups[number], index - self.groups[number].0.start);
         let column = complaint.path.as_str();
-        let complaint = match group.list("rows").get(row) {
-            Some(node) if node.get(column).is_some() || group.get(column).is_none() => {
+        let complaint = match group.list(keys::ROWS).get(row) {
+            Some(node) if node.child(column).is_some() || group.child(column).is_none() => {
                 complaint.within(row).within("rows")
             }
-            None if group.get("file").is_some() => {
-                Complaint::new("file", format!("{}, row {}: {complaint}", group.text("file"), row + 1))
+            None if group.get(keys::FILE).is_some() => {
+                Complaint::new("file", format!("{}, row {}: {complaint}", group.text(keys::FILE), row + 1))
             }
             _ => complaint,
         };
@@ -179,9 +181,9 @@ impl Gathered {
 
     /// Gives rings and discs their `orbit`, which needs every body and every force.
     pub fn set_orbits(&mut self, root: &Node, forces: &[Force], range: &Range) -> Checked {
-        let groups = root.list("bodies");
+        let groups = root.list(keys::BODIES);
         for (index, (span, recipe)) in self.groups.iter().enumerate() {
-            let factor = groups[index].number("orbit");
+            let factor = groups[index].number(keys::ORBIT);
             let Some(Recipe { layout: Layout::Ring(ring), template, .. }) =
                 recipe.as_ref().filter(|_| factor != 0.0)
             else {
@@ -210,7 +212,9 @@ impl Gathered {
             if let Some(&[(id, first), (_, second)]) = order.windows(2).find(|pair| pair[0].0 == pair[1].0) {
                 let owner = self.groups.partition_point(|(span, _)| span.end <= first);
                 let (span, _) = &self.groups[owner];
-                let message = if span.contains(&second) && root.list("bodies")[owner].get("file").is_some() {
+                let message = if span.contains(&second)
+                    && root.list(keys::BODIES)[owner].get(keys::FILE).is_some()
+                {
                     let row = first - span.start + 1;
                     format!("row {row} already has the id {id}; of a trajectory, keep the rows of one step")
                 } else {
@@ -218,7 +222,7 @@ impl Gathered {
                         "a body of bodies.{owner} already has the id {id}; a body without one takes its place in the scene, from 0"
                     )
                 };
-                return Err(self.at_body(root.list("bodies"), second, Complaint::new("id", message)));
+                return Err(self.at_body(root.list(keys::BODIES), second, Complaint::new("id", message)));
             }
             self.bodies.sort_unstable_by_key(|body| body.id);
         }
@@ -230,22 +234,29 @@ impl Gathered {
 /// Step 0, rounded as a backend would round it.
 pub fn first_state(mut bodies: Vec<Body>, &Range { precision, dimensions, .. }: &Range) -> State {
     for body in &mut bodies {
-        *body = match precision {
-            Precision::F32 => Body::from(&Record::<f32, 3>::from(&*body)),
-            _ => Body::from(&Record::<f64, 3>::from(&*body)),
-        };
+        match precision {
+            Precision::F32 => round::<f32>(body),
+            _ => round::<f64>(body),
+        }
     }
     let progress = Progress::start(bodies.last().map_or(0, |body| body.id + 1));
     State { dimensions, precision, progress, bodies }
 }
 
+fn round<T: Real>(body: &mut Body) {
+    let layout = extras::Layout::default().with(body);
+    let mut row = vec![T::ZERO; layout.width()];
+    layout.pack(body, &mut row);
+    *body = Body::from(&Record::<T, 3>::from(&*body));
+    layout.unpack(&row, body);
+}
+
 /// `--set steps=10` reads as a promise of ten steps, which `tuned_for` would break unseen.
-fn rescaled_overrides(root: &Node, count: usize) -> Vec<Complaint> {
-    let Some(tuned) = root.optional("tuned_for").filter(|&tuned| tuned != count as f64) else {
+fn rescaled_overrides(root: &Node, forces: &[Force], count: usize) -> Vec<Complaint> {
+    let Some(tuned) = root.optional(keys::TUNED_FOR).filter(|&tuned| tuned != count as f64) else {
         return Vec::new();
     };
-    let contacts =
-        root.list("forces").iter().enumerate().filter(|(_, force)| force.text("type") == "contact");
+    let contacts = forces.iter().enumerate().filter(|(_, force)| matches!(force, Force::Contact(_)));
     let stiffnesses = contacts.map(|(index, _)| format!("forces.{index}.stiffness"));
     let scaled = ["dt".to_owned(), "steps".to_owned()].into_iter().chain(stiffnesses);
     let message = format!(

@@ -59,7 +59,7 @@ impl Builtin {
     /// One line about it.
     pub fn description(&self) -> String {
         super::document::Node::parse(self.text)
-            .map(|root| root.text("description").to_owned())
+            .map(|root| root.text(super::keys::DESCRIPTION).to_owned())
             .unwrap_or_default()
     }
 }

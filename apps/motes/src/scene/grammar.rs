@@ -1,13 +1,16 @@
 //! The terms in which [`keys`](super::keys) describes a scene file.
 
+use motes_core::declare::Sign;
+
+pub const NUMBER: Kind = Kind::Number(Sign::Any);
+pub const POSITIVE: Kind = Kind::Number(Sign::Positive);
+pub const NOT_NEGATIVE: Kind = Kind::Number(Sign::NotNegative);
+pub const SHARE: Kind = Kind::Number(Sign::Share);
+
 #[derive(Clone, Copy)]
 pub enum Kind {
-    /// Any finite number.
-    Number,
-    Positive,
-    NotNegative,
-    /// From 0 to 1.
-    Share,
+    /// A finite number.
+    Number(Sign),
     /// Between these two, inclusive.
     Whole(u64, u64),
     /// `true` or `false`, or 1 or 0.
@@ -35,6 +38,8 @@ pub enum Need {
     Or(&'static str),
 }
 
+/// The reader takes values by these and never by their names, so a mistyped key does not compile.
+#[derive(Clone, Copy)]
 pub struct Key {
     pub name: &'static str,
     pub kind: Kind,

@@ -11,17 +11,19 @@ mod laws;
 mod paths;
 mod schema;
 mod shapes;
+mod text;
 mod view;
 
 use std::path::{Path, PathBuf};
 
-use motes_core::{Precision, Rules};
+use motes_core::Rules;
 
 pub use self::builder::SceneBuilder;
 pub use self::builtin::Builtin;
 
 use self::bodies::{Gathered, Home};
 use self::document::{Node, Origin};
+use self::laws::Laws;
 use crate::check::{self, Complaint, Range};
 use crate::files::{Fingerprint, decode_text, read_text};
 use crate::limits::{LARGEST_SCENE_FILE, MOST_STEPS};
@@ -118,6 +120,12 @@ impl Scene {
         schema::text()
     }
 
+    /// The text of a scene that starts where a world now is. `table` names the file that is to hold its bodies.
+    #[doc(hidden)]
+    pub fn text_of(state: &State, rules: &Rules<'_>, view: &View, table: &str) -> String {
+        text::write(state, rules, view, table)
+    }
+
     /// The built-in's name, or the file's without its extension.
     pub fn name(&self) -> &str {
         &self.name
@@ -196,21 +204,21 @@ impl Scene {
     }
 
     fn build(name: &str, root: &Node, home: Home<'_>) -> Result<(Self, Vec<Complaint>), Complaint> {
-        let precision = if root.text("precision") == "f64" { Precision::F64 } else { Precision::F32 };
-        let range = Range::new(precision, root.whole("dimensions") as usize);
+        let Laws { precision, settings } = Laws::read(root)?;
+        let range = Range::new(precision, root.whole(keys::DIMENSIONS) as usize);
         let view =
-            root.get("view").map(view::read).transpose().map_err(|complaint| complaint.within("view"))?;
+            root.get(keys::VIEW).map(view::read).transpose().map_err(|complaint| complaint.within("view"))?;
         let (view, picture) = view.unwrap_or_default();
 
-        let mut gathered = Gathered::read(root, home, &range)?;
+        let mut gathered = Gathered::read(root, home, &settings.forces, &range)?;
         let fineness =
-            root.optional("tuned_for").map_or(1.0, |tuned| gathered.bodies.len().max(1) as f64 / tuned);
-        let steps = libm::round(root.number("steps") * libm::sqrt(fineness)) as u64;
+            root.optional(keys::TUNED_FOR).map_or(1.0, |tuned| gathered.bodies.len().max(1) as f64 / tuned);
+        let steps = libm::round(root.number(keys::STEPS) * libm::sqrt(fineness)) as u64;
         if steps > MOST_STEPS {
             let message = format!("it scales `steps` to {steps}, past the limit of {MOST_STEPS}");
-            return Err(Complaint::new("tuned_for", message));
+            return Err(Complaint::new(keys::TUNED_FOR.name, message));
         }
-        let settings = laws::settings(root, fineness)?;
+        let settings = laws::tuned(settings, root, fineness)?;
         range.settings(&settings)?;
         gathered.set_orbits(root, &settings.forces, &range)?;
         gathered.check_solids(root, &settings, &range)?;
@@ -219,7 +227,7 @@ impl Scene {
 
         let Gathered { inputs, mut warnings, .. } = gathered;
         warnings.extend(check::advice(&range, &settings, &bodies, steps));
-        let (name, description) = (name.into(), root.text("description").into());
+        let (name, description) = (name.into(), root.text(keys::DESCRIPTION).into());
         let state = bodies::first_state(bodies, &range);
         let scene =
             Self { name, description, state, settings, steps, view, picture, inputs, warnings: Vec::new() };

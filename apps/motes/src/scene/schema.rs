@@ -1,12 +1,13 @@
 //! The [keys](super::keys) as a JSON Schema, for editors.
 
+use motes_core::declare::Sign;
 use serde_json::{Map, Value, json};
 
 use super::grammar::{Keys, Kind, Need, Variant, each};
 use super::keys;
 
 pub fn text() -> String {
-    let mut schema = table(keys::SCENE, None);
+    let mut schema = table(*keys::SCENE, None);
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("Motes scene");
     format!("{schema:#}\n")
@@ -14,10 +15,10 @@ pub fn text() -> String {
 
 fn describe(kind: Kind) -> Value {
     match kind {
-        Kind::Number => json!({ "type": "number" }),
-        Kind::Positive => json!({ "type": "number", "exclusiveMinimum": 0 }),
-        Kind::NotNegative => json!({ "type": "number", "minimum": 0 }),
-        Kind::Share => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
+        Kind::Number(Sign::Any) => json!({ "type": "number" }),
+        Kind::Number(Sign::Positive) => json!({ "type": "number", "exclusiveMinimum": 0 }),
+        Kind::Number(Sign::NotNegative) => json!({ "type": "number", "minimum": 0 }),
+        Kind::Number(Sign::Share) => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
         Kind::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
         Kind::Flag => json!({ "enum": [true, false, 1, 0] }),
         Kind::Text => json!({ "type": "string" }),
@@ -30,7 +31,7 @@ fn describe(kind: Kind) -> Value {
         Kind::Tagged(tag, variants) => json!({ "oneOf": tables(tag, variants).collect::<Vec<_>>() }),
         Kind::Group => {
             let listed = [keys::FILE_GROUP, keys::ROWS_GROUP].map(|keys| table(keys, None));
-            json!({ "oneOf": listed.into_iter().chain(tables("shape", keys::SHAPES)).collect::<Vec<_>>() })
+            json!({ "oneOf": listed.into_iter().chain(tables(keys::SHAPE.name, keys::SHAPES)).collect::<Vec<_>>() })
         }
     }
 }

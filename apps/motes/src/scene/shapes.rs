@@ -3,6 +3,7 @@
 use motes_core::Body;
 
 use super::document::{Node, Origin};
+use super::keys;
 use crate::check::Complaint;
 use crate::generate::{Layout, Recipe, Ring};
 
@@ -10,26 +11,26 @@ use crate::generate::{Layout, Recipe, Ring};
 const STEEPEST: f64 = 20.0;
 
 pub fn recipe(group: &Node, mut template: Body, dimensions: usize) -> Result<Recipe, Complaint> {
-    template.position += group.vector("center");
-    template.velocity += group.vector("velocity");
+    template.position += group.vector(keys::CENTER);
+    template.velocity += group.vector(keys::VELOCITY);
     Ok(Recipe {
         layout: layout(group, dimensions)?,
         template,
-        total_mass: group.instead_of("total_mass", "mass")?,
-        cover: group.instead_of("cover", "radius")?,
-        radius_spread: group.number("radius_spread"),
-        dispersion: group.number("dispersion"),
-        spin: group.number("spin"),
+        total_mass: group.instead_of(keys::TOTAL_MASS, keys::MASS)?,
+        cover: group.instead_of(keys::COVER, keys::RADIUS)?,
+        radius_spread: group.number(keys::RADIUS_SPREAD),
+        dispersion: group.number(keys::DISPERSION),
+        spin: group.number(keys::SPIN),
     })
 }
 
 /// An arena's ball has a `radius`, so it is easily written for the size of a round group too.
 pub fn misplaced_radius(group: &Node, recipe: &Recipe, dimensions: usize) -> Option<Complaint> {
-    let size = ["scale", "outer"].into_iter().find(|&key| group.get(key).is_some())?;
+    let size = [keys::SCALE, keys::OUTER].into_iter().find(|&key| group.get(key).is_some())?;
     let (_, measured_in) = recipe.layout.extent(dimensions);
-    let crowded = group.number("count") * recipe.template.radius.powi(measured_in as i32) > 1.0;
+    let crowded = group.number(keys::COUNT) * recipe.template.radius.powi(measured_in as i32) > 1.0;
     (crowded && recipe.cover.is_none() && group.get(size)?.origin == Origin::Nowhere).then(|| {
-        let shape = group.text("shape");
+        let (shape, size) = (group.text(keys::SHAPE), size.name);
         let message = format!(
             "this is each body's radius, and they do not fit in a {shape} of size 1; its size is `{size}`"
         );
@@ -38,25 +39,27 @@ pub fn misplaced_radius(group: &Node, recipe: &Recipe, dimensions: usize) -> Opt
 }
 
 fn layout(group: &Node, dimensions: usize) -> Result<Layout, Complaint> {
-    let (outer, min, max) = (group.number("outer"), group.vector("min"), group.vector("max"));
+    let (outer, min, max) = (group.number(keys::OUTER), group.vector(keys::MIN), group.vector(keys::MAX));
     let refuse = |key, message: &str| Err(Complaint::new(key, message));
-    match group.text("shape") {
+    match group.text(keys::SHAPE) {
         "box" | "lattice" if (0..dimensions).any(|axis| min[axis] >= max[axis]) => {
             refuse("max", "must be greater than `min` on every axis")
         }
         "box" => Ok(Layout::Box { min, max }),
-        "lattice" => Ok(Layout::Lattice { min, max, jitter: group.number("jitter") }),
+        "lattice" => Ok(Layout::Lattice { min, max, jitter: group.number(keys::JITTER) }),
         "plummer" if dimensions == 2 => {
             refuse("shape", "a Plummer sphere needs dimensions = 3; in a plane, use a disc with `orbit = 1`")
         }
         "plummer" => {
-            let scale = group.number("scale");
-            Ok(Layout::Plummer { scale, outer: group.optional("outer").unwrap_or(10.0 * scale) })
+            let scale = group.number(keys::SCALE);
+            Ok(Layout::Plummer { scale, outer: group.optional(keys::CUTOFF).unwrap_or(10.0 * scale) })
         }
         "ball" if dimensions == 3 => Ok(Layout::Ball { outer }),
         shape => {
-            let inner = if shape == "ring" { group.optional("inner").unwrap_or(0.5 * outer) } else { 0.0 };
-            let [thickness, slope, taper] = ["thickness", "slope", "taper"].map(|key| group.number(key));
+            let inner =
+                if shape == "ring" { group.optional(keys::INNER).unwrap_or(0.5 * outer) } else { 0.0 };
+            let [thickness, slope, taper] =
+                [keys::THICKNESS, keys::SLOPE, keys::TAPER].map(|key| group.number(key));
             if inner >= outer {
                 refuse("inner", &format!("must be less than `outer`, which is {outer}"))
             } else if thickness > 0.0 && dimensions == 2 {

@@ -6,4 +6,6 @@ mod conformance;
 mod display;
 mod emulator;
 mod manual;
+#[path = "../samples/mod.rs"]
+mod samples;
 mod source;

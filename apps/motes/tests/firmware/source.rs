@@ -57,8 +57,9 @@ fn board(text: &str) -> BoardScene {
 fn compiled_source_holds_the_scene_to_the_last_bit() {
     let project = Path::new(env!("CARGO_TARGET_TMPDIR")).join("generated-source");
     let (mut modules, mut prints, mut expected) = (String::new(), String::new(), String::new());
-    for (index, text) in [FORCES, CURVY, SOLIDS, MERGE].into_iter().enumerate() {
-        let (scene, mut board) = (Scene::parse(text).unwrap(), board(text));
+    let scenes = [FORCES, CURVY, SOLIDS, MERGE].map(|text| Scene::parse(text).unwrap());
+    for (index, scene) in scenes.into_iter().chain([crate::samples::scene()]).enumerate() {
+        let mut board = BoardScene::new(&scene).unwrap();
         board.name = "\"quoted\" \\ {braces}\n*/ ü".into();
         let bodies: &[Body] = &scene.state().bodies;
         expected +=
@@ -67,9 +68,13 @@ fn compiled_source_holds_the_scene_to_the_last_bit() {
         prints += &format!("print(&m{index}::SCENES[0]);");
     }
     let main = format!(
-        "use motes_embedded::motes_core::{{Body, Real}};
+        "use motes_embedded::motes_core::{{Body, Real, extras::Layout}};
         fn print<T: Real, const D: usize>(it: &motes_embedded::Scene<T, D>) {{
-            let bodies: Vec<Body> = it.bodies.iter().map(Body::from).collect();
+            let mut bodies: Vec<Body> = it.bodies.iter().map(Body::from).collect();
+            for &(column, numbers) in it.columns {{
+                let layout = Layout::of(column);
+                bodies.iter_mut().enumerate().for_each(|(index, body)| layout.unpack(&numbers[layout.row(index)], body));
+            }}
             println!(\"{{:?}}\", (it.name, it.rules, it.progress, bodies, it.steps));
         }}
         fn main() {{ {prints} }}

@@ -11,7 +11,7 @@ use crate::{assert_near, last_state, scene};
 
 const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     fs::read_to_string(Path::new(DOCS).join(name)).unwrap().replace('\r', "")
 }
 

@@ -2,11 +2,15 @@
 
 mod api;
 mod builtins;
+mod columns;
+mod declared;
 mod docs;
 mod generators;
 mod layers;
 mod measurements;
 mod range;
+#[path = "../samples/mod.rs"]
+mod samples;
 mod scene_files;
 mod simulation;
 mod solids;

@@ -3,7 +3,6 @@
 mod analysis;
 mod grip;
 mod save;
-mod scene_text;
 mod source;
 mod thread;
 mod timeline;

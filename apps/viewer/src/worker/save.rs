@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use motes::Error;
 use motes::files::{Output, check_output, write_atomically, write_state};
 use motes::picture::{self, View};
 use motes::recording::{Recording, Session};
-
-use super::scene_text;
+use motes::{Error, Scene};
 
 /// What to save. A view is the window's.
 #[derive(Clone)]
@@ -63,7 +61,7 @@ impl Saving {
             Self::Scene(view) => {
                 let state = session.simulation_mut().state()?;
                 let table = files[1].file_name().unwrap_or_default().to_string_lossy();
-                let text = scene_text::write(&state, &session.simulation().rules(), view, &table);
+                let text = Scene::text_of(&state, &session.simulation().rules(), view, &table);
                 write_state(&files[1], &state)?;
                 write_atomically(path, |out| out.write_all(text.as_bytes()))?;
                 format!("Its bodies are in {table}.")

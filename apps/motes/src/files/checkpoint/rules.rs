@@ -1,122 +1,174 @@
-//! The tags and defaults of the rules. None of them may ever change.
+//! The rules in a checkpoint, encoded as they are declared.
 
-use motes_core::*;
+use motes_core::declare::{Construction, Declared, Slot, Structure};
+use motes_core::glam::DVec3;
+use motes_core::{Body, Precision};
 
-use super::value::{Taken, Value, choice, put_field, record, unknown, untagged, variant};
-use crate::Settings;
-use crate::glam::DVec3;
+use super::value::{Taken, Value, each_field, put_field, unknown, variant};
+use crate::settings::Part;
+use crate::{Column, Settings};
 
-const ORIGIN: DVec3 = DVec3::ZERO;
-const NOWHERE: Shape = Shape::Ball { center: ORIGIN, radius: 0.0 };
-
-fn default_charges() -> Charges {
-    let mut charges = Charges::DEFAULT;
-    (charges.timeshare, charges.recombine) = (4, 0.0);
-    charges
-}
-
-record!(Settings = Settings::from(Rules::new(0.0, &[])); 1 dt = 0.0, 2 integrator = Integrator::Euler, 3 forces = Vec::new(),
-    4 arena = None, 5 escape = None, 6 collisions = None, 7 conductors = Vec::new(),
-    8 charges = default_charges(), 9 emitters = Vec::new());
-record!(Arena = Arena::new(NOWHERE); 1 shape = NOWHERE, 2 restitution = 1.0);
-record!(Conductor = Conductor::new(NOWHERE); 1 shape = NOWHERE, 2 velocity = ORIGIN, 3 since = 0);
-record!(Charges = Charges::DEFAULT; 1 timeshare = 4, 2 recombine = 0.0);
-record!(Emitter = Emitter::new(1, Body::default()); 1 every = 1, 2 body = Body::default());
-record!(Body = Body::default(); 1 id = 0, 2 position = ORIGIN, 3 velocity = ORIGIN, 4 mass = 1.0,
-    5 radius = 0.0, 6 charge = 0.0, 7 turn = 0.0, 8 half = ORIGIN, 9 fixed = false, 10 parent = None);
-record!(Curvy = Curvy::new(CurvyRules::Conserving); 1 rules = CurvyRules::Conserving,
-    2 transfer = Transfer::StitchedRoot);
-record!(Solids = Solids::DEFAULT; 1 bin = 16.0, 2 restitution = 0.0);
-
-record!(Wind = Wind::new(ORIGIN); 1 force = ORIGIN);
-record!(Weight = Weight::new(ORIGIN); 1 acceleration = ORIGIN);
-record!(Attractor = Attractor::new(ORIGIN, 0.0); 1 at = ORIGIN, 2 mass = 0.0, 3 g = 1.0,
-    4 softening = Softening::None);
-record!(Electric = Electric::new(ORIGIN); 1 field = ORIGIN);
-record!(Leash = Leash::new(0.0, 0.0); 1 radius = 0.0, 2 stiffness = 0.0, 3 at = ORIGIN);
-record!(Drag = Drag::new(0.0); 1 rate = 0.0);
-record!(Gas = Gas::new(0.0, 0.0, 0.0); 1 rate = 0.0, 2 gm = 0.0, 3 lag = 0.0, 4 at = ORIGIN);
-record!(Mutual = Mutual::gravity(1.0); 1 constant = 1.0, 2 softening = Softening::None,
-    3 solver = Solver::Auto, 4 theta = None; elsewhere coulomb);
-record!(Contact = Contact::new(0.0, 0.0); 1 stiffness = 0.0, 2 damping = 0.0, 3 sticky = true);
-record!(Floor = Floor::new(0.0, None); 1 length = 0.0, 2 ceiling = None);
-record!(Plummer = Plummer::new(0.0); 1 length = 0.0);
-record!(Spline = Spline::new(0.0); 1 length = 0.0);
-
-choice!(Precision; 1 F32, 2 F64);
-choice!(Integrator; 1 Euler, 2 Leapfrog, 3 Yoshida4);
-choice!(Solver; 1 Auto, 2 Direct, 3 Pyramid);
-choice!(Softening; 1 None, 2 Floor(law), 3 Plummer(law), 4 Spline(law));
-choice!(Collisions; 1 Curvy(settings), 2 Solid(settings), 3 Merge);
-choice!(CurvyRules; 1 Conserving, 2 Curls, 3 Wezorek);
-choice!(Transfer; 1 Linear, 2 Inversion, 3 Ratio, 4 StitchedAngle, 5 StitchedSine, 6 StitchedRoot);
-
-impl Value for Force {
+impl Value for Settings {
     fn put(&self, out: &mut Vec<u8>) {
-        let (tag, law) = match self {
-            Self::Wind(law) => (1, law.encoded()),
-            Self::Weight(law) => (2, law.encoded()),
-            Self::Attractor(law) => (3, law.encoded()),
-            Self::Electric(law) => (4, law.encoded()),
-            Self::Leash(law) => (5, law.encoded()),
-            Self::Drag(law) => (6, law.encoded()),
-            Self::Gas(law) => (7, law.encoded()),
-            Self::Mutual(law) => (if law.is_coulomb() { 9 } else { 8 }, law.encoded()),
-            Self::Contact(law) => (10, law.encoded()),
-            other => untagged(other),
-        };
-        put_field(out, tag, |out| out.extend(law));
-    }
-
-    fn take(bytes: &[u8]) -> Taken<Self> {
-        let (tag, law) = variant(bytes)?;
-        match tag {
-            1 => Value::take(law).map(Self::Wind),
-            2 => Value::take(law).map(Self::Weight),
-            3 => Value::take(law).map(Self::Attractor),
-            4 => Value::take(law).map(Self::Electric),
-            5 => Value::take(law).map(Self::Leash),
-            6 => Value::take(law).map(Self::Drag),
-            7 => Value::take(law).map(Self::Gas),
-            8 => Value::take(law).map(Self::Mutual),
-            9 => Mutual::take(law).map(|read| {
-                let mut law = Mutual::coulomb(read.constant);
-                (law.softening, law.solver, law.theta) = (read.softening, read.solver, read.theta);
-                Self::Mutual(law)
-            }),
-            10 => Value::take(law).map(Self::Contact),
-            _ => Err(unknown("Force", tag)),
-        }
-    }
-}
-
-impl Value for Shape {
-    fn put(&self, out: &mut Vec<u8>) {
-        match self {
-            Self::Box { min, max } => {
-                put_field(out, 1, |out| out.extend([min.encoded(), max.encoded()].concat()))
-            }
-            Self::Ball { center, radius } => {
-                put_field(out, 2, |out| out.extend([center.encoded(), radius.encoded()].concat()));
-            }
-            other => untagged(other),
+        for ((field, part), (_, default)) in self.clone().parts().into_iter().zip(Self::blank().parts()) {
+            encoded_part(part).put_unless(&encoded_part(default), field.tag, out);
         }
     }
 
     fn take(bytes: &[u8]) -> Taken<Self> {
-        let (tag, field) = variant(bytes)?;
-        let (first, rest) = field.split_at(field.len().min(24));
-        match tag {
-            1 => Ok(Self::Box { min: Value::take(first)?, max: Value::take(rest)? }),
-            2 => Ok(Self::Ball { center: Value::take(first)?, radius: Value::take(rest)? }),
-            _ => Err(unknown("Shape", tag)),
+        let mut settings = Self::blank();
+        each_field(bytes, |tag, bytes| {
+            let found = settings.parts().into_iter().find(|(field, _)| field.tag == tag);
+            match found.ok_or_else(|| unknown("Settings", tag))?.1 {
+                Part::One(slot) => take(slot, bytes),
+                Part::Table(number, _) => take(number.slot(), bytes),
+                Part::List(list, _) => {
+                    Vec::<Vec<u8>>::take(bytes)?.iter().try_for_each(|item| take(list.push_blank(), item))
+                }
+            }
+        })?;
+        Ok(settings)
+    }
+}
+
+impl Value for Precision {
+    fn put(&self, out: &mut Vec<u8>) {
+        out.extend(encoded({ *self }.slot()));
+    }
+
+    fn take(bytes: &[u8]) -> Taken<Self> {
+        let mut precision = Self::BLANK;
+        take(precision.slot(), bytes).map(|()| precision)
+    }
+}
+
+fn encoded_part(part: Part<'_>) -> Vec<u8> {
+    match part {
+        Part::One(slot) => encoded(slot),
+        Part::Table(number, _) => number.encoded(),
+        Part::List(list, _) => list.slots().into_iter().map(encoded).collect::<Vec<_>>().encoded(),
+    }
+}
+
+fn encoded(slot: Slot<'_>) -> Vec<u8> {
+    let mut out = Vec::new();
+    match slot {
+        Slot::Number(number) => number.put(&mut out),
+        Slot::Vector(vector) => vector.put(&mut out),
+        Slot::Flag(flag) => flag.put(&mut out),
+        Slot::Whole(whole) => out.extend(&whole.get().to_le_bytes()[..whole.size()]),
+        Slot::Body(body) => body.put(&mut out),
+        Slot::Optional(option) => option.content().map(encoded).put(&mut out),
+        Slot::Structure(structure) => put_structure(structure, &mut out),
+        Slot::Choice(choice) => put_field(&mut out, choice.tag(), |out| {
+            choice.content().into_iter().for_each(|content| put_structure(content, out));
+        }),
+    }
+    out
+}
+
+fn put_structure(structure: &mut dyn Structure, out: &mut Vec<u8>) {
+    let (form, mut defaults) = (structure.form(), Vec::new());
+    structure.with_copy(&mut |blank| {
+        blank.reset();
+        defaults.extend((0..form.fields.len()).map(|index| encoded(blank.field(index))));
+    });
+    for (index, (field, default)) in form.fields.iter().zip(&defaults).enumerate() {
+        let bytes = encoded(structure.field(index));
+        match form.construction {
+            Construction::Literal => out.extend(bytes),
+            _ => bytes.put_unless(default, field.tag, out),
         }
+    }
+}
+
+fn take(slot: Slot<'_>, bytes: &[u8]) -> Taken<()> {
+    match slot {
+        Slot::Number(number) => *number = Value::take(bytes)?,
+        Slot::Vector(vector) => *vector = Value::take(bytes)?,
+        Slot::Flag(flag) => *flag = Value::take(bytes)?,
+        Slot::Whole(whole) if bytes.len() != whole.size() => return Err("a number has the wrong size".into()),
+        Slot::Whole(whole) => whole.set(bytes.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte))),
+        Slot::Body(body) => *body = Value::take(bytes)?,
+        Slot::Optional(option) => match bytes.get(1..) {
+            Some(content) => take(option.fill(), content)?,
+            None => option.clear(),
+        },
+        Slot::Structure(structure) => take_structure(structure, bytes)?,
+        Slot::Choice(choice) => {
+            let (tag, bytes) = variant(bytes)?;
+            let found = choice.variants().iter().find(|variant| variant.tag == tag);
+            choice.choose(found.ok_or_else(|| unknown(choice.type_name(), tag))?);
+            choice.content().map_or(Ok(()), |content| take_structure(content, bytes))?;
+        }
+    }
+    Ok(())
+}
+
+fn take_structure(structure: &mut dyn Structure, mut bytes: &[u8]) -> Taken<()> {
+    let form = structure.form();
+    structure.reset();
+    if form.construction != Construction::Literal {
+        return each_field(bytes, |tag, bytes| {
+            let index = form.fields.iter().position(|field| field.tag == tag);
+            take(structure.field(index.ok_or_else(|| unknown(form.name, tag))?), bytes)
+        });
+    }
+    for index in 0..form.fields.len() {
+        let (own, rest) = bytes.split_at(encoded(structure.field(index)).len().min(bytes.len()));
+        take(structure.field(index), own)?;
+        bytes = rest;
+    }
+    if bytes.is_empty() { Ok(()) } else { Err(format!("its {} has the wrong size", form.name)) }
+}
+
+/// Release 1's fields have tags of their own. Each later column is an `f64` under the tag that it has in a state.
+impl Value for Body {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.id.put_unless(&0, 1, out);
+        self.position.put_unless(&DVec3::ZERO, 2, out);
+        self.velocity.put_unless(&DVec3::ZERO, 3, out);
+        self.mass.put_unless(&1.0, 4, out);
+        self.radius.put_unless(&0.0, 5, out);
+        self.charge.put_unless(&0.0, 6, out);
+        self.turn.put_unless(&0.0, 7, out);
+        self.half.put_unless(&DVec3::ZERO, 8, out);
+        self.fixed.put_unless(&false, 9, out);
+        self.parent.put_unless(&None, 10, out);
+        for column in Column::optional() {
+            column.get(self).put_unless(&column.default_value(), column.form().field.tag, out);
+        }
+    }
+
+    fn take(bytes: &[u8]) -> Taken<Self> {
+        let mut body = Self::default();
+        each_field(bytes, |tag, bytes| {
+            match tag {
+                1 => body.id = Value::take(bytes)?,
+                2 => body.position = Value::take(bytes)?,
+                3 => body.velocity = Value::take(bytes)?,
+                4 => body.mass = Value::take(bytes)?,
+                5 => body.radius = Value::take(bytes)?,
+                6 => body.charge = Value::take(bytes)?,
+                7 => body.turn = Value::take(bytes)?,
+                8 => body.half = Value::take(bytes)?,
+                9 => body.fixed = Value::take(bytes)?,
+                10 => body.parent = Value::take(bytes)?,
+                _ => {
+                    let column = Column::optional().find(|column| column.form().field.tag == tag);
+                    let column = column.ok_or_else(|| unknown("Body", tag))?;
+                    column.set(&mut body, Value::take(bytes)?).map_err(|error| error.to_string())?;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(body)
     }
 }
 
 #[test]
 fn settings_hold_every_field_of_the_rules() {
-    use super::value::{assert_fields, field_names};
-    let rules = Rules::new(0.0, &[]);
-    assert_fields(&rules, &field_names(&Settings::from(rules)));
+    let mut settings = Settings::blank();
+    let declared = settings.parts().map(|(field, _)| field.name);
+    super::value::assert_fields(&settings.rules(), &declared);
 }

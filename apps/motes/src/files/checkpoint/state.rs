@@ -1,5 +1,7 @@
 //! A state as a checkpoint holds it: its counters, then its bodies one column at a time.
 
+use motes_core::declare::PARENT_TAG;
+
 use super::value::{Taken, Value, each_field, put_field, record, unknown};
 use crate::files::MAX_BODIES;
 use crate::{Body, Column, Precision, Progress, State};
@@ -7,27 +9,9 @@ use crate::{Body, Column, Precision, Progress, State};
 record!(Progress = Progress::default(); 1 step = 0, 2 next_id = 0, 3 escaped = 0, 4 recombined = 0,
     5 emitted = 0, 6 merged = 0, 7 stalled = 0);
 
-const IDS: u16 = 16;
-const PARENTS: u16 = 31;
-const COLUMNS: [(u16, Column); 14] = {
-    use Column::*;
-    [
-        (17, X),
-        (18, Y),
-        (19, Z),
-        (20, Vx),
-        (21, Vy),
-        (22, Vz),
-        (23, Mass),
-        (24, Radius),
-        (25, Charge),
-        (26, Turn),
-        (27, Hx),
-        (28, Hy),
-        (29, Hz),
-        (30, Fixed),
-    ]
-};
+const IDS: u16 = Column::Id.form().field.tag;
+/// All but the ids.
+const COLUMNS: &[Column] = Column::ALL.split_at(1).1;
 
 /// A [`State`] in no more memory than its file takes. For dust that is a quarter of what [`Body`]s would.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,8 +66,8 @@ impl Packed {
     pub fn push(&mut self, body: &Body) {
         let count = self.ids.len();
         self.ids.push(body.id);
-        for ((_, column), numbers) in COLUMNS.iter().zip(&mut self.columns) {
-            numbers.push(column.get(body), column.get(&Body::default()), count);
+        for (column, numbers) in COLUMNS.iter().zip(&mut self.columns) {
+            numbers.push(column.get(body), column.default_value(), count);
         }
         if body.parent.is_some() || !self.parents.is_empty() {
             self.parents.resize(count, None);
@@ -95,7 +79,7 @@ impl Packed {
         self.ids.iter().enumerate().map(|(index, &id)| {
             let mut body = Body::default();
             (body.id, body.parent) = (id, self.parents.get(index).copied().flatten());
-            for ((_, column), numbers) in COLUMNS.iter().zip(&self.columns) {
+            for (column, numbers) in COLUMNS.iter().zip(&self.columns) {
                 numbers.get(index).into_iter().for_each(|value| column.set_unchecked(&mut body, value));
             }
             body
@@ -117,8 +101,8 @@ impl Packed {
     }
 
     fn take_column(&mut self, tag: u16, field: &[u8]) -> Taken<()> {
-        let place = COLUMNS.iter().position(|&(known, _)| known == tag);
-        if place.is_none() && tag != PARENTS {
+        let place = COLUMNS.iter().position(|column| column.form().field.tag == tag);
+        if place.is_none() && tag != PARENT_TAG {
             return Err(unknown("State", tag));
         }
         let width = [4, 8].into_iter().find(|width| width * self.ids.len() == field.len());
@@ -131,11 +115,11 @@ impl Packed {
             self.parents = cells.map(parent).collect::<Taken<_>>()?;
             return Ok(());
         };
-        let (column, mut trial, mut numbers) = (COLUMNS[place].1, Body::default(), Numbers::Defaults);
+        let (column, mut trial, mut numbers) = (COLUMNS[place], Body::default(), Numbers::Defaults);
         for (count, (id, bytes)) in self.ids.iter().zip(cells).enumerate() {
             let value = if bytes.len() == 4 { f32::take(bytes)?.into() } else { f64::take(bytes)? };
             column.set(&mut trial, value).map_err(|error| format!("body {id}: {error}"))?;
-            numbers.push(value, column.get(&Body::default()), count);
+            numbers.push(value, column.default_value(), count);
         }
         self.columns[place] = numbers;
         Ok(())
@@ -159,17 +143,25 @@ impl Value for Packed {
         precision.put_unless(&Precision::F32, 2, out);
         progress.put_unless(&Progress::default(), 3, out);
         put_field(out, IDS, |out| ids.iter().for_each(|id| id.put(out)));
-        for (&(tag, _), numbers) in COLUMNS.iter().zip(columns) {
-            match numbers {
-                Numbers::Defaults => {}
-                Numbers::Narrow(all) => put_field(out, tag, |out| all.iter().for_each(|one| one.put(out))),
-                Numbers::Wide(all) => put_field(out, tag, |out| all.iter().for_each(|one| one.put(out))),
+        let put_columns = |optional: bool, out: &mut Vec<u8>| {
+            let columns = COLUMNS.iter().zip(columns).filter(|(column, _)| column.is_optional() == optional);
+            for (tag, numbers) in columns.map(|(column, numbers)| (column.form().field.tag, numbers)) {
+                match numbers {
+                    Numbers::Defaults => {}
+                    Numbers::Narrow(all) => {
+                        put_field(out, tag, |out| all.iter().for_each(|one| one.put(out)))
+                    }
+                    Numbers::Wide(all) => put_field(out, tag, |out| all.iter().for_each(|one| one.put(out))),
+                }
             }
-        }
+        };
+        // Tags ascend, and that of the parents lies between release 1's columns and the later ones.
+        put_columns(false, out);
         if !parents.is_empty() {
             let numbers = parents.iter().map(|parent| parent.map_or(0, |index| u32::from(index) + 1));
-            put_field(out, PARENTS, |out| numbers.for_each(|number| number.put(out)));
+            put_field(out, PARENT_TAG, |out| numbers.for_each(|number| number.put(out)));
         }
+        put_columns(true, out);
     }
 
     fn take(bytes: &[u8]) -> Taken<Self> {
@@ -184,7 +176,7 @@ impl Value for Packed {
             }
             Ok(())
         })?;
-        let flat = |body: Body| [body.position.z, body.velocity.z, body.half.z] == [0.0; 3];
+        let flat = |body: Body| COLUMNS.iter().all(|column| column.exists_in(2) || column.get(&body) == 0.0);
         if !(state.dimensions == 3 || state.dimensions == 2 && state.bodies().all(flat)) {
             return Err("its bodies do not fit its number of dimensions".into());
         }
@@ -195,10 +187,17 @@ impl Value for Packed {
     }
 }
 
-#[test]
-fn every_field_of_a_body_has_a_column() {
-    let stored =
-        ["id", "position", "velocity", "mass", "radius", "charge", "turn", "half", "fixed", "parent"];
-    super::value::assert_fields(&Body::default(), &stored);
-    assert_eq!(COLUMNS.map(|(_, column)| column), Column::ALL[1..]);
+impl Value for Column {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.form().field.tag.put(out);
+    }
+
+    fn take(bytes: &[u8]) -> Taken<Self> {
+        let tag = u16::take(bytes)?;
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|column| column.form().field.tag == tag)
+            .ok_or_else(|| unknown("list of columns", tag))
+    }
 }

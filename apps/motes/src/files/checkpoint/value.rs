@@ -1,5 +1,6 @@
 //! The tagged encoding inside a checkpoint. Each value has one encoding, so it can also be hashed.
 
+#[cfg(test)]
 use std::fmt::Debug;
 
 use crate::glam::{DVec2, DVec3};
@@ -64,11 +65,6 @@ pub(crate) fn unknown(what: &str, tag: u16) -> String {
     format!("its {what} has a field {tag}, which only a newer version of Motes knows")
 }
 
-/// Every simulation encodes its rules as it starts, so any test of a new variant comes here if it has no tag.
-pub(crate) fn untagged(variant: &dyn Debug) -> ! {
-    unreachable!("{variant:?} has no tag in the checkpoint format")
-}
-
 /// A struct that another crate keeps open to new fields cannot be taken apart whole, but it prints whole.
 #[cfg(test)]
 pub(crate) fn field_names(value: &dyn Debug) -> Vec<String> {
@@ -88,11 +84,11 @@ pub(crate) fn assert_fields(value: &dyn Debug, stored: &[impl AsRef<str>]) {
 /// Encodes a struct as its fields. The defaults are written out here, since they belong to the format and
 /// must not follow the type's own. It adds a test, named for the struct, that fails if a field is left out.
 macro_rules! record {
-    ($type:ident = $blank:expr; $($tag:literal $field:ident = $default:expr),+ $(; elsewhere $other:ident)?) => {
+    ($type:ident = $blank:expr; $($tag:literal $field:ident = $default:expr),+) => {
         #[test]
         #[allow(non_snake_case, reason = "it takes the struct's name")]
         fn $type() {
-            let stored = [$(stringify!($field),)+ $(stringify!($other))?];
+            let stored = [$(stringify!($field),)+];
             $crate::files::checkpoint::value::assert_fields(&$blank, &stored);
         }
 
@@ -135,8 +131,6 @@ macro_rules! choice {
             fn put(&self, out: &mut Vec<u8>) {
                 match self {
                     $(Self::$variant $(($inner))? => put_field(out, $tag, |_out| { $($inner.put(_out))? }),)+
-                    #[allow(unreachable_patterns, reason = "not every enum is open to new variants")]
-                    other => $crate::files::checkpoint::value::untagged(other),
                 }
             }
 

@@ -1,6 +1,6 @@
 //! The rows of one frame of XYZ or of a LAMMPS dump, whose columns may need converting to ours.
 
-use super::builder::{POSITION, VELOCITY};
+use super::builder::{POSITION, VELOCITY, unreadable};
 use super::cells::{self, SPACES, shown};
 use super::{Builder, frames, number};
 use crate::glam::{DAffine3, DVec3};
@@ -122,7 +122,7 @@ impl Frame<'_> {
         };
         let value = |index: usize| {
             let flag = || number::flag(row[index]).filter(|_| bound[index] == Some(Column::Fixed));
-            let value = number::parse(row[index]).or_else(flag);
+            let value = number::parse(row[index]).or_else(flag).or_else(|| unreadable(bound[index]?));
             value.ok_or_else(|| refuse(index, format!("{} is not a number", shown(row[index]))))
         };
         let mut body = builder.options.defaults;

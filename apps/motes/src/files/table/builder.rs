@@ -1,5 +1,6 @@
 //! What all kinds of table share: the meaning of names, the checks on values, and the wording of places.
 
+use std::cell::Cell;
 use std::fmt::Display;
 
 use super::{MAX_COLUMNS, Table, TableOptions, cells, header};
@@ -18,11 +19,23 @@ pub(super) struct Builder<'a> {
     pub table: Table,
     /// The places of the columns whose names are unknown, and that hold numbers as far as the reader knows.
     pub unknown: Vec<usize>,
+    /// The optional columns with an invalid value, as bits: in the row being read, and in those that were kept.
+    /// Release 1 ignored such a column, so it is still no error.
+    invalid_in_row: Cell<u64>,
+    invalid: u64,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(name: &'a str, whole: &'a str, options: &'a TableOptions) -> Self {
-        Self { name, whole, options, table: Table::default(), unknown: Vec::new() }
+        Self {
+            name,
+            whole,
+            options,
+            table: Table::default(),
+            unknown: Vec::new(),
+            invalid_in_row: Cell::new(0),
+            invalid: 0,
+        }
     }
 
     pub fn chosen_lines(&self) -> Result<&'a str, Error> {
@@ -70,6 +83,13 @@ impl<'a> Builder<'a> {
         for name in names {
             let column = Column::parse(header::without_unit(name));
             let shown = cells::shown(name);
+            if let Some(column) =
+                column.filter(|&column| column.is_optional() && bound.contains(&Some(column)))
+            {
+                self.warn(format_args!("the column {shown} is ignored, as an earlier one gives {column}"));
+                bound.push(None);
+                continue;
+            }
             if let Some(column) = column {
                 if let Some(first) = bound.iter().position(|&other| other == Some(column)) {
                     let (first, second) = (first + 1, bound.len() + 1);
@@ -108,13 +128,18 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn set(&self, body: &mut Body, column: Column, value: f64) -> Result<(), Error> {
-        match column.exists_in(self.options.dimensions) {
+        let outcome = match column.exists_in(self.options.dimensions) {
             true => column.set(body, value),
             false if value == 0.0 => Ok(()),
             false => {
                 Err(Error::input(format!("{column} is {value:?} in a flat scene: set `dimensions = 3`")))
             }
+        };
+        if outcome.is_err() && column.is_optional() {
+            self.invalid_in_row.update(|bits| bits | 1 << column as u32);
+            return Ok(());
         }
+        outcome
     }
 
     #[inline]
@@ -124,10 +149,21 @@ impl<'a> Builder<'a> {
         }
         self.table.bodies.try_reserve(1).map_err(|error| self.error("", error))?;
         self.table.bodies.push(body);
+        self.invalid |= self.invalid_in_row.get();
         Ok(())
     }
 
     pub fn finish(mut self) -> Result<Table, Error> {
+        let invalid = self.invalid;
+        for column in Column::optional().filter(|&column| invalid & 1 << column as u32 != 0) {
+            let default = column.get(&self.options.defaults);
+            self.table.bodies.iter_mut().for_each(|body| column.set_unchecked(body, default));
+            self.table.columns.retain(|&known| known != column);
+            self.warn(format_args!(
+                "the column `{column}` is ignored, as not every value is {}",
+                column.rule()
+            ));
+        }
         let rows = self.table.bodies.len();
         let placed = self.options.defaults.position != DVec3::ZERO
             || POSITION.iter().any(|column| self.table.columns.contains(column));
@@ -144,4 +180,9 @@ impl<'a> Builder<'a> {
         }
         Ok(self.table)
     }
+}
+
+/// What stands for a cell that is no number, if that is no error: a value that [`Builder::set`] finds invalid.
+pub(super) fn unreadable(column: Column) -> Option<f64> {
+    column.is_optional().then_some(f64::NAN)
 }

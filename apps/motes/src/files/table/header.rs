@@ -41,7 +41,7 @@ fn with_units_joined(cells: &[&str], delimiter: u8) -> Vec<String> {
 fn known_columns(names: &[&str]) -> usize {
     let column = |name: &&str| Column::parse(without_unit(name)).or_else(|| paraview::coordinate(name));
     let columns: Vec<_> = names.iter().filter_map(column).collect();
-    Column::ALL.iter().filter(|column| columns.contains(column)).count()
+    Column::ALL.iter().filter(|column| !column.is_optional() && columns.contains(column)).count()
 }
 
 pub(super) fn numbers(cells: &[&str]) -> usize {

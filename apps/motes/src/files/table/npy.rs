@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder<'_>) -> Result<(), Error>
         let mut body = builder.options.defaults;
         for (field, column) in array.fields.iter().zip(&bound) {
             let Some(column) = *column else { continue };
-            let value = field.kind.value(bytes(field));
+            let value = field.kind.value(bytes(field)).or_else(|| super::builder::unreadable(column));
             let value =
                 value.ok_or_else(|| Error::input(format!("{column} must hold integers, float32 or float64")));
             let set = value.and_then(|value| builder.set(&mut body, column, value));

@@ -1,5 +1,6 @@
 //! The rows of a text table.
 
+use super::builder::unreadable;
 use super::cells::{self, shown};
 use super::frames::Steps;
 use super::header::{self, Header};
@@ -150,7 +151,9 @@ impl<'a> Rows<'a, '_> {
             let Some(column) = *column else { continue };
             let here = |builder: &Builder<'_>| builder.place_of_cell(cell, index, &self.header.names);
             let flag = || number::flag(cell).filter(|_| column == Column::Fixed);
-            if let Some(value) = number::parse(cell).or_else(flag) {
+            if let Some(value) =
+                number::parse(cell).or_else(flag).or_else(|| unreadable(column).filter(|_| !cell.is_empty()))
+            {
                 self.marks.note(cell, index);
                 builder.set(&mut body, column, value).map_err(|error| builder.error(here(builder), error))?;
             } else if !cell.is_empty() {

@@ -11,15 +11,16 @@ use crate::check::Complaint;
 
 pub fn scene(root: &mut Node) -> Result<(), Complaint> {
     // A newer file may have keys that this release would call misspelt, so this comes first.
-    if let Some(format) = root.optional("format").filter(|&format| format > keys::FORMAT as f64) {
-        let message = format!("this release reads format {}, not {format}; update Motes", keys::FORMAT);
+    if let Some(format) = root.optional(keys::FORMAT).filter(|&format| format > keys::NEWEST_FORMAT as f64) {
+        let message =
+            format!("this release reads format {}, not {format}; update Motes", keys::NEWEST_FORMAT);
         return Err(Complaint::new("format", message));
     }
-    if let Some(dimensions) = root.get("dimensions") {
+    if let Some(dimensions) = root.get(keys::DIMENSIONS) {
         whole(&dimensions.value, 2, 3).map_err(|message| Complaint::new("dimensions", message))?;
     }
-    let dimensions = root.optional("dimensions").map_or(2, |dimensions| dimensions as usize);
-    Conformer { dimensions }.table(root, keys::SCENE, None)
+    let dimensions = root.optional(keys::DIMENSIONS).map_or(2, |dimensions| dimensions as usize);
+    Conformer { dimensions }.table(root, *keys::SCENE, None)
 }
 
 struct Conformer {
@@ -42,15 +43,11 @@ impl Conformer {
     }
 
     fn plain(&self, value: &mut Value, kind: Kind) -> Result<(), String> {
-        let bounded = |holds: fn(f64) -> bool, wanted: &str| match number(value)? {
-            number if holds(number) => Ok(()),
-            number => Err(format!("must be {wanted}, not {number:?}")),
-        };
         match (kind, &*value) {
-            (Kind::Number, _) => number(value).map(drop),
-            (Kind::Positive, _) => bounded(|number| number > 0.0, "positive"),
-            (Kind::NotNegative, _) => bounded(|number| number >= 0.0, "zero or more"),
-            (Kind::Share, _) => bounded(|number| (0.0..=1.0).contains(&number), "from 0 to 1"),
+            (Kind::Number(sign), _) => match number(value)? {
+                number if sign.allows(number) => Ok(()),
+                number => Err(format!("must be {}, not {number:?}", sign.words())),
+            },
             (Kind::Whole(least, most), _) => {
                 whole(value, least, most).map(|whole| *value = Value::Whole(whole))
             }
@@ -86,11 +83,11 @@ impl Conformer {
     }
 
     fn group(&self, node: &mut Node) -> Result<(), Complaint> {
-        let sources = ["file", "rows", "shape"];
-        match sources.map(|name| node.get(name).is_some()) {
+        let sources = [keys::FILE, keys::ROWS, keys::SHAPE].map(|key| key.name);
+        match sources.map(|name| node.child(name).is_some()) {
             [true, false, false] => self.table(node, keys::FILE_GROUP, None),
             [false, true, false] => self.table(node, keys::ROWS_GROUP, None),
-            [false, false, true] => self.tagged(node, "shape", keys::SHAPES),
+            [false, false, true] => self.tagged(node, keys::SHAPE.name, keys::SHAPES),
             [false, false, false] => {
                 let message =
                     "a group needs one of `file`, `rows` and `shape`, as in rows = [{ x = 1, vy = 1 }]";
@@ -102,7 +99,7 @@ impl Conformer {
 
     fn tagged(&self, node: &mut Node, tag: &'static str, variants: &[Variant]) -> Result<(), Complaint> {
         let names = variants.iter().map(|variant| variant.name);
-        let Some(chosen) = node.get(tag) else {
+        let Some(chosen) = node.child(tag) else {
             return Err(missing(node, &[tag], &format!("`{tag}` is missing; {}", suggest("", names))));
         };
         let index = word(&chosen.value, names).map_err(|message| Complaint::new(tag, message))?;
@@ -135,7 +132,7 @@ impl Conformer {
 }
 
 fn unknown(name: &str, keys: Keys, tag: Option<&str>) -> Complaint {
-    let advice = if each(keys::SCENE).any(|key| key.name == name) {
+    let advice = if each(*keys::SCENE).any(|key| key.name == name) {
         format!("`{name}` belongs at the top of the file, above every [table]")
     } else if name == "type" {
         "is a [[forces]] header missing above it?".into()

@@ -5,6 +5,7 @@ mod syntax;
 use motes_core::glam::DVec3;
 use toml::de::{DeTable, DeValue};
 
+use super::grammar::Key;
 use crate::check::Complaint;
 
 /// The most parts in the key of an override. No scene is deeper.
@@ -124,7 +125,7 @@ impl Node {
         let (mut node, mut origin) = (self, self.origin);
         for name in path.split('.') {
             let item = name.parse().ok().and_then(|index: usize| node.items().get(index));
-            match item.or_else(|| node.get(name)) {
+            match item.or_else(|| node.child(name)) {
                 Some(child) if child.origin != Origin::Nowhere => (node, origin) = (child, child.origin),
                 _ => break,
             }
@@ -140,8 +141,8 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { &[] }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.entries().iter().find(|(known, _)| known == name).map(|(_, node)| node)
     }
 
     pub fn as_number(&self) -> Option<f64> {
@@ -153,6 +154,16 @@ impl Node {
         }
     }
 
+    pub fn as_whole(&self) -> Option<u64> {
+        if let Value::Whole(whole) = self.value { whole.try_into().ok() } else { None }
+    }
+
+    pub fn as_vector(&self) -> DVec3 {
+        DVec3::from_array(
+            [0, 1, 2].map(|axis| self.items().get(axis).and_then(Self::as_number).unwrap_or(0.0)),
+        )
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
     }
@@ -160,46 +171,47 @@ impl Node {
 
 /// Readers for a table that has been [conformed](super::conform), so that types are right and defaults are in.
 impl Node {
-    pub fn optional(&self, key: &str) -> Option<f64> {
+    pub fn get(&self, key: Key) -> Option<&Self> {
+        self.child(key.name)
+    }
+
+    pub fn optional(&self, key: Key) -> Option<f64> {
         self.get(key).and_then(Self::as_number)
     }
 
-    pub fn number(&self, key: &str) -> f64 {
+    pub fn number(&self, key: Key) -> f64 {
         self.optional(key).unwrap_or(0.0)
     }
 
-    pub fn whole(&self, key: &str) -> u64 {
-        match self.get(key).map(|node| &node.value) {
-            Some(&Value::Whole(whole)) => whole as u64,
-            _ => 0,
-        }
+    pub fn whole(&self, key: Key) -> u64 {
+        self.get(key).and_then(Self::as_whole).unwrap_or(0)
     }
 
-    pub fn flag(&self, key: &str) -> bool {
+    pub fn flag(&self, key: Key) -> bool {
         self.number(key) != 0.0
     }
 
-    pub fn text(&self, key: &str) -> &str {
+    pub fn text(&self, key: Key) -> &str {
         self.get(key).and_then(Self::as_text).unwrap_or("")
     }
 
-    pub fn list(&self, key: &str) -> &[Self] {
+    pub fn list(&self, key: Key) -> &[Self] {
         self.get(key).map_or(&[], Self::items)
     }
 
-    pub fn vector(&self, key: &str) -> DVec3 {
-        let items = self.list(key);
-        DVec3::from_array([0, 1, 2].map(|axis| items.get(axis).and_then(Self::as_number).unwrap_or(0.0)))
+    pub fn vector(&self, key: Key) -> DVec3 {
+        self.get(key).map_or(DVec3::ZERO, Self::as_vector)
     }
 
     /// The number at `key`, which stands in place of `rival`. An override of either wins over the file.
-    pub fn instead_of(&self, key: &str, rival: &str) -> Result<Option<f64>, Complaint> {
-        let overridden = |name| self.get(name).map(|node| node.origin == Origin::Override);
+    pub fn instead_of(&self, key: Key, rival: Key) -> Result<Option<f64>, Complaint> {
+        let overridden = |key| self.get(key).map(|node| node.origin == Origin::Override);
         match (overridden(key), overridden(rival)) {
             (Some(false), Some(true)) => Ok(None),
-            (Some(ours), Some(theirs)) if ours == theirs => {
-                Err(Complaint::new(key, format!("give either `{key}` or `{rival}`, not both")))
-            }
+            (Some(ours), Some(theirs)) if ours == theirs => Err(Complaint::new(
+                key.name,
+                format!("give either `{}` or `{}`, not both", key.name, rival.name),
+            )),
             _ => Ok(self.optional(key)),
         }
     }

@@ -1,0 +1,87 @@
+//! A world as the text of a scene file.
+
+use std::fmt::{self, Display};
+
+use motes_core::Rules;
+
+use super::laws::{self, Laws};
+use super::{keys, view};
+use crate::view::View;
+use crate::{Settings, State};
+
+/// A table's keys and values, in the order in which they are written.
+pub type Entries = Vec<(&'static str, Text)>;
+
+/// A value in TOML.
+#[derive(PartialEq)]
+pub enum Text {
+    Plain(String),
+    Table(Entries),
+    Tables(Vec<Text>),
+}
+
+impl Text {
+    pub fn plain(value: impl Display) -> Self {
+        Self::Plain(value.to_string())
+    }
+
+    /// With the fewest digits that read back exactly.
+    pub fn number(number: f64) -> Self {
+        Self::Plain(format!("{number:?}"))
+    }
+
+    pub fn numbers(numbers: &[f64]) -> Self {
+        Self::Plain(format!("{numbers:?}"))
+    }
+
+    pub fn quoted(text: &str) -> Self {
+        Self::plain(toml::Value::from(text))
+    }
+
+    fn lines(&self, separator: &str) -> String {
+        let lines: Vec<_> = match self {
+            Self::Plain(text) => return text.clone(),
+            Self::Table(entries) => entries.iter().map(|(key, value)| format!("{key} = {value}")).collect(),
+            Self::Tables(tables) => tables.iter().map(Self::to_string).collect(),
+        };
+        lines.join(separator)
+    }
+}
+
+/// On one line.
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(text) => f.write_str(text),
+            Self::Table(_) => write!(f, "{{ {} }}", self.lines(", ")),
+            Self::Tables(_) => write!(f, "[{}]", self.lines(", ")),
+        }
+    }
+}
+
+pub fn write(state: &State, rules: &Rules<'_>, view: &View, table: &str) -> String {
+    let mut settings = Settings::from(*rules);
+    // The new scene starts at step 0.
+    for metal in &mut settings.conductors {
+        metal.shape = metal.shape_at(state.progress.step, rules.dt);
+    }
+    let group = Text::Table(vec![(keys::FILE.name, Text::quoted(table))]);
+    let mut entries = vec![
+        (keys::DIMENSIONS.name, Text::plain(state.dimensions)),
+        (keys::BODIES.name, Text::Tables(vec![group])),
+    ];
+    entries.extend(laws::entries(Laws { precision: state.precision, settings }, state.dimensions));
+    entries.push((keys::VIEW.name, Text::Table(view::entries(view, state.dimensions))));
+
+    let (mut top, mut tables) = (String::new(), String::new());
+    for (key, text) in entries {
+        match text {
+            Text::Plain(text) => top += &format!("{key} = {text}\n"),
+            Text::Table(_) => tables += &format!("\n[{key}]\n{}\n", text.lines("\n")),
+            Text::Tables(list) => {
+                tables.extend(list.iter().map(|one| format!("\n[[{key}]]\n{}\n", one.lines("\n"))))
+            }
+        }
+    }
+    top + &tables
+}
