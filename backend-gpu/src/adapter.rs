@@ -1,7 +1,9 @@
 //! Finds adapters, and opens each once for the whole process.
 
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
+
+use async_lock::{Mutex, MutexGuard, OnceCell};
 
 use crate::device::{Device, STORAGE_BUFFERS};
 use crate::{Error, self_test};
@@ -10,7 +12,7 @@ use crate::{Error, self_test};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// An index into [`adapters`], or part of an adapter's name or API in any letter case. `None` takes the
+    /// An index into [`adapters`](crate::adapters), or part of an adapter's name or API in any letter case. `None` takes the
     /// first that passes the self-test.
     pub device: Option<String>,
     /// A device of your own to run on. It is used in place of `device`.
@@ -30,6 +32,8 @@ pub struct Adapter {
     pub software: bool,
     /// Whether it gives the CPU's bits on edge values, or what it got wrong.
     pub self_test: Result<(), String>,
+    /// Whether the self-test saw it take subnormal numbers as zero. No result depends on that.
+    pub flushes_subnormals: bool,
 }
 
 impl Adapter {
@@ -40,9 +44,11 @@ impl Adapter {
             wgpu::Backend::Metal => "Metal",
             wgpu::Backend::Dx12 => "Direct3D 12",
             wgpu::Backend::Gl => "OpenGL",
+            wgpu::Backend::BrowserWebGpu => "WebGPU",
             other => other.to_str(),
         };
-        Self { name: info.name, api, software: info.device_type == wgpu::DeviceType::Cpu, self_test: Ok(()) }
+        let software = info.device_type == wgpu::DeviceType::Cpu;
+        Self { name: info.name, api, software, self_test: Ok(()), flushes_subnormals: false }
     }
 }
 
@@ -52,31 +58,33 @@ impl fmt::Display for Adapter {
     }
 }
 
-/// Lists the adapters that can run compute shaders, real cards first, and tests each. The environment
-/// variable `WGPU_BACKEND` (`vulkan`, `metal`, `dx12`, `gl`) narrows the list.
-pub fn adapters() -> Vec<Adapter> {
-    let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
-    slots
-        .iter_mut()
-        .map(|slot| Adapter { self_test: slot.shared().map(drop), ..slot.about.clone() })
-        .collect()
+/// Lists the adapters that can run compute shaders, real cards first, and tests each.
+#[doc(hidden)]
+pub async fn adapters_async() -> Vec<Adapter> {
+    let mut adapters = Vec::new();
+    for slot in slots().await.iter_mut() {
+        let self_test = slot.shared().await.map(drop).map_err(|error| match error {
+            Error::Refused { reason, .. } => reason,
+            other => other.to_string(),
+        });
+        adapters.push(Adapter { self_test, ..slot.about.clone() });
+    }
+    adapters
 }
 
 /// The device that the options ask for.
-pub(crate) fn open(options: &Options) -> Result<(Adapter, Arc<Device>), Error> {
+pub(crate) async fn open(options: &Options) -> Result<(Adapter, Arc<Device>), Error> {
     #[cfg(feature = "wgpu-30")]
     if let Some(shared) = &options.shared_device {
-        return shared.open();
+        return shared.open().await;
     }
-    let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut slots = slots().await;
     let available: Vec<String> = slots.iter().map(|slot| slot.about.to_string()).collect();
     let mut refusal = None;
     for index in matching(&available, options.device.as_deref()) {
-        match slots[index].shared() {
+        match slots[index].shared().await {
             Ok(device) => return Ok((slots[index].about.clone(), device)),
-            Err(reason) => {
-                refusal.get_or_insert(Error::Refused { adapter: available[index].clone(), reason })
-            }
+            Err(error) => refusal.get_or_insert(error),
         };
     }
     Err(refusal.unwrap_or(match &options.device {
@@ -95,7 +103,12 @@ pub(crate) fn matching(names: &[String], wanted: Option<&str>) -> Vec<usize> {
     }
 }
 
-static SLOTS: LazyLock<Mutex<Vec<Slot>>> = LazyLock::new(|| Mutex::new(find()));
+async fn slots() -> MutexGuard<'static, Vec<Slot>> {
+    static SLOTS: OnceCell<Mutex<Vec<Slot>>> = OnceCell::new();
+    let slot = |adapter| Slot { about: Adapter::describe(&adapter), adapter, device: None };
+    let find = async || Mutex::new(enumerate().await.into_iter().map(slot).collect());
+    SLOTS.get_or_init(find).await.lock().await
+}
 
 struct Slot {
     about: Adapter,
@@ -104,22 +117,23 @@ struct Slot {
 }
 
 impl Slot {
-    fn shared(&mut self) -> Result<Arc<Device>, String> {
+    async fn shared(&mut self) -> Result<Arc<Device>, Error> {
         if let Some(device) = self.device.as_ref().filter(|device| !device.is_lost()) {
             return Ok(device.clone());
         }
-        let device = Arc::new(Device::open(&self.adapter)?);
-        self_test::run(&device)?;
+        let refused = |reason| Error::Refused { adapter: self.about.to_string(), reason };
+        let device = Arc::new(Device::open(&self.adapter).await.map_err(refused)?);
+        self.about = self_test::run(&device, &self.about).await?;
         Ok(self.device.insert(device).clone())
     }
 }
 
 /// The adapters of a new instance, best first.
-pub(crate) fn enumerate() -> Vec<wgpu::Adapter> {
+pub(crate) async fn enumerate() -> Vec<wgpu::Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.flags = wgpu::InstanceFlags::empty();
     let instance = wgpu::Instance::new(descriptor.with_env());
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
     adapters.retain(can_compute);
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
@@ -137,9 +151,4 @@ pub(crate) fn enumerate() -> Vec<wgpu::Adapter> {
 pub(crate) fn can_compute(adapter: &wgpu::Adapter) -> bool {
     adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
         && adapter.limits().max_storage_buffers_per_shader_stage as usize >= STORAGE_BUFFERS
-}
-
-fn find() -> Vec<Slot> {
-    let slot = |adapter| Slot { about: Adapter::describe(&adapter), adapter, device: None };
-    enumerate().into_iter().map(slot).collect()
 }

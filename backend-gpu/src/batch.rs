@@ -1,36 +1,18 @@
-//! Runs a batch of steps with fixed budgets, and runs it again if one of them was too small.
+//! Runs a batch of steps with fixed budgets. It runs it again if one was too small, or the device dropped work.
 
-use bytemuck::{Pod, Zeroable};
-
+use crate::Error;
 use crate::device::{Limits, Session};
 use crate::plan::{Budgets, Plan};
-use crate::program::{Frame, Program};
+use crate::program::{Frame, Meter, Program};
 use crate::stages::bodies::{COLUMN_BYTES, COLUMNS};
+use crate::status::{BUDGETS, Halt, Status};
 use crate::storage::Storage;
-use crate::{Error, StageTime};
+use crate::submission::MOST_TRIES;
 
-/// How many kinds of event the device can count.
-pub const TALLIES: usize = 4;
-/// How many budgets a step can have.
-pub const BUDGETS: usize = 32;
 /// Budgets grow geometrically, so a batch that fails this often would never succeed.
 const MOST_ATTEMPTS: usize = 100;
 /// Each dispatch of a step holds memory on both sides, so budgets may not add them without end.
 pub const MOST_DISPATCHES: usize = 1 << 17;
-
-/// All that is read back after a batch. Its twin is in `prelude.wgsl`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Status {
-    pub count: u32,
-    removed: u32,
-    stopped_at: u32,
-    blown_id: u32,
-    loop_cut: u32,
-    pub events: u32,
-    pub tallies: [u32; TALLIES],
-    needs: [u32; BUDGETS],
-}
 
 /// Some steps to run.
 pub struct Batch<'a> {
@@ -47,7 +29,7 @@ pub struct Batch<'a> {
 /// How a batch ended.
 #[derive(Debug)]
 pub struct Outcome {
-    pub steps: u64,
+    pub steps: usize,
     pub status: Status,
     /// The index of a frame, and the lowest id that blew up in it.
     pub blow_up: Option<(usize, u32)>,
@@ -59,14 +41,19 @@ pub struct Runner {
     pub limits: Limits,
     pub storage: Storage,
     pub budgets: Budgets,
-    /// Present while stages are being timed.
-    pub times: Option<Vec<StageTime>>,
-    program: Option<Program>,
+    pub meter: Meter,
+    pub program: Option<Program>,
 }
 
 impl Runner {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, storage: Storage::default(), budgets: Budgets::new(), times: None, program: None }
+        Self {
+            limits,
+            storage: Storage::default(),
+            budgets: Budgets::new(),
+            meter: Meter::default(),
+            program: None,
+        }
     }
 
     /// Makes the next batch record its step anew. Until then, batches repeat the last one's.
@@ -79,57 +66,73 @@ impl Runner {
         if self.storage.reserve(session, name, table.len() as u64)? {
             self.forget();
         }
-        if !table.is_empty() {
-            self.storage.write(session, name, 0, table);
-        }
-        Ok(())
+        self.storage.write(session, name, 0, table)
     }
 
     /// Runs one kind of work once, and leaves its results in the storage.
-    pub fn run_once(
+    pub async fn run_once(
         &mut self,
-        session: &mut Session,
+        session: &mut Session<'_>,
         count: u32,
         time: f64,
         record: &dyn Fn(&mut Plan),
     ) -> Result<(), Error> {
         let frames = &[Frame { time: time as f32, ..Frame::default() }];
-        let times = self.times.take();
+        let times = self.meter.times.take();
         self.forget();
-        let outcome = self.run(session, &Batch { count, most: count, frames, record });
+        let outcome = self.run(session, &Batch { count, most: count, frames, record }).await;
         self.forget();
-        self.times = times;
+        self.meter.times = times;
         outcome.map(drop)
     }
 
-    /// Runs a batch. After an error the bodies are as they were, unless the device itself failed.
-    pub fn run(&mut self, session: &mut Session, batch: &Batch) -> Result<Outcome, Error> {
+    /// Runs a batch. After an error the bodies are as they were, unless the device was lost.
+    pub async fn run(&mut self, session: &mut Session<'_>, batch: &Batch<'_>) -> Result<Outcome, Error> {
+        let outcome = self.attempt_until_done(session, batch).await;
+        if outcome.is_err() {
+            // For a renderer, which reads the buffers directly. If this fails too, the next read tries again.
+            let _ = self.storage.flush(session).await;
+        }
+        outcome
+    }
+
+    async fn attempt_until_done(
+        &mut self,
+        session: &mut Session<'_>,
+        batch: &Batch<'_>,
+    ) -> Result<Outcome, Error> {
+        let mut drops = 0;
         for _ in 0..MOST_ATTEMPTS {
             let program = match self.program.take() {
                 Some(program) => program,
                 None => self.compile(session, batch)?,
             };
-            let steps = if self.times.is_some() { 1 } else { program.longest_batch() as usize };
-            let frames = &batch.frames[..steps.min(batch.frames.len())];
-            let (status, times) = self.attempt(session, &program, batch.count, frames)?;
-            if status.loop_cut == 0 && status.needs == [0; BUDGETS] {
-                let blow_up = (status.stopped_at != u32::MAX)
-                    .then(|| (status.stopped_at as usize / program.dispatches(), status.blown_id));
-                self.program = Some(program);
-                self.add_times(times);
-                return Ok(Outcome { steps: frames.len() as u64, status, blow_up });
+            let frames = &batch.frames[..program.longest_batch().min(batch.frames.len())];
+            let times_before = self.meter.times.clone();
+            match self.attempt(session, &program, batch.count, frames).await? {
+                None if drops + 1 == MOST_TRIES => return Err(Error::WorkDropped),
+                None => {
+                    drops += 1;
+                    self.program = Some(program);
+                }
+                Some(status) if status.loop_cut != 0 => return Err(Error::LoopCut),
+                Some(status) if status.needs != [0; BUDGETS] => {
+                    for (name, need) in program.budgets.iter().zip(status.needs).filter(|(_, need)| *need > 0)
+                    {
+                        self.budgets.insert(name, need.saturating_add(need / 4));
+                    }
+                }
+                Some(status) => {
+                    self.storage.pending.clear();
+                    let blow_up = match status.halt() {
+                        Some(Halt::Stopped(number)) => Some((number / program.dispatches(), status.blown_id)),
+                        Some(Halt::Unfinished(_)) | None => None,
+                    };
+                    self.program = Some(program);
+                    return Ok(Outcome { steps: frames.len(), status, blow_up });
+                }
             }
-            let mut encoder = session.encoder();
-            for [column, saved] in COLUMNS {
-                self.copy(&mut encoder, saved, column, batch.count);
-            }
-            session.queue.submit([encoder.finish()]);
-            if status.loop_cut != 0 {
-                return Err(Error::LoopCut);
-            }
-            for (name, need) in program.budgets.iter().zip(status.needs).filter(|(_, need)| *need > 0) {
-                self.budgets.insert(name, need.saturating_add(need / 4));
-            }
+            self.meter.times = times_before;
         }
         Err(Error::Driver(format!("the work of one step keeps growing: {:?}", self.budgets)))
     }
@@ -153,40 +156,20 @@ impl Runner {
         Program::new(session, &mut self.storage, plan)
     }
 
-    fn attempt(
-        &self,
-        session: &Session,
+    /// Saves the bodies, then runs the steps. It leaves their restoring pending, for the caller to cancel.
+    async fn attempt(
+        &mut self,
+        session: &Session<'_>,
         program: &Program,
         count: u32,
         frames: &[Frame],
-    ) -> Result<(Status, Vec<StageTime>), Error> {
-        let status = Status { count, stopped_at: u32::MAX, blown_id: u32::MAX, ..Status::zeroed() };
-        self.storage.write(session, "status", 0, &[status]);
-        let mut encoder = session.encoder();
-        for [column, saved] in COLUMNS {
-            self.copy(&mut encoder, column, saved, count);
-        }
-        let mut times = Vec::new();
-        if self.times.is_some() {
-            times = program.time(session, &mut encoder, frames[0])?;
-        } else {
-            program.record(session, &mut encoder, frames);
-        }
-        Ok((session.read(encoder, self.storage.get("status"), 1)?[0], times))
-    }
-
-    fn copy(&self, encoder: &mut wgpu::CommandEncoder, from: &str, to: &str, count: u32) {
+    ) -> Result<Option<Status>, Error> {
         let bytes = u64::from(count) * COLUMN_BYTES;
-        encoder.copy_buffer_to_buffer(self.storage.get(from), 0, self.storage.get(to), 0, bytes);
-    }
-
-    fn add_times(&mut self, times: Vec<StageTime>) {
-        let Some(totals) = &mut self.times else { return };
-        for new in times {
-            match totals.iter_mut().find(|total| total.stage == new.stage) {
-                Some(total) => total.time += new.time,
-                None => totals.push(new),
-            }
-        }
+        COLUMNS.iter().for_each(|[column, saved]| self.storage.copy(column, saved, bytes));
+        self.storage.pending.push(program.upload(session, frames)?);
+        // No step may touch the bodies until their copy is known to exist.
+        self.storage.flush(session).await?;
+        COLUMNS.iter().for_each(|[column, saved]| self.storage.copy(saved, column, bytes));
+        program.run(session, Status::new(count), frames.len(), &mut self.meter).await
     }
 }

@@ -1,15 +1,23 @@
 //! An open device and its compiled kernels, shared by every world on it.
 
+use std::cell::Cell;
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 
 use crate::Error;
 use crate::link::Kernel;
+use crate::shader::LANES;
 
 /// The most storage buffers that a kernel may use, which is all that browsers allow.
 pub const STORAGE_BUFFERS: usize = 8;
+
+/// What the backend uses of an adapter's features, where it has them.
+pub const FEATURES: wgpu::Features =
+    wgpu::Features::TIMESTAMP_QUERY.union(wgpu::Features::MEMORY_DECORATION_COHERENT);
 
 /// What an adapter allows, and how finely to divide work for it. None of it shows in a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +26,47 @@ pub struct Limits {
     pub buffer: u64,
     /// Workgroups along one axis of a dispatch.
     pub row: u32,
-    /// Turns of a kernel's main loop in one dispatch. Mesa silently ends all loops after 65,535 in total.
-    pub turns: u32,
+    /// Iterations of a kernel's main loop in one dispatch. Mesa silently ends all loops after 65,535 in total.
+    pub iterations: u32,
+    /// The most that one submission may [cost](crate::plan::Dispatch::cost), so that no watchdog sees a hang.
+    pub submission: u64,
+    /// Fewer threads than this finish no sooner, since the rest of the device idles.
+    pub width: u32,
+    /// Whether the lanes of a workgroup are sure to see each other's writes to a buffer after a barrier.
+    pub coherent: bool,
     /// Whether the adapter runs on the CPU.
     pub software: bool,
+}
+
+impl Limits {
+    fn of(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Self {
+        let (info, offered) = (adapter.get_info(), device.limits());
+        let software = info.device_type == wgpu::DeviceType::Cpu;
+        let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+        // A buffer that is read back is followed by a receipt.
+        let largest_buffer = offered.max_buffer_size - 256;
+        Self {
+            // Below 2 GiB, no kernel's arithmetic on indices can overflow.
+            buffer: offered.max_storage_buffer_binding_size.min(largest_buffer).min(1 << 31),
+            row: offered.max_compute_workgroups_per_dimension.min(65_535),
+            iterations: 1 << 14,
+            submission: if software { u64::from(cores) << 22 } else { 1 << 30 },
+            width: if software { cores * LANES } else { 4096 },
+            // Elsewhere a barrier is enough.
+            coherent: has_coherent_attribute(device)
+                || !matches!(info.backend, wgpu::Backend::Vulkan | wgpu::Backend::Gl),
+            software,
+        }
+    }
+}
+
+fn has_coherent_attribute(device: &wgpu::Device) -> bool {
+    device.features().contains(wgpu::Features::MEMORY_DECORATION_COHERENT)
+}
+
+thread_local! {
+    /// Whether this thread is within [`Device::wait`].
+    static WAITING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// An open device.
@@ -32,7 +77,7 @@ pub struct Device {
     pub limits: Limits,
     /// The distance between the parts of a uniform buffer that are bound separately.
     pub uniform_stride: usize,
-    pipelines: Mutex<HashMap<Arc<str>, Pipeline>>,
+    pipelines: async_lock::Mutex<HashMap<Arc<str>, Pipeline>>,
     /// The first error of each thread, since a renderer may be using the device on another.
     failure: Arc<Mutex<HashMap<ThreadId, String>>>,
     lost: Arc<OnceLock<String>>,
@@ -45,27 +90,26 @@ pub struct Pipeline {
     pub layout: wgpu::BindGroupLayout,
 }
 
-/// One thread's turn at a device. Taking turns gives each error to the world that caused it, and keeps
-/// threads from timing out on OpenGL's one context.
+/// Sole use of a device. That gives each error to the world that caused it, and keeps threads from timing out
+/// on OpenGL's one context.
 pub struct Session<'d> {
     device: &'d Device,
-    pipelines: MutexGuard<'d, HashMap<Arc<str>, Pipeline>>,
+    pipelines: async_lock::MutexGuard<'d, HashMap<Arc<str>, Pipeline>>,
 }
 
 impl Device {
-    pub fn open(adapter: &wgpu::Adapter) -> Result<Self, String> {
-        let (raw, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+    pub async fn open(adapter: &wgpu::Adapter) -> Result<Self, String> {
+        let descriptor = wgpu::DeviceDescriptor {
             label: Some("motes"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & FEATURES,
             required_limits: adapter.limits(),
             ..Default::default()
-        }))
-        .map_err(|error| error.to_string())?;
+        };
+        let (raw, queue) = adapter.request_device(&descriptor).await.map_err(|error| error.to_string())?;
         Ok(Self::adopt(adapter, raw, queue))
     }
 
     pub fn adopt(adapter: &wgpu::Adapter, raw: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let offered = raw.limits();
         let failure = Arc::new(Mutex::new(HashMap::new()));
         let lost = Arc::new(OnceLock::new());
         let (on_failure, on_loss) = (failure.clone(), lost.clone());
@@ -75,16 +119,14 @@ impl Device {
         }));
         raw.set_device_lost_callback(move |reason, message| {
             on_loss.get_or_init(|| if message.is_empty() { format!("{reason:?}") } else { message });
+            // wgpu is about to panic. Unwinding from here ends the wait without printing a panic's message.
+            if WAITING.get() && reason == wgpu::DeviceLostReason::Unknown && cfg!(panic = "unwind") {
+                panic::resume_unwind(Box::new(()));
+            }
         });
-        let limits = Limits {
-            // Below 2 GiB, no kernel's arithmetic on indices can overflow.
-            buffer: offered.max_storage_buffer_binding_size.min(offered.max_buffer_size).min(1 << 31),
-            row: offered.max_compute_workgroups_per_dimension.min(65_535),
-            turns: 1 << 14,
-            software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
-        };
-        let uniform_stride = offered.min_uniform_buffer_offset_alignment.max(32) as usize;
-        Self { raw, queue, limits, uniform_stride, pipelines: Mutex::default(), failure, lost }
+        let limits = Limits::of(adapter, &raw);
+        let uniform_stride = raw.limits().min_uniform_buffer_offset_alignment.max(32) as usize;
+        Self { raw, queue, limits, uniform_stride, pipelines: Default::default(), failure, lost }
     }
 
     pub fn take_failure(&self) -> Option<String> {
@@ -95,27 +137,31 @@ impl Device {
         self.lost.get().is_some()
     }
 
-    /// Waits for the device to be free.
-    pub fn session(&self) -> Session<'_> {
-        Session { device: self, pipelines: self.pipelines.lock().unwrap_or_else(PoisonError::into_inner) }
-    }
-}
-
-impl Deref for Session<'_> {
-    type Target = Device;
-
-    fn deref(&self) -> &Device {
-        self.device
-    }
-}
-
-impl Session<'_> {
     /// Reports whatever went wrong since the last check.
     pub fn check(&self) -> Result<(), Error> {
-        let failure = self.take_failure();
-        match self.lost.get() {
-            Some(reason) => Err(Error::Lost(reason.clone())),
-            None => failure.map_or(Ok(()), |message| Err(Error::Driver(message))),
+        match (self.take_failure(), self.lost.get()) {
+            (_, Some(reason)) => Err(Error::Lost(reason.clone())),
+            (Some(message), None) => Err(self.failed(message)),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// The error for a call that failed. Its real cause may be a loss, which only a wait brings to light.
+    pub fn failed(&self, cause: impl Display) -> Error {
+        let _ = self.wait();
+        self.check().err().unwrap_or_else(|| Error::driver(cause))
+    }
+
+    /// On a host, blocks until all that was submitted is done. A browser gets there by itself.
+    pub fn wait(&self) -> Result<(), Error> {
+        WAITING.set(true);
+        // wgpu has no error for a device that fails during a wait.
+        let wait = || self.raw.poll(wgpu::PollType::wait_indefinitely());
+        let waited = panic::catch_unwind(AssertUnwindSafe(wait));
+        WAITING.set(false);
+        match waited {
+            Ok(polled) => polled.map(drop).map_err(Error::driver),
+            Err(_) => Err(Error::Lost(self.lost.get_or_init(|| "a wait failed".into()).clone())),
         }
     }
 
@@ -130,34 +176,21 @@ impl Session<'_> {
         })
     }
 
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.raw.create_command_encoder(&Default::default())
+    /// Waits for the device to be free.
+    pub async fn session(&self) -> Session<'_> {
+        Session { device: self, pipelines: self.pipelines.lock().await }
     }
+}
 
-    /// Runs what has been recorded, then reads the first `count` items of a buffer.
-    pub fn read<T: bytemuck::Pod>(
-        &self,
-        mut encoder: wgpu::CommandEncoder,
-        buffer: &wgpu::Buffer,
-        count: usize,
-    ) -> Result<Vec<T>, Error> {
-        let bytes = count * size_of::<T>();
-        let staging = self.buffer("staging", bytes.max(16) as u64, wgpu::BufferUsages::MAP_READ);
-        encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes as u64);
-        self.queue.submit([encoder.finish()]);
-        let (sender, receiver) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        let waited = self.raw.poll(wgpu::PollType::wait_indefinitely());
-        self.check()?;
-        let failed = |error: &dyn std::error::Error| Error::Driver(error.to_string());
-        waited.map_err(|error| failed(&error))?;
-        receiver.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
-        let view = staging.get_mapped_range(..).map_err(|error| failed(&error))?;
-        let mut items = vec![T::zeroed(); count];
-        bytemuck::cast_slice_mut(&mut items).copy_from_slice(&view[..bytes]);
-        Ok(items)
+impl Deref for Session<'_> {
+    type Target = Device;
+
+    fn deref(&self) -> &Device {
+        self.device
     }
+}
 
+impl Session<'_> {
     /// Compiles a kernel, unless one with the same text has been compiled before.
     pub fn pipeline(&mut self, kernel: &Kernel) -> Result<Pipeline, Error> {
         if let Some(pipeline) = self.pipelines.get(&kernel.text) {
@@ -175,10 +208,11 @@ impl Session<'_> {
             count: None,
         };
         let entries: Vec<_> = (0..Kernel::UNIFORMS + kernel.buffers.len()).map(entry).collect();
-        let label = Some(kernel.entry);
+        let label = Some(&*kernel.entry);
         let layout =
             self.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let source = wgpu::ShaderSource::Wgsl((*kernel.text).into());
+        kernel.save_if_asked()?;
+        let source = wgpu::ShaderSource::Wgsl(kernel.source(has_coherent_attribute(&self.raw)).into());
         let raw = self.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&self.raw.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

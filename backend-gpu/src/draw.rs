@@ -1,17 +1,19 @@
 //! Drawing bodies with a renderer of your own, on `wgpu` 30. Only this module shows `wgpu` types.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use motes_core::{Backend, Body};
+use async_lock::OnceCell;
+use motes_core::Body;
 
-use crate::device::Device;
+use crate::device::{self, Device};
 use crate::stages::bodies::{self, COLUMN_BYTES, COLUMNS};
 use crate::{Adapter, Error, Gpu, adapter, self_test};
 
 /// Your program's device, lent to the GPU backend so that you can draw from its buffers.
 ///
 /// It takes over the device's handlers of errors and of loss: see [`take_error`](Self::take_error). Ask for
-/// the adapter's own limits when you open the device, as they bound the size of a world.
+/// the adapter's own limits when you open the device, as they bound the size of a world, and for
+/// [`features`](Self::features).
 #[derive(Clone, Debug)]
 pub struct SharedDevice(Arc<Shared>);
 
@@ -20,8 +22,9 @@ struct Shared {
     about: Adapter,
     device: Arc<Device>,
     layout: wgpu::BindGroupLayout,
-    /// Whether it can simulate. That is found out when a world first needs it.
-    fitness: OnceLock<Result<(), String>>,
+    can_compute: bool,
+    /// What the self-test found, once a world has needed the device and it has passed.
+    tested: OnceCell<Adapter>,
 }
 
 impl PartialEq for SharedDevice {
@@ -45,11 +48,14 @@ impl SharedDevice {
         let device = Arc::new(Device::adopt(adapter, device.clone(), queue.clone()));
         let descriptor = wgpu::BindGroupLayoutDescriptor { label: Some("motes"), entries: &entries };
         let layout = device.raw.create_bind_group_layout(&descriptor);
-        let fitness = match adapter::can_compute(adapter) {
-            true => OnceLock::new(),
-            false => Err("it cannot run the compute shaders".into()).into(),
-        };
-        Self(Arc::new(Shared { about: Adapter::describe(adapter), device, layout, fitness }))
+        let (about, can_compute) = (Adapter::describe(adapter), adapter::can_compute(adapter));
+        Self(Arc::new(Shared { about, device, layout, can_compute, tested: OnceCell::new() }))
+    }
+
+    /// The features of an adapter that the backend can use. Without them the results are the same, but stages
+    /// cannot be timed, and on Vulkan and OpenGL a large pile of solids gets a single thread.
+    pub fn features(adapter: &wgpu::Adapter) -> wgpu::Features {
+        adapter.features() & device::FEATURES
     }
 
     /// The layout of every [`Drawing::bind_group`] on this device, for your pipelines.
@@ -62,12 +68,13 @@ impl SharedDevice {
         self.0.device.take_failure()
     }
 
-    pub(crate) fn open(&self) -> Result<(Adapter, Arc<Device>), Error> {
-        let Shared { about, device, fitness, .. } = &*self.0;
-        match fitness.get_or_init(|| self_test::run(device)) {
-            Ok(()) => Ok((about.clone(), device.clone())),
-            Err(reason) => Err(Error::Refused { adapter: about.to_string(), reason: reason.clone() }),
+    pub(crate) async fn open(&self) -> Result<(Adapter, Arc<Device>), Error> {
+        let Shared { about, device, can_compute, tested, .. } = &*self.0;
+        if !can_compute {
+            let reason = "it cannot run the compute shaders".into();
+            return Err(Error::Refused { adapter: about.to_string(), reason });
         }
+        Ok((tested.get_or_try_init(|| self_test::run(device, about)).await?.clone(), device.clone()))
     }
 
     fn bind(&self, columns: [(&wgpu::Buffer, u64); 2]) -> wgpu::BindGroup {
@@ -87,7 +94,7 @@ impl SharedDevice {
     /// A buffer with both columns for this many bodies, one after the other.
     fn room_for(&self, capacity: usize) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::STORAGE;
-        self.0.device.session().buffer("drawing", 2 * capacity as u64 * COLUMN_BYTES, usage)
+        self.0.device.buffer("drawing", 2 * capacity as u64 * COLUMN_BYTES, usage)
     }
 }
 
@@ -141,7 +148,7 @@ impl Drawing {
 
     /// Points it at a world's own buffers, with no copy. Says whether that world is on this device.
     pub fn borrow_from(&mut self, world: &Gpu) -> bool {
-        let count = world.body_count();
+        let count = world.last_count();
         let shared = Arc::ptr_eq(&world.device, &self.device.0.device);
         if shared && count > 0 {
             self.bind_group = self.device.bind(COLUMNS.map(|[name, _]| (world.runner.storage.get(name), 0)));
@@ -183,6 +190,6 @@ impl Drawing {
         device.queue.write_buffer(&self.buffer, 0, &bytes);
         self.bind_group = self.device.bind([(&self.buffer, 0), (&self.buffer, second as u64)]);
         (self.count, self.uploads) = (count as u32, self.uploads + 1);
-        device.session().check().map_err(failed)
+        device.check().map_err(failed)
     }
 }

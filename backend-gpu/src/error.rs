@@ -5,6 +5,7 @@ use std::fmt;
 use motes_core::charges::MOST_CONDUCTORS;
 
 use crate::batch::MOST_DISPATCHES;
+use crate::submission::MOST_TRIES;
 
 /// Why the GPU backend could not start or go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,10 +48,18 @@ pub enum Error {
     TooMuchWork,
     /// The driver ended a loop early, so the result was thrown away. The state is as it was.
     LoopCut,
+    /// The device kept reporting work as done that it had not done. The state is as it was.
+    WorkDropped,
     /// The device was lost, and the state with it. A new [`Gpu`](crate::Gpu) opens it again.
     Lost(String),
     /// The driver refused some work, perhaps for lack of memory.
     Driver(String),
+}
+
+impl Error {
+    pub(crate) fn driver(cause: impl fmt::Display) -> Self {
+        Self::Driver(cause.to_string())
+    }
 }
 
 impl fmt::Display for Error {
@@ -81,6 +90,11 @@ impl fmt::Display for Error {
                 "one step needs over {MOST_DISPATCHES} dispatches on the GPU; use a shorter step, or the CPU backend"
             ),
             Self::LoopCut => f.write_str("the GPU driver ended a loop early; use another adapter or backend"),
+            Self::WorkDropped => write!(
+                f,
+                "the GPU dropped the same work {MOST_TRIES} times; close other programs that use it, or use \
+                 the CPU backend"
+            ),
             Self::Lost(reason) => write!(f, "the GPU was lost: {reason}"),
             Self::Driver(message) => write!(f, "the GPU driver failed: {message}"),
         }

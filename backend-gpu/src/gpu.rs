@@ -1,16 +1,16 @@
-//! The backend itself.
+//! The backend itself. Whatever waits for the device is asynchronous, since a browser cannot block.
 
 use std::sync::Arc;
 
 use motes_core::glam::{DVec3, Vec4};
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Rules};
+use motes_core::{Body, CustomForces, Event, Fault, Mutual, Progress, Rules};
 
 use crate::batch::{Batch, Outcome, Runner};
 use crate::device::Device;
 use crate::law::Law;
 use crate::plan::Plan;
-use crate::program::Frame;
+use crate::program::{Frame, MOST_STEPS};
 use crate::schedule::Schedule;
 use crate::stages::{self, bodies, contact, events, pyramid, removal, sums};
 use crate::{Adapter, Error, Options, StageTime, adapter};
@@ -31,7 +31,7 @@ macro_rules! in_dimension {
     };
 }
 
-/// A world in `f32` on a graphics card. Use it through [`Backend`].
+/// A world in `f32` on a graphics card. Use it through [`Backend`](motes_core::Backend).
 ///
 /// All worlds on one adapter share its device and its compiled kernels, so only the first is slow to open.
 #[derive(Debug)]
@@ -52,16 +52,38 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// An empty world of 2 or 3 dimensions.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such adapter, or it fails the arithmetic self-test.
-    pub fn new(dimensions: usize, options: &Options) -> Result<Self, Error> {
+    /// The adapter that it runs on.
+    pub fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    /// The most bodies that it can load. The pyramid may lower that; the error then says by how much.
+    pub fn capacity(&self) -> usize {
+        (self.runner.limits.buffer / bodies::COLUMN_BYTES) as usize
+    }
+
+    /// Starts timing each stage from zero, or stops. Says whether stages are now timed, which needs an
+    /// adapter with timestamps. Each stage is then submitted alone, so steps take longer in all.
+    pub fn time_stages(&mut self, on: bool) -> bool {
+        let on = on && self.device.raw.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+        self.runner.meter.times = on.then(Vec::new);
+        on
+    }
+
+    /// The device's time in each stage since [`time_stages`](Self::time_stages), in the order of the step.
+    pub fn stage_times(&self) -> &[StageTime] {
+        self.runner.meter.times.as_deref().unwrap_or_default()
+    }
+}
+
+/// What `Gpu::new` and the methods of `Backend` wait for on a host.
+#[doc(hidden)]
+impl Gpu {
+    pub async fn new_async(dimensions: usize, options: &Options) -> Result<Self, Error> {
         if !matches!(dimensions, 2 | 3) {
             return Err(Error::Dimensions(dimensions));
         }
-        let (adapter, device) = adapter::open(options)?;
+        let (adapter, device) = adapter::open(options).await?;
         Ok(Self {
             runner: Runner::new(device.limits),
             device,
@@ -76,69 +98,105 @@ impl Gpu {
         })
     }
 
-    /// The adapter that it runs on.
-    pub fn adapter(&self) -> &Adapter {
-        &self.adapter
+    pub fn device_name(&self) -> &str {
+        &self.name
     }
 
-    /// The most bodies that it can load. The pyramid may lower that; the error then says by how much.
-    pub fn capacity(&self) -> usize {
-        (self.runner.limits.buffer / bodies::COLUMN_BYTES) as usize
+    pub fn last_progress(&self) -> Progress {
+        self.progress
     }
 
-    /// Starts timing each stage from zero, or stops. Says whether stages are now timed, which needs an
-    /// adapter with timestamps. Timed steps run one at a time, so they take longer in all.
-    pub fn time_stages(&mut self, on: bool) -> bool {
-        let on = on && self.device.raw.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        self.runner.times = on.then(Vec::new);
-        on
+    pub fn last_count(&self) -> usize {
+        self.count as usize
     }
 
-    /// The device's time in each stage since [`time_stages`](Self::time_stages), in the order of the step.
-    pub fn stage_times(&self) -> &[StageTime] {
-        self.runner.times.as_deref().unwrap_or_default()
+    pub async fn load_async(&mut self, progress: Progress, new: &[Body]) -> Result<(), Error> {
+        if new.len() > self.capacity() {
+            return Err(Error::TooManyBodies { bodies: new.len(), fit: self.capacity() });
+        }
+        let session = &self.device.session().await;
+        self.runner.forget();
+        self.runner.budgets.clear();
+        in_dimension!(self.dimensions, bodies::load::<D>(session, &mut self.runner.storage, new))?;
+        self.progress = progress;
+        self.count = new.len() as u32;
+        self.batch_steps = 1;
+        self.ids = Some(new.iter().map(|body| body.id).collect());
+        self.runner.storage.flush(session).await
     }
 
+    pub async fn edit_async(&mut self, body: &Body) -> Result<bool, Error> {
+        let Ok(index) = self.ids().await?.binary_search(&body.id) else { return Ok(false) };
+        let (session, storage) = (&self.device.session().await, &mut self.runner.storage);
+        in_dimension!(self.dimensions, bodies::edit::<D>(session, storage, index, body))?;
+        Ok(true)
+    }
+
+    pub async fn read_async(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
+        let session = self.device.session().await;
+        let stored = bodies::read(&session, &mut self.runner.storage, self.count as usize).await?;
+        drop(session);
+        stored.for_each(|body| visit(&body));
+        Ok(())
+    }
+
+    pub async fn step_async(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        steps: u64,
+        log: Option<&mut dyn FnMut(&Event)>,
+    ) -> Result<(), Fault<Error>> {
+        self.advance(rules, &self.record_custom(custom), steps, log).await
+    }
+
+    pub async fn forces_async(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+    ) -> Result<Vec<DVec3>, Error> {
+        let custom = &self.record_custom(custom);
+        let (dimensions, session) = (self.dimensions, &mut self.device.session().await);
+        let record =
+            |plan: &mut Plan| in_dimension!(dimensions, stages::net_forces::<D>(plan, rules, custom));
+        self.runner.run_once(session, self.count, self.progress.step as f64 * rules.dt, &record).await?;
+        let sums: Vec<[f32; 4]> = self.runner.storage.read(session, "sums", self.count as usize).await?;
+        Ok(sums.into_iter().map(|sum| Vec4::from(sum).truncate().as_dvec3()).collect())
+    }
+
+    /// The ids in sorted order, and the cells.
+    pub async fn pyramid_async(&mut self, force: &Mutual) -> Result<(Vec<u32>, Vec<CellReport>), Error> {
+        let (mut session, runner) = (self.device.session().await, &mut self.runner);
+        let report = in_dimension!(
+            self.dimensions,
+            pyramid::inspect::<D>(&mut session, runner, self.count, force).await
+        )?;
+        drop(session);
+        let ids = self.ids().await?;
+        Ok((report.order.iter().map(|&index| ids[index as usize]).collect(), report.cells))
+    }
+
+    pub async fn pairs_async(&mut self) -> Result<Vec<[u32; 2]>, Error> {
+        let (session, runner) = (&mut self.device.session().await, &mut self.runner);
+        in_dimension!(self.dimensions, contact::inspect::<D>(session, runner, self.count).await)
+    }
+}
+
+impl Gpu {
     fn record_custom(&self, custom: &impl CustomForces) -> Law {
         in_dimension!(self.dimensions, sums::custom_law::<D>(custom))
     }
 
-    fn replace(&mut self, progress: Progress, new: &[Body]) -> Result<(), Error> {
-        if new.len() > self.capacity() {
-            return Err(Error::TooManyBodies { bodies: new.len(), fit: self.capacity() });
-        }
-        let session = &self.device.session();
-        self.runner.forget();
-        self.runner.budgets.clear();
-        in_dimension!(self.dimensions, bodies::write::<D>(session, &mut self.runner.storage, 0, new))?;
-        (self.progress, self.count, self.batch_steps) = (progress, new.len() as u32, 1);
-        self.ids = Some(new.iter().map(|body| body.id).collect());
-        Ok(())
-    }
-
-    fn replace_one(&mut self, body: &Body) -> Result<bool, Error> {
-        let Ok(index) = self.ids()?.binary_search(&body.id) else { return Ok(false) };
-        let (session, storage) = (&self.device.session(), &mut self.runner.storage);
-        in_dimension!(self.dimensions, bodies::write::<D>(session, storage, index, &[*body]))?;
-        Ok(true)
-    }
-
-    fn ids(&mut self) -> Result<&[u32], Error> {
+    async fn ids(&mut self) -> Result<&[u32], Error> {
         if self.ids.is_none() {
             let mut ids = Vec::new();
-            self.visit(&mut |body| ids.push(body.id))?;
+            self.read_async(&mut |body| ids.push(body.id)).await?;
             self.ids = Some(ids);
         }
         Ok(self.ids.as_deref().unwrap_or_default())
     }
 
-    fn visit(&self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
-        let stored = bodies::read(&self.device.session(), &self.runner.storage, self.count as usize)?;
-        stored.for_each(|body| visit(&body));
-        Ok(())
-    }
-
-    fn advance(
+    async fn advance(
         &mut self,
         rules: &Rules<'_>,
         custom: &Law,
@@ -146,7 +204,7 @@ impl Gpu {
         mut log: Option<&mut dyn FnMut(&Event)>,
     ) -> Result<(), Fault<Error>> {
         let end = self.progress.step.saturating_add(steps);
-        // Whether only what the next step needs fits.
+        // Set once a batch with spare places has not fitted in the buffers. Steps then go singly, with none.
         let mut tight = false;
         while self.progress.step < end {
             let longest = match (tight, &log) {
@@ -162,22 +220,20 @@ impl Gpu {
             )?;
             let roomy = if tight { 0 } else { capacity as u32 };
             let counts = stages::Counts::during(rules, self.count, schedule.newcomers.len() as u32, roomy);
-            let outcome = match self.run_batch(rules, custom, &schedule, counts, log.is_some()) {
+            let outcome = match self.run_batch(rules, custom, &schedule, counts, log.is_some()).await {
                 Err(Error::TooManyBodies { .. }) if !tight => {
                     tight = true;
                     continue;
                 }
                 outcome => outcome?,
             };
-            let frames = &schedule.frames[..outcome.steps as usize];
+            let frames = &schedule.frames[..outcome.steps];
             let accepted = self.accept(&outcome, frames);
             if let Some(log) = &mut log {
-                let events = events::read(
-                    &self.device.session(),
-                    &self.runner.storage,
-                    outcome.status.events,
-                    frames,
-                )?;
+                let session = self.device.session().await;
+                let events =
+                    events::read(&session, &mut self.runner.storage, outcome.status.events, frames).await?;
+                drop(session);
                 events.iter().for_each(log);
             }
             accepted?;
@@ -185,7 +241,7 @@ impl Gpu {
         Ok(())
     }
 
-    fn run_batch(
+    async fn run_batch(
         &mut self,
         rules: &Rules<'_>,
         custom: &Law,
@@ -202,7 +258,7 @@ impl Gpu {
             self.recorded = recorded;
             self.runner.forget();
         }
-        let (dimensions, session) = (self.dimensions, &mut self.device.session());
+        let (dimensions, session) = (self.dimensions, &mut self.device.session().await);
         schedule.tables().try_for_each(|(name, table)| self.runner.upload(session, name, table))?;
         let record = &|plan: &mut Plan| {
             plan.logging = logging;
@@ -210,6 +266,7 @@ impl Gpu {
         };
         self.runner
             .run(session, &Batch { count: self.count, most: counts.most, frames: &schedule.frames, record })
+            .await
     }
 
     /// Catches up with a batch that took these steps.
@@ -225,101 +282,7 @@ impl Gpu {
         self.progress.next_id += emitted;
         self.progress.emitted += u64::from(emitted);
         self.progress.step += whole.len() as u64;
-        self.batch_steps = (4 * self.batch_steps).min(256);
+        self.batch_steps = (4 * self.batch_steps).min(MOST_STEPS);
         outcome.blow_up.map_or(Ok(()), |(index, id)| Err(Fault::BlowUp { step: frames[index].number, id }))
-    }
-
-    fn net_forces(&mut self, rules: &Rules<'_>, custom: &Law) -> Result<Vec<[f32; 4]>, Error> {
-        let (dimensions, session) = (self.dimensions, &mut self.device.session());
-        self.runner.run_once(session, self.count, self.progress.step as f64 * rules.dt, &|plan| {
-            in_dimension!(dimensions, stages::net_forces::<D>(plan, rules, custom));
-        })?;
-        self.runner.storage.read(session, "sums", self.count as usize)
-    }
-
-    fn pyramid(&mut self, force: &Mutual) -> Result<pyramid::Report, Error> {
-        let (session, runner) = (&mut self.device.session(), &mut self.runner);
-        in_dimension!(self.dimensions, pyramid::inspect::<D>(session, runner, self.count, force))
-    }
-
-    fn pairs(&mut self) -> Result<Vec<[u32; 2]>, Error> {
-        let (session, runner) = (&mut self.device.session(), &mut self.runner);
-        in_dimension!(self.dimensions, contact::inspect::<D>(session, runner, self.count))
-    }
-}
-
-impl Backend for Gpu {
-    type Error = Error;
-
-    fn device(&self) -> &str {
-        &self.name
-    }
-
-    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
-        self.replace(progress, bodies)
-    }
-
-    fn edit(&mut self, body: &Body) -> Result<bool, Error> {
-        self.replace_one(body)
-    }
-
-    fn step(
-        &mut self,
-        rules: &Rules<'_>,
-        custom: &impl CustomForces,
-        count: u64,
-    ) -> Result<(), Fault<Error>> {
-        self.advance(rules, &self.record_custom(custom), count, None)
-    }
-
-    fn step_logged(
-        &mut self,
-        rules: &Rules<'_>,
-        custom: &impl CustomForces,
-        count: u64,
-        log: &mut dyn FnMut(&Event),
-    ) -> Result<(), Fault<Error>> {
-        self.advance(rules, &self.record_custom(custom), count, Some(log))
-    }
-
-    fn forces(
-        &mut self,
-        rules: &Rules<'_>,
-        custom: &impl CustomForces,
-        visit: &mut dyn FnMut(DVec3),
-    ) -> Result<(), Error> {
-        let sums = self.net_forces(rules, &self.record_custom(custom))?;
-        sums.into_iter().for_each(|sum| visit(Vec4::from(sum).truncate().as_dvec3()));
-        Ok(())
-    }
-
-    fn progress(&self) -> Progress {
-        self.progress
-    }
-
-    fn body_count(&self) -> usize {
-        self.count as usize
-    }
-
-    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
-        self.visit(visit)
-    }
-
-    fn inspect_pyramid(
-        &mut self,
-        force: &Mutual,
-        order: &mut dyn FnMut(u32),
-        cell: &mut dyn FnMut(&CellReport),
-    ) -> Result<(), Error> {
-        let report = self.pyramid(force)?;
-        let ids = self.ids()?;
-        report.order.iter().for_each(|&index| order(ids[index as usize]));
-        report.cells.iter().for_each(cell);
-        Ok(())
-    }
-
-    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        self.pairs()?.into_iter().for_each(|[lower, higher]| visit(lower, higher));
-        Ok(())
     }
 }

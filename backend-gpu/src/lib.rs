@@ -19,10 +19,13 @@
 
 mod adapter;
 mod batch;
+#[cfg(not(target_family = "wasm"))]
+mod blocking;
 mod device;
 #[cfg(feature = "wgpu-30")]
 pub mod draw;
 mod error;
+mod fusion;
 mod gpu;
 mod law;
 mod link;
@@ -32,12 +35,17 @@ mod schedule;
 mod self_test;
 mod shader;
 mod stages;
+mod status;
 mod storage;
+mod submission;
 #[cfg(test)]
 mod tests;
+mod timing;
 
-pub use adapter::{Adapter, Options, adapters};
+pub use adapter::{Adapter, Options, adapters_async};
+#[cfg(not(target_family = "wasm"))]
+pub use blocking::adapters;
 pub use error::Error;
 pub use gpu::Gpu;
 pub use motes_core;
-pub use program::StageTime;
+pub use timing::StageTime;

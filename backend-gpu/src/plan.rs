@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use crate::batch::BUDGETS;
-use crate::device::Limits;
+use crate::device::{Limits, STORAGE_BUFFERS};
+use crate::fusion::Access;
 use crate::link::Kernel;
 use crate::shader::{LANES, Shader};
+use crate::status::BUDGETS;
 
-/// About how many turns of a loop, over all threads, may pass between two chances for a watchdog to see
-/// progress.
-pub const MOST_WORK: u64 = 1 << 30;
+/// What a kernel without a long loop costs, in iterations for each thread.
+const SHORT: u32 = 16;
 
 /// How far each budget has had to grow, by name.
 pub type Budgets = BTreeMap<&'static str, u32>;
@@ -24,8 +24,31 @@ pub struct Dispatch {
     pub groups: u32,
     /// The counts of bodies at which it runs.
     pub counts: RangeInclusive<u32>,
-    /// An estimate, in the units of [`MOST_WORK`].
-    pub work: u64,
+    /// The most that any thread does, in iterations that cost about as much as the pull of one body on another.
+    iterations: u32,
+}
+
+impl Dispatch {
+    /// The kernel that ends every pass.
+    pub fn seal() -> Self {
+        let source = "@compute @workgroup_size(1) fn main() { status.seal = status.nonce; }";
+        let (kernel, words) = Shader::plain(source).link("seal");
+        Self { stage: "", kernel, words, groups: 1, counts: 0..=u32::MAX, iterations: 0 }
+    }
+
+    /// A bound on its time, in iterations over all threads. A lone thread's long loop holds up the whole device.
+    pub fn cost(&self, limits: &Limits) -> u64 {
+        const LAUNCH: u64 = 4096;
+        LAUNCH + u64::from(self.iterations) * u64::from((self.groups * LANES).max(limits.width))
+    }
+}
+
+/// The last dispatch, while the next may still be fused with it.
+#[derive(Debug)]
+struct Open {
+    shader: Shader,
+    entry: String,
+    access: Access,
 }
 
 /// The work of one step. Recording it touches no device, and cannot fail.
@@ -45,6 +68,7 @@ pub struct Plan {
     pub budgets: Vec<&'static str>,
     grown: Budgets,
     counts: RangeInclusive<u32>,
+    open: Option<Open>,
 }
 
 impl Plan {
@@ -59,6 +83,7 @@ impl Plan {
             budgets: Vec::new(),
             grown: grown.clone(),
             counts: 0..=u32::MAX,
+            open: None,
         }
     }
 
@@ -88,33 +113,63 @@ impl Plan {
         allowance
     }
 
-    /// How many turns a loop may take in one dispatch that has a thread for each body.
-    pub fn turns(&self) -> u32 {
-        ((MOST_WORK / u64::from(self.most.max(1))) as u32).max(1024).min(self.limits.turns)
+    /// How many iterations to allow a loop in one dispatch, if this many are wanted.
+    pub fn iterations(&self, wanted: u32) -> u32 {
+        wanted.clamp(1, self.limits.iterations)
     }
 
-    /// Runs a kernel on at least this many threads.
-    pub fn run(&mut self, shader: &Shader, entry: &'static str, threads: u32) {
-        self.run_long(shader, entry, threads, 16);
+    /// Runs a short kernel on at least this many threads.
+    pub fn run(&mut self, shader: &Shader, entry: &str, threads: u32) {
+        self.dispatch(shader, entry, threads, SHORT, Access::Any);
     }
 
-    /// Runs a kernel whose threads each take about this many turns of a loop.
-    pub fn run_long(&mut self, shader: &Shader, entry: &'static str, threads: u32, turns: u32) {
-        let (kernel, words) = shader.link(entry);
-        self.dispatches.push(Dispatch {
-            stage: self.stage,
-            kernel,
-            words,
-            groups: threads.div_ceil(LANES).max(1),
-            counts: self.counts.clone(),
-            work: u64::from(threads) * u64::from(turns),
+    /// Runs a kernel whose threads each take up to this many [iterations](Dispatch::iterations).
+    pub fn run_long(&mut self, shader: &Shader, entry: &str, threads: u32, iterations: u32) {
+        self.dispatch(shader, entry, threads, iterations, Access::Any);
+    }
+
+    /// Runs a short kernel with a thread for each body, fused with its neighbours where that is safe.
+    pub fn run_each(&mut self, shader: &Shader, entry: &str, access: Access) {
+        self.dispatch(shader, entry, self.most, SHORT, access);
+    }
+
+    pub fn dispatch(
+        &mut self,
+        shader: &Shader,
+        entry: &str,
+        threads: u32,
+        mut iterations: u32,
+        access: Access,
+    ) {
+        let mut groups = threads.div_ceil(LANES).max(1);
+        let fused = self.open.take().and_then(|open| {
+            let access = open.access.then(access)?;
+            let (shader, entry) = open.shader.fuse(&open.entry, shader, entry)?;
+            Some(Open { shader, entry, access })
         });
+        if let Some(earlier) = self.dispatches.pop_if(|_| fused.is_some()) {
+            groups = groups.max(earlier.groups);
+            iterations += earlier.iterations;
+        }
+        let (kernel, words) = match &fused {
+            Some(Open { shader, entry, .. }) => shader.link(entry),
+            None => shader.link(entry),
+        };
+        assert!(
+            kernel.buffers.len() <= STORAGE_BUFFERS,
+            "{entry} uses too many buffers: {:?}",
+            kernel.buffers
+        );
+        let counts = self.counts.clone();
+        self.dispatches.push(Dispatch { stage: self.stage, kernel, words, groups, counts, iterations });
+        let alone = || Open { shader: shader.clone(), entry: entry.into(), access };
+        self.open = fused.or_else(|| (access != Access::Any).then(alone));
     }
 
     /// Records some work once, to run this many times in a row.
     pub fn repeat(&mut self, times: u32, record: impl FnOnce(&mut Self)) {
         let first = self.dispatches.len();
-        record(self);
+        self.apart(record);
         let once = self.dispatches.split_off(first);
         (0..times).for_each(|_| self.dispatches.extend_from_slice(&once));
     }
@@ -124,7 +179,15 @@ impl Plan {
         let most = self.most;
         self.most = most.min(*counts.end());
         let outer = std::mem::replace(&mut self.counts, counts);
+        self.apart(record);
+        self.most = most;
+        self.counts = outer;
+    }
+
+    /// Records work that is fused with nothing before or after it.
+    fn apart(&mut self, record: impl FnOnce(&mut Self)) {
+        self.open = None;
         record(self);
-        (self.most, self.counts) = (most, outer);
+        self.open = None;
     }
 }

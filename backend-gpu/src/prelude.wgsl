@@ -1,4 +1,4 @@
-// What every kernel has. A kernel is a function of one `Thread`.
+// What every kernel has. A kernel is a function of one `Thread`, or if it has a barrier, of a `Workgroup` and a lane.
 
 struct Frame {
     // The step within a batch, the time that forces see, and the step's number from 1 as two words.
@@ -25,11 +25,22 @@ struct Call {
     words: array<vec4<u32>, WORD_ROWS>,
 }
 
-// All that the host reads after a batch. Its twin is `batch::Status`.
+// The host writes it before each submission, and reads it afterwards. Its twin is `status::Status`.
 struct Status {
+    // How many bodies there are, and how many the last removal took.
     count: u32,
     removed: u32,
-    stopped_at: atomic<u32>,
+    // The workgroups to run, when one dispatch is too long for a submission.
+    first_group: u32,
+    end_group: u32,
+    // The last dispatch that asked to run again, and how often it has.
+    repeated: u32,
+    repeats: u32,
+    // The last dispatch of a submission copies its nonce to the seal.
+    nonce: u32,
+    seal: u32,
+    // Twice the number of the last dispatch to run, plus one if it is only unfinished.
+    halt: atomic<u32>,
     blown_id: atomic<u32>,
     loop_cut: atomic<u32>,
     events: atomic<u32>,
@@ -37,7 +48,10 @@ struct Status {
     needs: array<atomic<u32>, BUDGETS>,
 }
 
-struct Thread { index: u32, group: u32, lane: u32 }
+struct Thread { index: u32 }
+
+// Values that WGSL knows to be uniform, so that a barrier may depend on them. `count` is `status.count`.
+struct Workgroup { index: u32, count: u32 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<uniform> call: Call;
@@ -75,7 +89,17 @@ fn dispatch_number() -> u32 {
 
 // Skips the rest of the batch. This dispatch still runs whole, so all its threads agree on whether to run.
 fn stop() {
-    atomicMin(&status.stopped_at, dispatch_number());
+    atomicMin(&status.halt, 2u * dispatch_number());
+}
+
+// Has the host run this dispatch again before the next, for a loop that is too long for one.
+fn run_again() {
+    atomicMin(&status.halt, 2u * dispatch_number() + 1u);
+}
+
+// How often this dispatch has run already.
+fn pass_number() -> u32 {
+    return select(0u, status.repeats, dispatch_number() == status.repeated);
 }
 
 // Whether an amount is within a budget. If not, the host enlarges the budget and runs the batch again.
@@ -92,25 +116,50 @@ fn tally(which: u32, amount: u32) {
     atomicAdd(&status.tallies[which], amount);
 }
 
-// Once Mesa has cut one loop short, it gives every later loop a single turn.
+// Once Mesa has cut one loop short, it gives every later loop a single iteration.
 fn check_loops() {
-    var turns = 0u;
-    while turns < 3u + fence {
-        turns++;
+    var iterations = 0u;
+    while iterations < 3u + fence {
+        iterations++;
     }
-    if turns < 3u {
+    if iterations < 3u {
         atomicStore(&status.loop_cut, 1u);
         stop();
     }
 }
 
+const SKIPPED = 0xffffffffu;
+
+fn workgroup_at(id: vec3<u32>) -> Workgroup {
+    let index = status.first_group + id.y * call.row + id.x;
+    let count = status.count;
+    let wanted = index < min(call.groups, status.end_group) && count >= call.fewest && count <= call.most;
+    return Workgroup(select(SKIPPED, index, wanted && 2u * dispatch_number() <= atomicLoad(&status.halt)), count);
+}
+
+// The linker makes one of these two the entry point.
 @compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let group = id.y * call.row + id.x;
-    let wanted = group < call.groups && status.count >= call.fewest && status.count <= call.most;
-    if wanted && dispatch_number() <= atomicLoad(&status.stopped_at) {
+fn main_apart(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let group = workgroup_at(id);
+    if group.index != SKIPPED {
         fence = call.zero;
-        ENTRY(Thread(group * LANES + lane, group, lane));
+        ENTRY(Thread(group.index * LANES + lane));
+        check_loops();
+    }
+}
+
+// What is read from a buffer is not uniform, so one lane reads it for all.
+var<workgroup> launched: Workgroup;
+
+@compute @workgroup_size(LANES)
+fn main_together(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    if lane == 0u {
+        launched = workgroup_at(id);
+    }
+    let group = workgroupUniformLoad(&launched);
+    if group.index != SKIPPED {
+        fence = call.zero;
+        ENTRY(group, lane);
         check_loops();
     }
 }

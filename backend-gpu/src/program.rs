@@ -1,27 +1,25 @@
-//! A [`Plan`] made ready for a device, to be recorded once for each step.
+//! A [`Plan`] made ready for a device, and the division of its steps into submissions.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU64;
-use std::time::Duration;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::Error;
-use crate::device::Session;
-use crate::plan::{MOST_WORK, Plan};
+use crate::device::{Limits, Session};
+use crate::plan::{Dispatch, Plan};
+use crate::status::{Halt, Status};
 use crate::storage::Storage;
+use crate::submission::{self, Transfer};
+use crate::timing::{self, StageTime, Stopwatch};
 
 /// The most steps in a batch.
-const MOST_STEPS: usize = 256;
-
-/// The time that the device spent in one stage of the step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct StageTime {
-    /// Such as "sort", "walk" or "contact". The names are for people, and may change.
-    pub stage: &'static str,
-    /// Summed over all steps since timing began.
-    pub time: Duration,
-}
+pub const MOST_STEPS: u64 = 256;
+/// The most dispatches in a submission, and in a batch of several steps.
+const MOST_CALLS: usize = 2048;
+/// The words of WGSL's `Call` before its `words`.
+const HEADER: usize = 8;
 
 /// What differs between the steps of a batch. Its twin is in `prelude.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -36,21 +34,35 @@ pub struct Frame {
     pub emitted: u32,
 }
 
+/// What is measured of the work, by stage.
+#[derive(Debug, Default)]
+pub struct Meter {
+    /// Present while stages are being timed.
+    pub times: Option<Vec<StageTime>>,
+    /// How often a dispatch had to run again.
+    pub repeats: BTreeMap<&'static str, u64>,
+}
+
 #[derive(Debug)]
 struct Call {
     stage: &'static str,
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
-    groups: [u32; 2],
-    work: u64,
+    groups: u32,
+    row: u32,
+    cost: u64,
 }
 
 #[derive(Debug)]
 pub struct Program {
     /// The names of `status.needs`.
     pub budgets: Vec<&'static str>,
+    limits: Limits,
     calls: Vec<Call>,
+    /// It ends each pass, and proves that the pass ran to its end.
+    seal: Call,
     frames: wgpu::Buffer,
+    status: wgpu::Buffer,
 }
 
 impl Program {
@@ -59,45 +71,39 @@ impl Program {
         for (name, &bytes) in &plan.buffers {
             storage.reserve(session, name, bytes)?;
         }
-        let stride = session.uniform_stride;
-        let longest = plan.dispatches.iter().map(|dispatch| dispatch.words.len()).max().unwrap_or(0);
-        let call_stride = (4 * (8 + longest)).next_multiple_of(stride);
-        let mut words = vec![0; plan.dispatches.len().max(1) * call_stride / 4];
-        let frames = session.buffer("frames", (MOST_STEPS * stride) as u64, wgpu::BufferUsages::UNIFORM);
-        let uniforms = session.buffer("calls", 4 * words.len() as u64, wgpu::BufferUsages::UNIFORM);
-        let mut calls = Vec::new();
-        for (index, dispatch) in plan.dispatches.iter().enumerate() {
-            let (groups, counts) = (dispatch.groups, &dispatch.counts);
-            let rows = groups.div_ceil(plan.limits.row);
-            let row = groups.div_ceil(rows);
-            let per_step = plan.dispatches.len() as u32;
-            let header = [0, index as u32, per_step, groups, row, *counts.start(), *counts.end(), 0];
-            let call = [&header[..], &dispatch.words].concat();
-            words[index * call_stride / 4..][..call.len()].copy_from_slice(&call);
+        let (stride, seal) = (session.uniform_stride, Dispatch::seal());
+        let dispatches = || plan.dispatches.iter().chain([&seal]);
+        let room = |dispatch: &Dispatch| (4 * (HEADER + dispatch.words.len())).next_multiple_of(stride);
+        let usage = wgpu::BufferUsages::UNIFORM;
+        let frames = session.buffer("frames", MOST_STEPS * stride as u64, usage);
+        let uniforms = session.buffer("calls", dispatches().map(room).sum::<usize>() as u64, usage);
+        let (mut calls, mut words) = (Vec::new(), Vec::new());
+        for (index, dispatch) in (0..).zip(dispatches()) {
+            let Dispatch { stage, ref kernel, groups, ref counts, .. } = *dispatch;
+            let row = groups.div_ceil(groups.div_ceil(plan.limits.row));
+            let (start, per_step) = (4 * words.len(), plan.dispatches.len() as u32);
+            let header: [_; HEADER] = [0, index, per_step, groups, row, *counts.start(), *counts.end(), 0];
+            words.extend(header.iter().chain(&dispatch.words));
+            let uniform =
+                [part(&frames, 0, size_of::<Frame>()), part(&uniforms, start, 4 * words.len() - start)];
+            words.resize((start + room(dispatch)) / 4, 0u32);
 
-            let part = |buffer, offset: usize, size: usize| {
-                let size = NonZeroU64::new(size as u64);
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: offset as u64, size })
-            };
-            let entries: Vec<_> =
-                [part(&frames, 0, size_of::<Frame>()), part(&uniforms, index * call_stride, 4 * call.len())]
-                    .into_iter()
-                    .chain(dispatch.kernel.buffers.iter().map(|name| storage.get(name).as_entire_binding()))
-                    .zip(0..)
-                    .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
-                    .collect();
-            let pipeline = session.pipeline(&dispatch.kernel)?;
+            let stored = kernel.buffers.iter().map(|name| storage.get(name).as_entire_binding());
+            let entries: Vec<_> = (uniform.into_iter().chain(stored).zip(0..))
+                .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+                .collect();
+            let pipeline = session.pipeline(kernel)?;
             let bindings = session.raw.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some(dispatch.kernel.entry),
+                label: Some(&kernel.entry),
                 layout: &pipeline.layout,
                 entries: &entries,
             });
-            let (stage, work) = (dispatch.stage, dispatch.work);
-            calls.push(Call { stage, pipeline: pipeline.raw, bindings, groups: [row, rows], work });
+            let cost = dispatch.cost(&plan.limits);
+            calls.push(Call { stage, pipeline: pipeline.raw, bindings, groups, row, cost });
         }
-        session.queue.write_buffer(&uniforms, 0, bytemuck::cast_slice(&words));
-        session.check()?;
-        Ok(Self { budgets: plan.budgets, calls, frames })
+        storage.pending.push(Transfer::upload(session, &uniforms, 0, bytemuck::cast_slice(&words))?);
+        let (seal, status) = (calls.remove(plan.dispatches.len()), storage.get("status").clone());
+        Ok(Self { budgets: plan.budgets, limits: plan.limits, calls, seal, frames, status })
     }
 
     /// How many dispatches a step has.
@@ -105,79 +111,131 @@ impl Program {
         self.calls.len()
     }
 
-    /// The most steps that are worth putting in one batch.
-    pub fn longest_batch(&self) -> u64 {
-        let work: u64 = self.calls.iter().map(|call| call.work).sum();
-        (4 * MOST_WORK / work.max(1)).min(2048 / self.calls.len().max(1) as u64).clamp(1, MOST_STEPS as u64)
+    /// The most steps that are worth putting in one batch, which may have to run again.
+    pub fn longest_batch(&self) -> usize {
+        let cost: u64 = self.calls.iter().map(|call| call.cost).sum();
+        let affordable = (16 * self.limits.submission / cost.max(1)).min(MOST_STEPS) as usize;
+        affordable.min(MOST_CALLS / self.calls.len().max(1)).max(1)
     }
 
-    /// Records one step for each frame. Long work is submitted in pieces, to spare it from watchdogs.
-    pub fn record(&self, session: &Session, encoder: &mut wgpu::CommandEncoder, frames: &[Frame]) {
-        self.upload(session, frames);
-        let mut calls =
-            (0..frames.len()).flat_map(|step| self.calls.iter().map(move |call| (step, call))).peekable();
-        while calls.peek().is_some() {
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            let mut work = 0;
-            while let Some((step, call)) = calls.next_if(|_| work < MOST_WORK) {
-                call.record(&mut pass, step * session.uniform_stride);
-                work += call.work;
-            }
-            drop(pass);
-            if calls.peek().is_some() {
-                session.queue.submit([std::mem::replace(encoder, session.encoder()).finish()]);
-            }
-        }
-    }
-
-    /// Runs one step, after what is in the encoder, and times each of its stages.
-    pub fn time(
-        &self,
-        session: &Session,
-        encoder: &mut wgpu::CommandEncoder,
-        frame: Frame,
-    ) -> Result<Vec<StageTime>, Error> {
-        self.upload(session, &[frame]);
-        let stages: Vec<_> = self.calls.chunk_by(|a, b| a.stage == b.stage).collect();
-        let count = 2 * stages.len() as u32;
-        let ty = wgpu::QueryType::Timestamp;
-        let query_set = &session.raw.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count });
-        for (index, calls) in (0..).zip(&stages) {
-            let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(2 * index),
-                end_of_pass_write_index: Some(2 * index + 1),
-            });
-            let mut pass =
-                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-            calls.iter().for_each(|call| call.record(&mut pass, 0));
-        }
-        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-        let resolved = session.buffer("timestamps", 8 * u64::from(count), usage);
-        encoder.resolve_query_set(query_set, 0..count, &resolved, 0);
-        let ticks: Vec<[u64; 2]> =
-            session.read(std::mem::replace(encoder, session.encoder()), &resolved, stages.len())?;
-        let tick = f64::from(session.queue.get_timestamp_period());
-        let time = |(calls, [start, end]): (&&[Call], [u64; 2])| StageTime {
-            stage: calls[0].stage,
-            time: Duration::from_nanos((end.saturating_sub(start) as f64 * tick) as u64),
-        };
-        Ok(stages.iter().zip(ticks).map(time).collect())
-    }
-
-    fn upload(&self, session: &Session, frames: &[Frame]) {
+    /// What must reach the device before these steps run.
+    pub fn upload(&self, session: &Session, frames: &[Frame]) -> Result<Transfer, Error> {
         let mut bytes = vec![0; frames.len() * session.uniform_stride];
         for (place, frame) in bytes.chunks_mut(session.uniform_stride).zip(frames) {
             place[..size_of::<Frame>()].copy_from_slice(bytemuck::bytes_of(frame));
         }
-        session.queue.write_buffer(&self.frames, 0, &bytes);
+        Transfer::upload(session, &self.frames, 0, &bytes)
+    }
+
+    /// Runs some steps, unless the device stops first. `None` if it dropped any of the work.
+    pub async fn run(
+        &self,
+        session: &Session<'_>,
+        mut status: Status,
+        steps: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Status>, Error> {
+        let (mut next, end) = (0, steps * self.calls.len());
+        // All that follows an unfinished dispatch is launched in vain, so after one the next submissions are short.
+        let mut window = MOST_CALLS;
+        while next < end {
+            let numbers = self.submission(next..end.min(next + window), meter.times.is_some());
+            for groups in self.pieces(self.call(next)) {
+                status.first_group = groups.start;
+                status.end_group = groups.end;
+                match self.submit(session, status, numbers.clone(), meter).await? {
+                    Some(after) => status = after,
+                    None => return Ok(None),
+                }
+            }
+            match status.halt() {
+                Some(Halt::Stopped(_)) => break,
+                Some(Halt::Unfinished(number)) => {
+                    *meter.repeats.entry(self.call(number).stage).or_default() += 1;
+                    status.resume(number);
+                    window = number + 1 - next;
+                    next = number;
+                }
+                None => {
+                    window = (4 * window).min(MOST_CALLS);
+                    next = numbers.end;
+                }
+            }
+        }
+        Ok(Some(status))
+    }
+
+    /// A batch's dispatches are numbered through all its steps.
+    fn call(&self, number: usize) -> &Call {
+        &self.calls[number % self.calls.len()]
+    }
+
+    /// The first of some dispatches, and as many more as a submission can afford.
+    fn submission(&self, numbers: Range<usize>, one_stage: bool) -> Range<usize> {
+        let first = self.call(numbers.start);
+        let mut cost = first.cost;
+        let too_much = |&number: &usize| {
+            cost += self.call(number).cost;
+            cost > self.limits.submission || one_stage && self.call(number).stage != first.stage
+        };
+        numbers.start..(numbers.start + 1..numbers.end).find(too_much).unwrap_or(numbers.end)
+    }
+
+    /// The workgroups of each submission that a dispatch takes. Only one that costs too much takes several.
+    fn pieces(&self, call: &Call) -> Vec<Range<u32>> {
+        if call.cost <= self.limits.submission {
+            return Vec::from([Range { start: 0, end: u32::MAX }]);
+        }
+        let affordable = (u64::from(call.groups) * self.limits.submission / call.cost) as u32;
+        let length = affordable.max(self.limits.width / crate::shader::LANES);
+        (0..call.groups)
+            .step_by(length as usize)
+            .map(|first| first..call.groups.min(first + length))
+            .collect()
+    }
+
+    async fn submit(
+        &self,
+        session: &Session<'_>,
+        mut status: Status,
+        numbers: Range<usize>,
+        meter: &mut Meter,
+    ) -> Result<Option<Status>, Error> {
+        status.nonce = submission::nonce();
+        let upload = Transfer::upload(session, &self.status, 0, bytemuck::bytes_of(&status))?;
+        let stopwatch = meter.times.is_some().then(|| Stopwatch::new(session));
+        let record = |encoder: &mut wgpu::CommandEncoder| {
+            upload.record(encoder);
+            let timestamp_writes = stopwatch.as_ref().map(Stopwatch::writes);
+            let mut pass =
+                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+            for number in numbers.clone() {
+                let frame_offset = number / self.calls.len() * session.uniform_stride;
+                self.call(number).record(&mut pass, frame_offset, status.end_group - status.first_group);
+            }
+            self.seal.record(&mut pass, 0, 1);
+            drop(pass);
+            stopwatch.iter().for_each(|stopwatch| stopwatch.resolve(encoder));
+        };
+        let after = session.submit::<Status>(record, Some((&self.status, 1))).await?;
+        if let Some((times, stopwatch)) = meter.times.as_mut().zip(stopwatch) {
+            let time = stopwatch.read(session).await?;
+            timing::add(times, StageTime { stage: self.call(numbers.start).stage, time });
+        }
+        Ok(after.map(|after| after[0]).filter(|after| after.seal == status.nonce))
     }
 }
 
+fn part(buffer: &wgpu::Buffer, offset: usize, size: usize) -> wgpu::BindingResource<'_> {
+    let size = NonZeroU64::new(size as u64);
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: offset as u64, size })
+}
+
 impl Call {
-    fn record(&self, pass: &mut wgpu::ComputePass, frame_offset: usize) {
+    fn record(&self, pass: &mut wgpu::ComputePass, frame_offset: usize, most_groups: u32) {
+        let groups = self.groups.min(most_groups);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[frame_offset as u32]);
-        pass.dispatch_workgroups(self.groups[0], self.groups[1], 1);
+        pass.dispatch_workgroups(groups.min(self.row), groups.div_ceil(self.row), 1);
     }
 }

@@ -1,11 +1,14 @@
-//! Checks that an adapter's arithmetic gives the CPU's bits, before any world runs on it.
+//! Checks an adapter before any world runs on it: that its arithmetic gives the CPU's bits, and that its
+//! barriers and atomics work.
 
 use motes_core::{Number, Real, motion};
 
 use crate::batch::Runner;
-use crate::device::Device;
+use crate::device::{Device, Session};
 use crate::law::Float;
-use crate::shader::Shader;
+use crate::plan::Plan;
+use crate::shader::{LANES, Shader};
+use crate::{Adapter, Error};
 
 const NAMES: [&str; 16] = [
     "a + b",
@@ -59,32 +62,100 @@ fn inputs() -> Vec<[f32; 3]> {
     values.iter().flat_map(|&a| values.iter().flat_map(move |&b| [[a, b, -(a * b)], [a, b, 0.7]])).collect()
 }
 
-/// Says what the device got wrong, if anything.
-pub fn run(device: &Device) -> Result<(), String> {
-    let inputs = inputs();
-    let count = inputs.len() as u32;
-    let mut shader = Shader::plain(include_str!("self_test.wgsl"));
-    shader.constant("PROBES", NAMES.len() as u32).law("probe", probe::<Float>);
-    let session = &mut device.session();
-    let mut runner = Runner::new(device.limits);
-    let mut evaluate = || {
-        runner.storage.reserve(session, "questions", size_of_val(&inputs[..]) as u64)?;
-        runner.storage.write(session, "questions", 0, &inputs);
-        runner.run_once(session, count, 0.0, &|plan| {
-            plan.reserve("answers", count, 4 * NAMES.len() as u64);
-            plan.run(&shader, "answer", count);
-        })?;
-        runner.storage.read::<[f32; NAMES.len()]>(session, "answers", inputs.len())
-    };
-    let answers = evaluate().map_err(|error| error.to_string())?;
-    for (&[a, b, c], answers) in inputs.iter().zip(answers) {
-        for ((name, got), expected) in NAMES.iter().zip(answers).zip(probe([a, b, c])) {
-            if got.to_bits() != expected.to_bits() {
-                return Err(format!(
-                    "{name} gave {got:e}, not {expected:e}, for a = {a:e}, b = {b:e}, c = {c:e}"
-                ));
+/// A subnormal product that a second one lifts back. WGSL lets a device take the first as zero.
+fn lifted<N: Number>(one: N) -> N {
+    one * N::constant(1e-30) * N::constant(1e-10) * N::constant(1e30)
+}
+
+/// How many workgroups test the barriers and atomics, and how often their lanes pass values round.
+const GROUPS: u32 = 8;
+const EXCHANGES: u32 = 5;
+
+/// The twin of `exchange` in `self_test.wgsl`: what each lane ends with, then their sum and their maximum.
+fn exchanged() -> Vec<u32> {
+    let mut values: Vec<u32> = (0..GROUPS * LANES).collect();
+    for group in values.chunks_mut(LANES as usize) {
+        for _ in 0..2 * EXCHANGES {
+            let before = group.to_vec();
+            for (lane, value) in group.iter_mut().enumerate() {
+                *value = value.wrapping_mul(3).wrapping_add(before[(5 * lane + 33) % before.len()]);
             }
         }
     }
-    Ok(())
+    let sum = values.iter().fold(0u32, |sum, &value| sum.wrapping_add(value));
+    let greatest = values.iter().fold(0, |greatest, &value| value.max(greatest));
+    [values, vec![sum, greatest]].concat()
+}
+
+/// What the device made of the questions.
+#[derive(Clone, Debug)]
+pub struct Answers {
+    pub probed: Vec<[f32; NAMES.len()]>,
+    pub lifted: f32,
+    pub exchanged: Vec<u32>,
+}
+
+pub async fn ask(session: &mut Session<'_>) -> Result<Answers, Error> {
+    let inputs = inputs();
+    let (count, threads) = (inputs.len() as u32, GROUPS * LANES);
+    let mut shader = Shader::plain(include_str!("self_test.wgsl"));
+    shader.constant("PROBES", NAMES.len() as u32).law("probe", probe::<Float>).law("lifted", lifted::<Float>);
+    shader.constant("THREADS", threads).constant("EXCHANGES", EXCHANGES);
+    // Where a barrier need not show writes to a buffer, no kernel relies on that.
+    shader.constant("COHERENT", session.limits.coherent.into());
+    let mut runner = Runner::new(session.limits);
+    runner.upload(session, "questions", bytemuck::cast_slice(&inputs))?;
+    let record = |plan: &mut Plan| {
+        plan.reserve("answers", count, 4 * NAMES.len() as u64);
+        plan.reserve("faint", 1, 4);
+        plan.reserve("exchanged", threads + 2, 4);
+        plan.run(&shader, "answer", count);
+        plan.run(&shader, "exchange", threads);
+    };
+    runner.run_once(session, count, 0.0, &record).await?;
+    let storage = &mut runner.storage;
+    Ok(Answers {
+        probed: storage.read(session, "answers", inputs.len()).await?,
+        lifted: storage.read(session, "faint", 1).await?[0],
+        exchanged: storage.read(session, "exchanged", threads as usize + 2).await?,
+    })
+}
+
+impl Answers {
+    /// The first thing that is wrong.
+    pub fn fault(&self) -> Option<String> {
+        for ([a, b, c], answers) in inputs().into_iter().zip(&self.probed) {
+            for ((name, got), expected) in NAMES.iter().zip(answers).zip(probe([a, b, c])) {
+                if got.to_bits() != expected.to_bits() {
+                    return Some(format!(
+                        "{name} gave {got:e}, not {expected:e}, for a = {a:e}, b = {b:e}, c = {c:e}"
+                    ));
+                }
+            }
+        }
+        let (got, kept) = (self.lifted, lifted(1.0f32));
+        if got != kept && got != 0.0 {
+            return Some(format!(
+                "a subnormal number, scaled up, gave {got:e}, which is neither {kept:e} nor 0"
+            ));
+        }
+        let wrong = self.exchanged.iter().zip(exchanged()).position(|(&got, expected)| got != expected)?;
+        Some(match wrong < (GROUPS * LANES) as usize {
+            true => "threads did not see each other's writes after a barrier".into(),
+            false => "an atomic sum or maximum was wrong".into(),
+        })
+    }
+}
+
+/// Refuses a device that gets anything wrong. Otherwise adds what was learnt to its description.
+pub async fn run(device: &Device, about: &Adapter) -> Result<Adapter, Error> {
+    let refused = |reason| Error::Refused { adapter: about.to_string(), reason };
+    let answers = ask(&mut device.session().await).await.map_err(|error| match error {
+        Error::Lost(_) | Error::WorkDropped => error,
+        other => refused(other.to_string()),
+    })?;
+    match answers.fault() {
+        Some(reason) => Err(refused(reason)),
+        None => Ok(Adapter { flushes_subnormals: answers.lifted == 0.0, ..about.clone() }),
+    }
 }

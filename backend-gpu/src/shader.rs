@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::batch::{BUDGETS, TALLIES};
+use crate::device::STORAGE_BUFFERS;
+use crate::fusion;
 use crate::law::{Function, Law};
 use crate::link::{Declarations, Kernel};
 use crate::stages::removal::TALLY_NAMES;
+use crate::status::{BUDGETS, TALLIES};
 
 /// The threads of a workgroup.
 pub const LANES: u32 = 64;
@@ -98,7 +100,7 @@ impl Shader {
     }
 
     /// One kernel, and the contents of `call.words` for it.
-    pub fn link(&self, entry: &'static str) -> (Kernel, Vec<u32>) {
+    pub fn link(&self, entry: &str) -> (Kernel, Vec<u32>) {
         let mut kernel = self.declarations.link(entry);
         for name in &mut kernel.buffers {
             if let Some(&buffer) = self.renamed.get(name.as_str()) {
@@ -108,6 +110,34 @@ impl Shader {
         let mut words = self.words.clone();
         words.resize(4 * rows(words.len()), 0);
         (kernel, words)
+    }
+
+    /// A shader and its entry that run one of this shader's kernels and then one of another's, if that is
+    /// possible within a kernel's buffers. When the dispatch is run again, only the second is.
+    pub fn fuse(&self, first: &str, other: &Self, second: &str) -> Option<(Self, String)> {
+        let (mut fused, row) = (self.clone(), rows(self.words.len()));
+        let suffix = format!("_{row}");
+        fused.declarations =
+            self.declarations.reached_from(&[first, "main_apart", "main_together", "pass_number"]);
+        let later = other.declarations.reached_from(&[second]);
+        for name in later.0.keys().map(String::as_str) {
+            if fused.declarations.0.contains_key(name) && self.renamed.get(name) != other.renamed.get(name) {
+                return None;
+            }
+            fused.renamed.remove(name);
+            fused.renamed.extend(other.renamed.get_key_value(name));
+        }
+        fusion::append(&mut fused.declarations, &later, row, &suffix)?;
+        fused.resize(4 * row + other.words.len());
+        fused.words[4 * row..].copy_from_slice(&other.words);
+        let entry = format!("{first}_then_{second}");
+        let condition = if later.0.contains_key("run_again") { "pass_number() == 0u" } else { "true" };
+        fused.include(&format!(
+            "fn {entry}(thread: Thread) {{ if {condition} {{ {first}(thread); }} {second}{suffix}(thread); }}"
+        ));
+        let buffers = fused.link(&entry).0.buffers;
+        let aliased = (1..buffers.len()).any(|index| buffers[..index].contains(&buffers[index]));
+        (buffers.len() <= STORAGE_BUFFERS && !aliased).then_some((fused, entry))
     }
 
     fn resize(&mut self, words: usize) {

@@ -4,50 +4,78 @@ use std::collections::BTreeMap;
 
 use crate::Error;
 use crate::device::Session;
+use crate::submission::Transfer;
 
 #[derive(Debug, Default)]
-pub struct Storage(BTreeMap<String, wgpu::Buffer>);
+pub struct Storage {
+    buffers: BTreeMap<String, wgpu::Buffer>,
+    /// What is still to reach the buffers. It goes before the next read or flush.
+    pub pending: Vec<Transfer>,
+}
 
 impl Storage {
     /// Makes a buffer at least this large, and keeps what it holds. Says whether it had to be replaced.
     pub fn reserve(&mut self, session: &Session, name: &str, bytes: u64) -> Result<bool, Error> {
-        let old = self.0.get(name);
+        let old = self.buffers.get(name);
         if old.is_some_and(|buffer| buffer.size() >= bytes) {
             return Ok(false);
         }
         let room = old.map_or(0, |buffer| buffer.size() / 2 * 3).clamp(256, session.limits.buffer);
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
         let buffer = session.buffer(name, bytes.max(room & !15).next_multiple_of(16), usage);
-        if let Some(old) = old {
-            let mut encoder = session.encoder();
-            encoder.copy_buffer_to_buffer(old, 0, &buffer, 0, old.size());
-            session.queue.submit([encoder.finish()]);
-        }
         session.check()?;
-        self.0.insert(name.into(), buffer);
+        self.pending.extend(old.map(|old| Transfer::copy(old, &buffer, old.size())));
+        self.buffers.insert(name.into(), buffer);
         Ok(true)
     }
 
     pub fn get(&self, name: &str) -> &wgpu::Buffer {
-        self.0.get(name).unwrap_or_else(|| panic!("no stage reserved the buffer {name}"))
+        self.buffers.get(name).unwrap_or_else(|| panic!("no stage reserved the buffer {name}"))
     }
 
-    /// Overwrites the items from `first` on, before the next work runs.
-    pub fn write<T: bytemuck::Pod>(&self, session: &Session, name: &str, first: usize, items: &[T]) {
-        session.queue.write_buffer(
-            self.get(name),
-            (first * size_of::<T>()) as u64,
-            bytemuck::cast_slice(items),
-        );
+    /// Overwrites the items from `first` on.
+    pub fn write<T: bytemuck::Pod>(
+        &mut self,
+        session: &Session,
+        name: &str,
+        first: usize,
+        items: &[T],
+    ) -> Result<(), Error> {
+        if !items.is_empty() {
+            let offset = (first * size_of::<T>()) as u64;
+            self.pending.push(Transfer::upload(
+                session,
+                self.get(name),
+                offset,
+                bytemuck::cast_slice(items),
+            )?);
+        }
+        Ok(())
+    }
+
+    pub fn copy(&mut self, from: &str, to: &str, bytes: u64) {
+        self.pending.push(Transfer::copy(self.get(from), self.get(to), bytes));
+    }
+
+    /// Waits until all that is pending has reached the buffers.
+    pub async fn flush(&mut self, session: &Session<'_>) -> Result<(), Error> {
+        session.transfer::<u32>(&self.pending, None).await?;
+        self.pending.clear();
+        Ok(())
     }
 
     /// The first `count` items.
-    pub fn read<T: bytemuck::Pod>(
-        &self,
-        session: &Session,
+    pub async fn read<T: bytemuck::Pod>(
+        &mut self,
+        session: &Session<'_>,
         name: &str,
         count: usize,
     ) -> Result<Vec<T>, Error> {
-        session.read(session.encoder(), self.get(name), count)
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let items = session.transfer(&self.pending, Some((self.get(name), count))).await?;
+        self.pending.clear();
+        Ok(items)
     }
 }

@@ -119,6 +119,7 @@ fn options() -> eframe::NativeOptions {
     setup.instance_descriptor.flags = wgpu::InstanceFlags::empty().with_env();
     // The simulation shares the device, and may need all that the adapter has.
     setup.device_descriptor = Arc::new(|adapter| wgpu::DeviceDescriptor {
+        required_features: motes::wgpu_30::SharedDevice::features(adapter),
         required_limits: adapter.limits(),
         ..Default::default()
     });

@@ -77,35 +77,41 @@ fn unpack((moving, traits): (Moving, Traits)) -> Body {
     body
 }
 
-/// Overwrites the bodies from index `first` on.
-pub fn write<const D: usize>(
+fn write(session: &Session, storage: &mut Storage, first: usize, bodies: &[Packed]) -> Result<(), Error> {
+    let (moving, traits): (Vec<_>, Vec<_>) = bodies.iter().map(|body| (body.0, body.1)).unzip();
+    storage.write(session, "bodies", first, &moving)?;
+    storage.write(session, "traits", first, &traits)
+}
+
+/// Replaces all bodies.
+pub fn load<const D: usize>(session: &Session, storage: &mut Storage, bodies: &[Body]) -> Result<(), Error> {
+    for [column, _] in COLUMNS {
+        storage.reserve(session, column, bodies.len() as u64 * COLUMN_BYTES)?;
+    }
+    write(session, storage, 0, &bodies.iter().map(|body| pack::<D>(body.into())).collect::<Vec<_>>())
+}
+
+/// Replaces one body, without waiting for the device.
+pub fn edit<const D: usize>(
     session: &Session,
     storage: &mut Storage,
-    first: usize,
-    bodies: &[Body],
+    index: usize,
+    body: &Body,
 ) -> Result<(), Error> {
-    for [column, _] in COLUMNS {
-        storage.reserve(session, column, (first + bodies.len()) as u64 * COLUMN_BYTES)?;
-    }
-    let (moving, traits): (Vec<_>, Vec<_>) = bodies
-        .iter()
-        .map(|body| pack::<D>(body.into()))
-        .map(|Packed(moving, traits)| (moving, traits))
-        .unzip();
-    storage.write(session, "bodies", first, &moving);
-    storage.write(session, "traits", first, &traits);
-    session.check()
+    let (packed, offset) = (pack::<D>(body.into()), index as u64 * COLUMN_BYTES);
+    // A renderer may draw before the storage is next flushed.
+    session.queue.write_buffer(storage.get("bodies"), offset, bytemuck::bytes_of(&packed.0));
+    session.queue.write_buffer(storage.get("traits"), offset, bytemuck::bytes_of(&packed.1));
+    write(session, storage, index, &[packed])
 }
 
 /// The first `count` bodies.
-pub fn read(
-    session: &Session,
-    storage: &Storage,
+pub async fn read(
+    session: &Session<'_>,
+    storage: &mut Storage,
     count: usize,
 ) -> Result<impl Iterator<Item = Body> + use<>, Error> {
-    let (moving, traits) = match count {
-        0 => (Vec::new(), Vec::new()),
-        _ => (storage.read(session, "bodies", count)?, storage.read(session, "traits", count)?),
-    };
+    let moving = storage.read(session, "bodies", count).await?;
+    let traits = storage.read(session, "traits", count).await?;
     Ok(moving.into_iter().zip(traits).map(unpack))
 }

@@ -6,6 +6,7 @@ use motes_core::charges::{self, MISS, Metal};
 use motes_core::glam::DVec3;
 
 use super::bodies::widen;
+use crate::fusion::Access;
 use crate::law::{Float, Vector, structure};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -57,12 +58,19 @@ pub fn run_with_metal<const D: usize>(plan: &mut Plan, mut shader: Shader, entry
     shader.law("metal_confine", |metal: Metal<Float, D>, position: Vector<D>, velocity: Vector<D>| {
         <[_; 2]>::from(metal.confine(position, velocity))
     });
-    let turns = plan.turns();
-    let parts = count.div_ceil(turns);
+    let iterations = plan.iterations(4096);
+    let parts = count.div_ceil(iterations);
     plan.stage = "conductors";
     plan.reserve("searches", if parts > 1 { plan.most } else { 1 }, 12);
-    shader.word("metal_count", count).word("metal_turns", turns).word("metal_parts", parts);
+    shader.word("metal_count", count).word("metal_iterations", iterations).word("metal_parts", parts);
+    let access = if parts > 1 { Access::Any } else { Access::OwnBody };
     for pass in 0..2 * parts - 1 {
-        plan.run_long(shader.word("metal_pass", pass), entry, plan.most, 16 + count.min(turns));
+        plan.dispatch(
+            shader.word("metal_pass", pass),
+            entry,
+            plan.most,
+            16 + 4 * count.min(iterations),
+            access,
+        );
     }
 }

@@ -17,7 +17,7 @@ fn metal_at(index: u32) -> Metal {
 }
 
 fn part_end(part: u32) -> u32 {
-    return min((part + 1u) * metal_turns(), metal_count());
+    return min((part + 1u) * metal_iterations(), metal_count());
 }
 
 fn hold(index: u32, position: Vector, velocity: Vector) -> Held {
@@ -32,7 +32,7 @@ fn hold(index: u32, position: Vector, velocity: Vector) -> Held {
     }
     held.parent = traits[index].parent;
     if held.parent == 0u || held.parent > metal_count() {
-        for (var place = metal_pass() * metal_turns(); place < part_end(metal_pass()); place++) {
+        for (var place = metal_pass() * metal_iterations(); place < part_end(metal_pass()); place++) {
             let share = metal_entry(metal_at(place), origin_of(index), position);
             if share < found.earliest {
                 found = Search(share, place + 1u, 0u);
@@ -44,7 +44,7 @@ fn hold(index: u32, position: Vector, velocity: Vector) -> Held {
         let confined = metal_confine(metal_at(held.parent - 1u), position, velocity);
         let part = metal_pass() + 1u - metal_parts();
         let end = part_end(part) * frame.ends_turn;
-        for (var ahead = max(part * metal_turns(), 1u); ahead < end && found.admitting == 0u; ahead++) {
+        for (var ahead = max(part * metal_iterations(), 1u); ahead < end && found.admitting == 0u; ahead++) {
             let other = (held.parent - 1u + ahead) % metal_count();
             if metal_admits(metal_at(other), confined[0]) {
                 found.admitting = other + 1u;

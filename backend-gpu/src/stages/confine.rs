@@ -5,6 +5,7 @@ use motes_core::{Collisions, Rules, curvy, motion};
 
 use super::motion::drifting;
 use super::{conductors, has_solids, removal};
+use crate::fusion::Access;
 use crate::law::{Flag, Float, Vector};
 use crate::plan::Plan;
 
@@ -32,7 +33,7 @@ pub fn confine<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
         None => shader.include("fn escaped(position: Vector) -> bool { return false; }"),
     };
     match rules.conductors.len() {
-        0 => plan.run(&shader, "confine", plan.most),
+        0 => plan.run_each(&shader, "confine", Access::OwnBody),
         count => conductors::run_with_metal::<D>(plan, shader, "confine", count as u32),
     }
 }

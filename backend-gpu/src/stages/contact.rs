@@ -36,21 +36,27 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, contact: &Contac
 }
 
 /// The ids of the pairs that touch, in ascending order.
-pub fn inspect<const D: usize>(
-    session: &mut Session,
+pub async fn inspect<const D: usize>(
+    session: &mut Session<'_>,
     runner: &mut Runner,
     count: u32,
 ) -> Result<Vec<[u32; 2]>, Error> {
-    runner.run_once(session, count, 0.0, &|plan| {
-        let mut shader = Shader::new::<D>(SOURCE);
-        let room = plan.budget(&mut shader, "reported_pairs", 2 * count);
-        plan.reserve("pair_count", 1, 4);
-        plan.reserve("pair_ids", room, 8);
-        plan.run(&shader, "clear_pairs", 1);
-        Partners::<D>::find(plan, Reach::Radius, &mut shader).visit(&mut shader, "report", "report_pairs");
-    })?;
-    let found = runner.storage.read::<u32>(session, "pair_count", 1)?[0];
-    let mut pairs = runner.storage.read(session, "pair_ids", found as usize)?;
+    runner
+        .run_once(session, count, 0.0, &|plan| {
+            let mut shader = Shader::new::<D>(SOURCE);
+            let room = plan.budget(&mut shader, "reported_pairs", 2 * count);
+            plan.reserve("pair_count", 1, 4);
+            plan.reserve("pair_ids", room, 8);
+            plan.run(&shader, "clear_pairs", 1);
+            Partners::<D>::find(plan, Reach::Radius, &mut shader).visit(
+                &mut shader,
+                "report",
+                "report_pairs",
+            );
+        })
+        .await?;
+    let found = runner.storage.read::<u32>(session, "pair_count", 1).await?[0];
+    let mut pairs = runner.storage.read(session, "pair_ids", found as usize).await?;
     pairs.sort_unstable();
     Ok(pairs)
 }

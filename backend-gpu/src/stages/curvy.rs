@@ -7,6 +7,7 @@ use motes_core::{Curvy, Number};
 use super::partners::Partners;
 use super::rounds::Rounds;
 use super::{events, motion};
+use crate::fusion::Access;
 use crate::law::{Flag, Float, Vector, structure};
 use crate::plan::Plan;
 
@@ -57,7 +58,7 @@ pub fn move_and_collide<const D: usize>(plan: &mut Plan, pucks: &Curvy, dt: f64)
     shader.law("along_arc", |position: Vector<D>, velocity: Vector<D>, turn: Float| {
         <[_; 2]>::from(curvy::advance(position, velocity, turn, dt))
     });
-    plan.run(&shader, "coast", plan.most);
+    plan.run_each(&shader, "coast", Access::OwnBody);
 
     shader.law("pucks_meet", of_pair::<D, _>(|a, b| pucks.meet(a, b)));
     shader.law("pucks_collide", of_pair::<D, _>(|a, b| pucks.collides(a, b)));

@@ -40,8 +40,8 @@ fn seek(index: u32, start: u32) -> Cursor {
     let some = all_candidates(index);
     let puck = puck_at_rest(index);
     var place = start;
-    for (; place < some.end && turns_left > 0u; place++) {
-        turns_left--;
+    for (; place < some.end && iterations_left > 0u; place++) {
+        iterations_left--;
         let other = candidate(some, place);
         if pucks_meet(puck, puck_at_rest(other)) {
             return Cursor(place, other);
@@ -51,10 +51,10 @@ fn seek(index: u32, start: u32) -> Cursor {
 }
 
 fn await_partners(thread: Thread) {
-    if thread.index >= status.count || partner_pass() > 0u {
+    if thread.index >= status.count {
         return;
     }
-    turns_left = partner_turns();
+    iterations_left = partner_iterations();
     let cursor = seek(thread.index, select(cursors[thread.index].place, 0u, first_round() != 0u));
     cursors[thread.index] = cursor;
     if cursor.awaited != NOBODY {
@@ -99,7 +99,7 @@ fn collide_pucks(thread: Thread) {
     }
     var one = thread.index;
     var other = if_waiting_for(one, cursors[one].awaited);
-    turns_left = chain_turns();
+    iterations_left = chain_iterations();
     while other != NOBODY {
         resolve(min(one, other), max(one, other));
         let after_one = move_on(one);

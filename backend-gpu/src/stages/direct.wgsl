@@ -25,18 +25,18 @@ fn put_field(index: u32, field: Vector) {
 }
 
 // A thread has TARGETS bodies, either one or four.
-fn direct_sum(thread: Thread) {
-    let end = min(end_source(), status.count);
-    if first_source() >= end || thread.group * LANES * TARGETS >= status.count {
+fn direct_sum(group: Workgroup, lane: u32) {
+    let end = min(end_source(), group.count);
+    if first_source() >= end || group.index * LANES * TARGETS >= group.count {
         return;
     }
-    let index = thread.group * LANES * TARGETS + thread.lane + vec4<u32>(0u, 1u, 2u, 3u) * LANES;
+    let index = group.index * LANES * TARGETS + lane + vec4<u32>(0u, 1u, 2u, 3u) * LANES;
     let at = array(
         clamped_position(index.x), clamped_position(index.y), clamped_position(index.z), clamped_position(index.w)
     );
     var field = array(field_so_far(index.x), field_so_far(index.y), field_so_far(index.z), field_so_far(index.w));
     for (var first = first_source(); first < end; first += LANES) {
-        tile[thread.lane] = source_of(min(first + thread.lane, end - 1u));
+        tile[lane] = source_of(min(first + lane, end - 1u));
         workgroupBarrier();
         let loaded = min(LANES, end - first);
         for (var place = 0u; place < loaded; place++) {

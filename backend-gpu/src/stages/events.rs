@@ -39,8 +39,13 @@ pub fn declare(plan: &mut Plan, shader: &mut Shader) {
 }
 
 /// The `count` events of a batch with these frames, step by step.
-pub fn read(session: &Session, storage: &Storage, count: u32, frames: &[Frame]) -> Result<Vec<Event>, Error> {
-    let logged = if count == 0 { Vec::new() } else { storage.read(session, "events", count as usize)? };
+pub async fn read(
+    session: &Session<'_>,
+    storage: &mut Storage,
+    count: u32,
+    frames: &[Frame],
+) -> Result<Vec<Event>, Error> {
+    let logged = storage.read(session, "events", count as usize).await?;
     let event = |Logged { frame, kind, ids, speed }| {
         Event::new(frames[frame as usize].number, KINDS[kind as usize].1, ids, speed.into())
     };

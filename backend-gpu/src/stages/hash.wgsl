@@ -7,10 +7,6 @@ const LEVELS = 128u;
 const NO_LEVEL = 0xffffffffu;
 
 struct Grid {
-    // The places of `partner_lists` that have been asked for.
-    listed: atomic<u32>,
-    // Set when a search was too long for one dispatch, so that no list can be trusted.
-    abandoned: atomic<u32>,
     // A bit for each level in use, and the bits of its greatest reach.
     used: array<atomic<u32>, LEVELS / 32u>,
     reach: array<atomic<u32>, LEVELS>,
@@ -25,6 +21,8 @@ var<storage, read_write> bucket_starts: array<u32>;
 // Each body's place within its bucket.
 var<storage, read_write> ranks: array<u32>;
 var<storage, read_write> entries: array<Entry>;
+// A partner, and one more than the same body's link before it.
+var<storage, read_write> links: array<vec2<u32>>;
 
 // Reaches rise by a factor of four from each level to the next. Points have level 0, and are not stored.
 fn level_of(reach: f32) -> u32 {
@@ -66,12 +64,13 @@ fn clear_grid(thread: Thread) {
     if thread.index < LEVELS {
         atomicStore(&grid.reach[thread.index], 0u);
         atomicStore(&grid.used[thread.index / 32u], 0u);
-        atomicStore(&grid.listed, 0u);
-        atomicStore(&grid.abandoned, 0u);
+        atomicStore(&lists.linked, 0u);
+        atomicStore(&lists.listed, 0u);
+        atomicStore(&lists.abandoned, 0u);
     }
     if thread.index < status.count {
-        atomicStore(&lists[thread.index].count, 0u);
-        atomicStore(&lists[thread.index].filled, 0u);
+        atomicStore(&lists.of_body[thread.index].count, 0u);
+        atomicStore(&lists.of_body[thread.index].start, 0u);
     }
 }
 
@@ -104,18 +103,25 @@ fn scatter_entries(thread: Thread) {
     }
 }
 
-// The first search counts partners, and the second lists them.
+// Adds to a body's linked list. One that gets no link is counted past the longest list, and so has none.
 fn note_partner(index: u32, partner: u32) {
-    if filling() == 0u {
-        atomicAdd(&lists[index].count, 1u);
-    } else if lists[index].start != UNLISTED {
-        partner_lists[lists[index].start + atomicAdd(&lists[index].filled, 1u)] = partner;
+    if atomicAdd(&lists.of_body[index].count, 1u) >= longest_list() {
+        return;
+    }
+    var link = most_listed();
+    if atomicLoad(&lists.linked) < most_listed() {
+        link = atomicAdd(&lists.linked, 1u);
+    }
+    if link < most_listed() && afford_listed_partners(link + 1u) {
+        links[link] = vec2<u32>(partner, atomicExchange(&lists.of_body[index].start, link + 1u));
+    } else {
+        atomicMax(&lists.of_body[index].count, longest_list() + 1u);
     }
 }
 
-// One flat loop, because Mesa counts the turns of nested ones over all the threads of a vector.
+// One flat loop, because Mesa counts the iterations of nested ones over all the threads of a vector.
 fn search(thread: Thread) {
-    if thread.index >= status.count || atomicLoad(&grid.abandoned) != 0u {
+    if thread.index >= status.count || atomicLoad(&lists.abandoned) != 0u {
         return;
     }
     let position = position_of(thread.index);
@@ -126,7 +132,7 @@ fn search(thread: Thread) {
     var cell = vec3<i32>();
     var place = 0u;
     var end = 0u;
-    for (var turn = 0u; turn < search_turns(); turn++) {
+    for (var iteration = 0u; iteration < search_iterations(); iteration++) {
         if place == end {
             // The next row of cells along x, whose buckets are neighbours.
             if cell.y < high.y {
@@ -155,7 +161,7 @@ fn search(thread: Thread) {
             let stored = bucket_starts[1u << bucket_bits()];
             let entry = entries[select(place, place - stored, place >= stored)];
             place++;
-            // Other rows and levels share these buckets, and are met in their own turn.
+            // Other rows and levels share these buckets, and are met when their own row is searched.
             let belongs = all(entry.cell.yz == cell.yz) && level_of(entry.reach) == level;
             if belongs && entry.index != thread.index && touches(position, reach, narrow(entry.position), entry.reach) {
                 note_partner(thread.index, entry.index);
@@ -165,23 +171,10 @@ fn search(thread: Thread) {
             }
         }
     }
-    atomicStore(&grid.abandoned, 1u);
-}
-
-// The order of the lists depends on the order of atomics, but nothing depends on the order of the lists.
-fn allot_lists(thread: Thread) {
-    if thread.index >= status.count {
-        return;
+    if search_iterations() < longest_search() {
+        afford_search_length(3u * search_iterations());
     }
-    let count = atomicLoad(&lists[thread.index].count);
-    var start = UNLISTED;
-    if count <= longest_list() && atomicLoad(&grid.abandoned) == 0u && atomicLoad(&grid.listed) < most_listed() {
-        start = atomicAdd(&grid.listed, count);
-        if start + count > most_listed() || !afford_listed_partners(start + count) {
-            start = UNLISTED;
-        }
-    }
-    lists[thread.index].start = start;
+    atomicStore(&lists.abandoned, 1u);
 }
 
 fn sift_down(start: u32, top: u32, count: u32, value: u32) {
@@ -201,12 +194,7 @@ fn sift_down(start: u32, top: u32, count: u32, value: u32) {
 }
 
 // Heapsort, whose worst case fits in one dispatch.
-fn sort_lists(thread: Thread) {
-    if thread.index >= status.count || lists[thread.index].start == UNLISTED {
-        return;
-    }
-    let start = lists[thread.index].start;
-    let count = atomicLoad(&lists[thread.index].count);
+fn sort_list(start: u32, count: u32) {
     for (var top = count / 2u; top > 0u; top--) {
         sift_down(start, top - 1u, count, partner_lists[start + top - 1u]);
     }
@@ -215,4 +203,27 @@ fn sort_lists(thread: Thread) {
         partner_lists[start + left - 1u] = partner_lists[start];
         sift_down(start, 0u, left - 1u, value);
     }
+}
+
+// Copies a body's linked list to a stretch of its own, and sorts it. Where that lies depends on the order of
+// atomics, but no result does.
+fn list_partners(thread: Thread) {
+    if thread.index >= status.count {
+        return;
+    }
+    let count = atomicLoad(&lists.of_body[thread.index].count);
+    var start = UNLISTED;
+    if count <= longest_list() && atomicLoad(&lists.abandoned) == 0u {
+        if count > list_length_budget() {
+            afford_list_length(2u * count);
+        }
+        start = atomicAdd(&lists.listed, count);
+        var link = atomicLoad(&lists.of_body[thread.index].start);
+        for (var place = 0u; place < count; place++) {
+            partner_lists[start + place] = links[link - 1u].x;
+            link = links[link - 1u].y;
+        }
+        sort_list(start, count);
+    }
+    atomicStore(&lists.of_body[thread.index].start, start);
 }

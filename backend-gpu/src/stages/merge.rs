@@ -7,6 +7,7 @@ use motes_core::{Particle, Rules};
 use super::partners::Partners;
 use super::rounds::Rounds;
 use super::{events, motion, removal};
+use crate::fusion::Access;
 use crate::law::{Flag, Float, Value, Vector, structure};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -23,7 +24,7 @@ pub fn move_and_merge<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
     removal::declare_fates(plan, shader.include(include_str!("merge.wgsl")));
     plan.reserve("ties", most, 16);
     plan.reserve("members", 1 + 2 * most, 4);
-    plan.run(&shader, "move_and_untie", most);
+    plan.run_each(&shader, "move_and_untie", Access::OwnBody);
 
     Partners::<D>::find(plan, Reach::Radius, &mut shader);
     Rounds { stage: "merge", budget: "merge_rounds", look: "tie_partners", act: "shorten_ties" }
@@ -41,7 +42,7 @@ fn list_members(plan: &mut Plan, shader: &mut Shader, largest: u32) {
     shader.constant("WAYS", WAYS).word("members_from", half);
     while length < largest {
         shader.word("members_to", most - half).word("piece_length", length);
-        plan.run(shader, "sort_members", most);
+        plan.run_long(shader, "sort_members", most, WAYS * (length.ilog2() + 1));
         (half, length) = (most - half, length * WAYS);
         shader.word("members_from", half);
     }
@@ -70,10 +71,11 @@ fn fuse<const D: usize>(plan: &mut Plan, shader: &mut Shader, largest: u32) {
     );
     shader.law("speed_between", |survivor: Vector<D>, member: Vector<D>| (member - survivor).length());
     events::declare(plan, shader);
-    let turns = plan.limits.turns;
-    let unfinished = if 2 * largest > turns { plan.most / 2 } else { 1 };
+    let iterations = plan.iterations(4096);
+    let unfinished = if 2 * largest > iterations { plan.most / 2 } else { 1 };
     plan.reserve("fusions", unfinished, Blend::<Float, D>::LAYOUT.stride() + 16);
-    for first in (0..2 * largest).step_by(turns as usize) {
-        plan.run(shader.word("first_visit", first).word("end_visit", first + turns), "fuse", plan.most);
+    for first in (0..2 * largest).step_by(iterations as usize) {
+        shader.word("first_visit", first).word("end_visit", first + iterations);
+        plan.run_long(shader, "fuse", plan.most, 4 * iterations.min(2 * largest));
     }
 }

@@ -2,6 +2,7 @@
 
 use motes_core::{Rules, motion};
 
+use crate::fusion::Access;
 use crate::law::{Float, Vector};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -19,17 +20,17 @@ pub fn drifting<const D: usize>(plan: &mut Plan, time: f64) -> Shader {
 pub fn keep_origins<const D: usize>(plan: &mut Plan) {
     let shader = drifting::<D>(plan, 0.0);
     plan.reserve("origins", plan.most, 16);
-    plan.run(&shader, "keep_origins", plan.most);
+    plan.run_each(&shader, "keep_origins", Access::OwnItems);
 }
 
 /// Records leapfrog's move before the forces.
 pub fn drift_before<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
     let shader = drifting::<D>(plan, rules.drift_before());
-    plan.run(&shader, "move_before", plan.most);
+    plan.run_each(&shader, "move_before", Access::OwnBody);
 }
 
 /// Records the check for a blow-up in the move after the forces, without the move.
 pub fn check_drift<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
     let shader = drifting::<D>(plan, rules.drift_after());
-    plan.run(&shader, "check_move", plan.most);
+    plan.run_each(&shader, "check_move", Access::OwnItems);
 }

@@ -10,6 +10,7 @@ use motes_core::scalar::Reach;
 use motes_core::{Contact, Number};
 
 use super::{Counts, scan};
+use crate::fusion::Access;
 use crate::law::{Float, Vector};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -18,6 +19,7 @@ use crate::shader::Shader;
 const ALL_PAIRS_UP_TO: u32 = 320;
 /// The longest list that one thread sorts.
 const LONGEST_LIST: u32 = 1024;
+const LINK_BYTES: u64 = 8;
 /// Widens a search to cover the rounding of [`Contact::touches`].
 const MARGIN: f64 = 1.0 + 1.0 / 1024.0;
 /// Farther cells merge into the outermost, which keeps differences of coordinates inside `i32`.
@@ -66,6 +68,9 @@ impl<'a, const D: usize> Partners<'a, D> {
     fn hash_shader(&self) -> Shader {
         let mut shader = Shader::new::<D>(include_str!("hash.wgsl"));
         self.declare(&mut shader);
+        shader.word("most_listed", (self.plan.limits.buffer / LINK_BYTES) as u32);
+        // Past this length, sorting a list is more work than looking through all bodies.
+        shader.word("longest_list", LONGEST_LIST.min(self.plan.most / 16));
         shader.word("bucket_bits", self.bucket_bits()).bind("bucket_starts", "buckets");
         shader.law("grid_cell", cell::<D>);
         shader.law("grid_span", |position: Vector<D>, reach: Float, largest: Float| {
@@ -78,14 +83,15 @@ impl<'a, const D: usize> Partners<'a, D> {
 
 /// Runs a kernel with a thread for each body, as often as it takes to visit all `candidates`.
 pub fn visit(plan: &mut Plan, shader: &mut Shader, stage: &'static str, entry: &'static str) {
-    let (most, turns) = (plan.most, plan.turns());
+    let iterations = plan.iterations(LONGEST_LIST.min(plan.most));
     plan.stage = stage;
-    shader.word("partner_turns", turns);
-    let passes = plan.budget(shader, "partner_passes", 1).min(most.div_ceil(turns));
-    for pass in 0..passes {
-        let likely = if passes > 1 { turns } else { most.min(ALL_PAIRS_UP_TO) };
-        plan.run_long(shader.word("partner_pass", pass), entry, most, likely);
-    }
+    plan.dispatch(
+        shader.word("partner_iterations", iterations),
+        entry,
+        plan.most,
+        iterations,
+        Access::ReadsBodies,
+    );
 }
 
 /// The cell on a level with this greatest reach. It never falls as a coordinate rises, so rounding cannot
@@ -104,7 +110,7 @@ impl<const D: usize> Broadphase for Partners<'_, D> {
     type Error = Infallible;
 
     fn rebuild(&mut self, &Counts { most, .. }: &Counts) -> Result<(), Infallible> {
-        self.plan.reserve("lists", most, 12);
+        self.plan.reserve("lists", 2 + most, 8);
         self.plan.reserve("partner_lists", 1, 4);
         if self.has_lists() {
             let (shader, buckets) = (self.hash_shader(), (1 << self.bucket_bits()) + 1);
@@ -113,7 +119,7 @@ impl<const D: usize> Broadphase for Partners<'_, D> {
             plan.reserve("grid", 256, 4);
             plan.reserve("ranks", most, 4);
             plan.reserve("entries", most, 32);
-            plan.run(&shader, "clear_grid", buckets);
+            plan.dispatch(&shader, "clear_grid", buckets, 2, Access::OwnItems);
             plan.run(&shader, "survey_levels", most);
             plan.run(&shader, "count_buckets", most);
             scan::exclusive(plan, "buckets", buckets);
@@ -128,16 +134,15 @@ impl<const D: usize> Broadphase for Partners<'_, D> {
             let mut shader = self.hash_shader();
             let plan = &mut *self.plan;
             plan.stage = "pairs";
-            let most_listed = (plan.limits.buffer / 4) as u32;
             let listed = plan.budget(&mut shader, "listed_partners", 4 * most);
-            plan.reserve("partner_lists", listed.min(most_listed), 4);
-            // Past this length, sorting a list is more work than looking through all bodies.
-            shader.word("longest_list", LONGEST_LIST.min(most / 16)).word("most_listed", most_listed);
-            shader.word("search_turns", plan.limits.turns);
-            plan.run_long(shader.word("filling", 0), "search", most, 128);
-            plan.run(&shader, "allot_lists", most);
-            plan.run_long(shader.word("filling", 1), "search", most, 128);
-            plan.run(&shader, "sort_lists", most);
+            let listed = listed.min((plan.limits.buffer / LINK_BYTES) as u32);
+            plan.reserve("links", listed, LINK_BYTES);
+            plan.reserve("partner_lists", listed, 4);
+            let search = plan.budget(&mut shader, "search_length", 128).min(plan.limits.iterations);
+            shader.word("search_iterations", search).word("longest_search", plan.limits.iterations);
+            plan.run_long(&shader, "search", most, 2 * search);
+            let length = plan.budget(&mut shader, "list_length", 16).min(LONGEST_LIST);
+            plan.dispatch(&shader, "list_partners", most, 2 * length * length.ilog2(), Access::OwnItems);
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ fn choose_partners(thread: Thread) {
     if index >= status.count {
         return;
     }
-    let had_none = first_round() == 0u && partner_pass() == 0u && choices[index].partner == NOBODY;
+    let had_none = first_round() == 0u && pass_number() == 0u && choices[index].partner == NOBODY;
     if had_none || !stays(index) || traits[index].charge == 0.0 {
         choices[index].partner = NOBODY;
         return;
@@ -52,10 +52,10 @@ fn choose_partners(thread: Thread) {
 
 fn best_now(index: u32) -> Best {
     let some = all_candidates(index);
-    if some.end >= turns_left {
+    if some.end >= iterations_left {
         return Best(NOBODY, 0.0, false);
     }
-    turns_left -= some.end + 1u;
+    iterations_left -= some.end + 1u;
     return best_among(index, some, Choice(NOBODY, 0.0));
 }
 
@@ -79,7 +79,7 @@ fn pair_off(thread: Thread) {
     // The body that chose `at`, and one to go on from if this way leads nowhere.
     var chooser = NOBODY;
     var spare = thread.index;
-    turns_left = chain_turns();
+    iterations_left = chain_iterations();
     while at != NOBODY {
         let best = best_now(at);
         if best.partner == NOBODY {

@@ -4,9 +4,10 @@ use motes_core::{Collisions, Progress, Rules};
 
 use super::bodies::COLUMN_BYTES;
 use super::{recombination, scan};
-use crate::batch::TALLIES;
+use crate::fusion::Access;
 use crate::plan::Plan;
 use crate::shader::Shader;
+use crate::status::TALLIES;
 
 /// What WGSL calls the places of `status.tallies`.
 pub const TALLY_NAMES: [&str; TALLIES] = ["ESCAPED", "MERGED", "RECOMBINED", "STALLED"];
@@ -39,7 +40,7 @@ pub fn remove(plan: &mut Plan) {
     plan.reserve("spare_bodies", most, COLUMN_BYTES);
     plan.reserve("spare_traits", most, COLUMN_BYTES);
     declare_fates(plan, shader.word("most_bodies", most));
-    plan.run(&shader, "mark_staying", most + 1);
+    plan.dispatch(&shader, "mark_staying", most + 1, 4, Access::OwnItems);
     scan::exclusive(plan, "staying", most + 1);
     plan.run(&shader, "gather_staying", most);
     plan.run(&shader, "restore_staying", most);

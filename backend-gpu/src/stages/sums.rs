@@ -6,6 +6,7 @@ use motes_core::backend::Accumulator;
 use motes_core::{CustomForces, Force, Mutual, Particle, Rules, Solver, motion};
 
 use super::{Counts, contact, direct, has_solids, pyramid, solids};
+use crate::fusion::Access;
 use crate::law::{Flag, Float, Law, Vector};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -39,7 +40,7 @@ impl<'a, const D: usize> Sums<'a, D> {
     /// Leaves the net forces in the buffer.
     pub fn keep(mut self) {
         let mut shader = self.take_waiting();
-        self.plan.run(shader.recorded(self.custom), "keep_sums", self.plan.most);
+        self.plan.run_each(shader.recorded(self.custom), "keep_sums", Access::OwnItems);
     }
 
     /// A shader that can add to the sums.
@@ -66,7 +67,7 @@ impl<'a, const D: usize> Sums<'a, D> {
     fn next_shader(&mut self) -> Shader {
         if !self.waiting.is_empty() {
             let shader = self.take_waiting();
-            self.plan.run(&shader, "local_forces", self.plan.most);
+            self.plan.run_each(&shader, "local_forces", Access::OwnItems);
         }
         self.shader()
     }
@@ -118,7 +119,7 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
         Ok(())
     }
 
-    fn spend(&mut self, counts: &mut Counts, dt: f64) {
+    fn spend(&mut self, _: &mut Counts, dt: f64) {
         let mut shader = self.take_waiting();
         shader.recorded(self.custom).law(
             "kick",
@@ -127,7 +128,7 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
             },
         );
         self.plan.stage = "kick";
-        self.plan.run(&shader, "spend_sums", counts.most);
+        self.plan.run_each(&shader, "spend_sums", Access::OwnBody);
         self.begun = false;
     }
 }

@@ -25,7 +25,7 @@ fn held<const D: usize>(twins: &Twins<D>) -> usize {
     twins.records.iter().filter(|body| body.parent.is_some()).count()
 }
 
-fn metal_holds<const D: usize>(conductors: &[Conductor], turns: u32) {
+fn metal_holds<const D: usize>(conductors: &[Conductor], iterations: u32) {
     let mut bodies = cloud(200, 0.01);
     bodies.iter_mut().step_by(5).for_each(|body| body.parent = Some(body.id as u16));
     bodies.iter_mut().step_by(7).for_each(|body| body.charge = 0.0);
@@ -33,7 +33,7 @@ fn metal_holds<const D: usize>(conductors: &[Conductor], turns: u32) {
     (rules.conductors, rules.integrator, rules.charges.timeshare) = (conductors, Integrator::Leapfrog, 3);
     rules.arena = Some(Arena::new(Shape::Ball { center: DVec3::ZERO, radius: 1.5 }));
     let mut twins = Twins::<D>::new(&bodies);
-    twins.gpu.runner.limits.turns = turns;
+    twins.gpu.runner.limits.iterations = iterations;
     assert!(held(twins.step(&rules, 25)) > 20);
     rules.conductors = &[];
     assert_eq!(held(twins.step(&rules, 1)), 0);
@@ -93,11 +93,11 @@ fn row(count: u32, place: impl Fn(f64) -> f64) -> Vec<Body> {
     (0..count).map(charge).collect()
 }
 
-fn recombined(bodies: &[Body], distance: f64, turns: u32) -> (u64, u32) {
+fn recombined(bodies: &[Body], distance: f64, iterations: u32) -> (u64, u32) {
     let mut rules = Rules::new(0.1, &[]);
     rules.charges.recombine = distance;
     let mut twins = Twins::<2>::new(bodies);
-    twins.gpu.runner.limits.turns = turns;
+    twins.gpu.runner.limits.iterations = iterations;
     twins.step(&rules, 2);
     (twins.progress.recombined, twins.gpu.runner.budgets.get("recombination_rounds").copied().unwrap_or(0))
 }
@@ -113,10 +113,10 @@ fn a_long_row_of_charges_recombines_in_few_rounds() {
 #[test]
 fn crowds_of_charges_recombine_in_order_of_separation() {
     assert_eq!(recombined(&row(61, |_| 0.0), 1.0, 1 << 14).0, 60);
-    for (count, distance, turns) in [(200, 0.3, 64), (1500, 0.08, 1 << 14), (500, 0.5, 1 << 14)] {
+    for (count, distance, iterations) in [(200, 0.3, 64), (1500, 0.08, 1 << 14), (500, 0.5, 1 << 14)] {
         let mut bodies = cloud(count, 0.0);
         bodies.iter_mut().for_each(|body| body.charge = (2.4 * count as f64 * body.charge).round());
-        assert!(recombined(&bodies, distance, turns).0 > count as u64 / 3);
+        assert!(recombined(&bodies, distance, iterations).0 > count as u64 / 3);
     }
 }
 

@@ -53,7 +53,7 @@ fn a_group_may_outlast_mesas_loops() {
 #[test]
 fn several_large_groups_merge_in_fine_pieces() {
     let mut twins = Twins::<2>::new(&cloud(700, 0.04));
-    twins.gpu.runner.limits.turns = 48;
+    twins.gpu.runner.limits.iterations = 48;
     assert!((5..200).contains(&twins.step(&colliding(Collisions::Merge, 0.01), 1).records.len()));
     assert!(twins.gpu.runner.budgets["group_size"] > 48);
 }
@@ -78,9 +78,9 @@ fn pucks_collide_under_every_rule_set() {
 
 #[test]
 fn a_pile_of_pucks_collides_in_the_serial_order() {
-    for turns in [1 << 14, 24] {
+    for iterations in [1 << 14, 24] {
         let mut twins = Twins::<2>::new(&turning(cloud(40, 2.0)));
-        twins.gpu.runner.limits.turns = turns;
+        twins.gpu.runner.limits.iterations = iterations;
         assert!(twins.step_logged(&pucks(CurvyRules::Conserving), 2).len() > 100);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::*;
 use crate::batch::Runner;
 use crate::device::Device;
-use crate::{adapter, adapters};
+use crate::{adapter, adapters, self_test};
 
 fn open(device: &str) -> Result<Gpu, Error> {
     let mut options = Options::default();
@@ -21,6 +21,22 @@ fn every_adapter_passes_the_self_test_and_opens_by_index_or_name() {
         assert_eq!(open(&index.to_string()).unwrap().adapter(), adapter);
         assert_eq!(open(&adapter.to_string().to_uppercase()).unwrap().adapter(), adapter);
     }
+}
+
+#[test]
+fn the_self_test_names_each_kind_of_fault() {
+    let device = open("").unwrap().device;
+    let answers = block_on(async { self_test::ask(&mut device.session().await).await }).unwrap();
+    assert_eq!(answers.fault(), None);
+    let fault_after = |spoil: fn(&mut self_test::Answers)| {
+        let mut spoilt = answers.clone();
+        spoil(&mut spoilt);
+        spoilt.fault().unwrap()
+    };
+    assert!(fault_after(|answers| answers.probed[700][3] += 1e9).contains("a * b + c"));
+    assert!(fault_after(|answers| answers.lifted = 1e-10).contains("subnormal"));
+    assert!(fault_after(|answers| answers.exchanged[70] ^= 1).contains("barrier"));
+    assert!(fault_after(|answers| *answers.exchanged.last_mut().unwrap() ^= 1).contains("atomic"));
 }
 
 #[test]
@@ -55,7 +71,7 @@ fn worlds_on_several_threads_share_one_device() {
 #[test]
 fn a_lost_device_is_an_error_and_never_zeros() {
     let mut twins = Twins::<2>::new(&[]);
-    let doomed = Arc::new(Device::open(&adapter::enumerate()[0]).unwrap());
+    let doomed = Arc::new(block_on(Device::open(&block_on(adapter::enumerate())[0])).unwrap());
     (twins.gpu.runner, twins.gpu.device) = (Runner::new(doomed.limits), doomed.clone());
     let (gpu, rules, bodies) = (&mut twins.gpu, Rules::new(0.1, &[]), cloud(10, 0.0));
     gpu.load(Progress::start(100), &bodies).unwrap();

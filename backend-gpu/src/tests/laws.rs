@@ -132,7 +132,7 @@ fn parameters_change_without_a_new_shader() {
             &(Pulse { strength: 2.0 }, Pulse { strength: value }),
             9,
         );
-        assert_eq!(twins.gpu.device.session().kernels_with(&mark), 1);
+        assert_eq!(block_on(twins.gpu.device.session()).kernels_with(&mark), 1);
     }
 }
 

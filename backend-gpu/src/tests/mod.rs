@@ -20,6 +20,7 @@ use motes_core::{
     Backend, Body, CustomForces, Event, Fault, Force, Mutual, Plummer, Progress, Record, Rules, Softening,
     Solver, Vector,
 };
+use pollster::block_on;
 
 use crate::{Error, Gpu, Options};
 
@@ -101,6 +102,11 @@ impl<const D: usize> Twins<D> {
         let count = world.count;
         self.records.truncate(count);
         Ok(())
+    }
+
+    /// How often the dispatches of a stage have had to run again.
+    fn repeats(&self, stage: &str) -> u64 {
+        self.gpu.runner.meter.repeats.get(stage).copied().unwrap_or(0)
     }
 
     #[track_caller]

@@ -1,11 +1,9 @@
 //! Solids: their sweep, its broadphase and budgets, their impacts, and grains that meet them.
 
 use motes_core::glam::DVec3;
-use motes_core::{Arena, Backend, Body, Collisions, Contact, Fault, Force, Rules, Shape, Solids, Weight};
+use motes_core::{Arena, Body, Collisions, Contact, Force, Rules, Shape, Solids, Weight};
 
 use super::Twins;
-use crate::Error;
-use crate::batch::MOST_DISPATCHES;
 
 const STILL: [f64; 3] = [0.0; 3];
 const WEIGHT: Force = Force::Weight(Weight::new(DVec3::new(0.0, -10.0, 0.0)));
@@ -148,15 +146,14 @@ fn a_large_group_goes_on_past_the_limit_on_loops() {
     let row = (0..1000).map(|place| cube(-f64::from(place), 0.0, 0.0));
     let mut twins = twins::<2>(row.chain([weighing(1000.0, cube(-1000.0, 0.0, 2.0))]));
     twins.step(&rules(0.1, 0.0, &[]), 1).assert_along(0, 0, 0.1, 1.0);
-    assert!(twins.allowance("group_passes") > 4);
+    assert!(twins.repeats("solid impacts") > 12);
 }
 
 #[test]
-fn a_step_of_too_many_dispatches_is_refused_and_changes_nothing() {
-    let (mut twins, rules) = (twins::<2>([cube(0.0, 0.0, 1.0)]), rules(1.0, 0.0, &[]));
-    twins.gpu.runner.budgets.insert("group_passes", MOST_DISPATCHES as u32);
-    assert_eq!(twins.gpu.step(&rules, &(), 1), Err(Fault::Backend(Error::TooMuchWork)));
-    twins.assert_same().step(&rules, 1);
+fn without_coherent_buffers_every_group_is_resolved_alone() {
+    let mut twins = twins::<2>(stack(0.0, 20, 0.002).chain([floor()]));
+    twins.gpu.runner.limits.coherent = false;
+    assert!(twins.step(&rules(0.02, 0.5, &[WEIGHT]), 5).repeats("solid impacts") > 0);
 }
 
 #[test]
@@ -185,10 +182,10 @@ fn scattered_solids_are_not_searched_pair_by_pair() {
         solid([4.0 * x + 2.0 * random(), 4.0 * y + 2.0, 0.0], [0.5; 3], [2.0 * random() - 1.0, random(), 0.0])
     });
     let mut twins = twins::<2>(scattered.chain([floor(), cube(1e9, 1e9, 0.0)]));
-    // One pass of this many turns must be enough for every search.
-    twins.gpu.runner.limits.turns = 512;
+    // One pass of this many iterations must be enough for every search.
+    twins.gpu.runner.limits.iterations = 512;
     assert!(!twins.step_logged(&rules(0.8, 1.0, &[]), 1).is_empty());
-    assert_eq!(twins.allowance("solid_searches"), 0);
+    assert_eq!(twins.repeats("solid pairs"), 0);
 }
 
 /// Solids that do not overlap, with sides from 0.01 to 10,000, some of them walls and some pushers.
@@ -229,9 +226,9 @@ fn random_worlds_give_the_same_bits_and_impacts() {
 #[test]
 fn work_may_be_cut_anywhere() {
     let mut twins = random_world::<3>(7, 150);
-    twins.gpu.runner.limits.turns = 40;
+    twins.gpu.runner.limits.iterations = 40;
     assert!(!twins.step_logged(&rules(0.5, 0.5, &[WEIGHT]), 2).is_empty());
-    assert!(twins.allowance("solid_searches") > 1 && twins.allowance("group_passes") > 1);
+    assert!(twins.repeats("solid pairs") > 1 && twins.repeats("solid impacts") > 1);
 }
 
 /// Grains that rest on a plank, and on or inside a row of small boxes.
@@ -258,8 +255,8 @@ fn grains_and_solids_push_each_other() {
     assert!(twins::<3>(grains_and_boxes(60, 9)).step(&rules, 10).records[0].velocity[1] > 0.0);
     twins::<2>(grains_and_boxes(400, 200)).step(&rules, 3);
     let mut crowded = twins::<2>(grains_and_boxes(2000, 2));
-    crowded.gpu.runner.limits.turns = 500;
-    assert!(crowded.step(&rules, 3).allowance("grain_passes") > 2);
+    crowded.gpu.runner.limits.iterations = 500;
+    assert!(crowded.step(&rules, 3).repeats("grains on solids") >= 6);
 }
 
 #[test]

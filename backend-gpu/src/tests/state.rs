@@ -74,6 +74,6 @@ fn timing_the_stages_changes_nothing() {
     twins.step(&Rules::new(0.01, &[gravity(Solver::Direct)]), 3);
     let times = twins.gpu.stage_times();
     let stages: Vec<_> = times.iter().map(|time| time.stage).collect();
-    assert_eq!(stages, if timed { &["direct sum", "kick", "move"][..] } else { &[] });
+    assert_eq!(stages, if timed { &["direct sum", "move"][..] } else { &[] });
     assert_eq!(times.iter().any(|time| !time.time.is_zero()), timed);
 }

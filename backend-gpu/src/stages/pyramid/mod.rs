@@ -10,6 +10,7 @@ use super::sums::mutual_laws;
 use crate::Error;
 use crate::batch::Runner;
 use crate::device::Session;
+use crate::fusion::Access;
 use crate::law::{Float, Value, Vector};
 use crate::plan::Plan;
 use crate::shader::{LANES, Shader};
@@ -24,7 +25,7 @@ const TIER: u32 = 8;
 pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) {
     let room = build::<D>(plan, &mut shader, force);
     let group_threads = (GROUP as u32).next_multiple_of(LANES);
-    let turns = plan.turns();
+    let iterations = plan.iterations(4096.min(2 * plan.most + LEAF as u32));
     shader.include(include_str!("walk.wgsl")).constant("GROUP_THREADS", group_threads);
     shader.law("is_far", |center: Vector<D>, far_squared: Float, group: Bounds<Float, D>| {
         Cell::is_far(center, far_squared, &group)
@@ -32,18 +33,11 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) 
     shader.law("add_cell_pull", |field: Vector<D>, cell: Cell<Float, D>, target: Vector<D>| {
         field + cell.pull(&force.softening, force.is_coulomb(), target)
     });
-    shader.law("add_vectors", |a: Vector<D>, b: Vector<D>| a + b).word("walk_turns", turns);
+    shader.law("add_vectors", |a: Vector<D>, b: Vector<D>| a + b).word("walk_iterations", iterations);
     plan.stage = "walk";
     plan.reserve("walks", plan.most, 32);
-    for pass in 0..plan.budget(&mut shader, "walk_passes", 1) {
-        plan.run_long(
-            shader.word("walk_pass", pass),
-            "walk_groups",
-            room.groups * group_threads,
-            turns.min(plan.most),
-        );
-    }
-    plan.run(&shader, "add_walks", plan.most);
+    plan.run_long(&shader, "walk_groups", room.groups * group_threads, iterations);
+    plan.run_each(&shader, "add_walks", Access::OwnItems);
 }
 
 /// Records the shape and the moments.
@@ -69,15 +63,12 @@ fn build<const D: usize>(plan: &mut Plan, shader: &mut Shader, force: &Mutual) -
     plan.reserve("sources", plan.most, 16);
     plan.reserve("boxes", room.cells, Bounds::<Float, D>::LAYOUT.stride());
     plan.reserve("cells", room.cells, Cell::<Float, D>::LAYOUT.stride());
-    plan.run(shader, "gather_sources", plan.most);
-    plan.run(shader, "sum_leaves", room.cells);
+    plan.run_each(shader, "gather_sources", Access::ReadsBodies);
+    plan.run_long(shader, "sum_leaves", room.cells, 4 * LEAF as u32);
     let mut summed = LEAF as u32;
     while summed < plan.most {
-        plan.run(
-            shader.word("summed_count", summed).word("tier_count", summed * TIER),
-            "sum_tier",
-            room.cells,
-        );
+        shader.word("summed_count", summed).word("tier_count", summed * TIER);
+        plan.run_long(shader, "sum_tier", room.cells, 16 * TIER);
         summed *= TIER;
     }
     room
@@ -102,8 +93,8 @@ struct Reported {
 }
 
 /// Builds a pyramid and reads it back.
-pub fn inspect<const D: usize>(
-    session: &mut Session,
+pub async fn inspect<const D: usize>(
+    session: &mut Session<'_>,
     runner: &mut Runner,
     count: u32,
     force: &Mutual,
@@ -111,18 +102,20 @@ pub fn inspect<const D: usize>(
     if count == 0 {
         return Ok(Report::default());
     }
-    runner.run_once(session, count, 0.0, &|plan| {
-        let mut shader = Shader::new::<D>(include_str!("../sums.wgsl"));
-        mutual_laws::<D>(&mut shader, force);
-        let room = build::<D>(plan, &mut shader, force);
-        plan.reserve("reported", room.cells, size_of::<Reported>() as u64);
-        plan.run(&shader, "report_cells", room.cells);
-    })?;
-    let storage = &runner.storage;
-    let used = storage.read::<u32>(session, "pyramid", 1)?[0] as usize;
-    let nodes = storage.read::<[u32; 5]>(session, "nodes", used)?;
-    let reported = storage.read::<Reported>(session, "reported", used)?;
-    let keyed = storage.read::<[u32; 2]>(session, "keyed", count as usize)?;
+    runner
+        .run_once(session, count, 0.0, &|plan| {
+            let mut shader = Shader::new::<D>(include_str!("../sums.wgsl"));
+            mutual_laws::<D>(&mut shader, force);
+            let room = build::<D>(plan, &mut shader, force);
+            plan.reserve("reported", room.cells, size_of::<Reported>() as u64);
+            plan.run(&shader, "report_cells", room.cells);
+        })
+        .await?;
+    let storage = &mut runner.storage;
+    let used = storage.read::<u32>(session, "pyramid", 1).await?[0] as usize;
+    let nodes = storage.read::<[u32; 5]>(session, "nodes", used).await?;
+    let reported = storage.read::<Reported>(session, "reported", used).await?;
+    let keyed = storage.read::<[u32; 2]>(session, "keyed", count as usize).await?;
     let mut report = Report { order: keyed.iter().map(|&[_, index]| index).collect(), cells: Vec::new() };
     let mut at = 1;
     for _ in 1..used {

@@ -2,12 +2,13 @@
 
 use motes_core::pyramid::{Bounds, GROUP, KEY_BITS, Keying, LEAF};
 
+use crate::fusion::Access;
 use crate::law::{Float, Vector};
 use crate::plan::Plan;
 use crate::shader::Shader;
 
 /// How many pieces the sort's first pass joins, and each later one. More ways save dispatches and cost reads.
-const WAYS: [u32; 2] = [16, 4];
+const WAYS: [u32; 2] = [16, 8];
 
 /// How many cells and groups there is room for.
 #[derive(Clone, Copy, Debug)]
@@ -35,20 +36,19 @@ pub fn build<const D: usize>(plan: &mut Plan) -> Room {
     plan.reserve("runs", most, 12);
     plan.reserve("splits", most, 24);
     plan.reserve("extremes", most / LEAF as u32 + 1, 24);
-    plan.reserve("handles", cells, 4);
     plan.reserve("nodes", cells, 20);
     plan.reserve("pyramid", 2 + groups, 4);
 
     plan.stage = "bounds";
-    plan.run(&shader, "plant_root", most);
+    plan.run_each(&shader, "plant_root", Access::OwnItems);
     for round in 0..rounds {
         plan.stage = "bounds";
         plan.run(&shader, "measure_runs", most);
         key_and_sort(plan, &mut shader, if round == 0 { most } else { run_length.min(most) });
         plan.stage = "cells";
-        plan.run(shader.word("key_round", round), "divide_runs", most);
+        plan.run_long(shader.word("key_round", round), "divide_runs", most, 64);
     }
-    plan.run(&shader, "link_cells", cells);
+    plan.dispatch(&shader, "link_cells", cells, 16, Access::OwnItems);
     Room { cells, groups }
 }
 
@@ -65,7 +65,7 @@ fn key_and_sort(plan: &mut Plan, shader: &mut Shader, longest: u32) {
     for pass in lengths.windows(2) {
         shader.word("sort_from", half).word("sort_to", most - half);
         shader.word("piece_length", pass[0]).word("merged_length", pass[1]);
-        plan.run_long(shader, "merge_pieces", most, 64);
+        plan.run_long(shader, "merge_pieces", most, pass[1] / pass[0] * (pass[0].ilog2() + 1));
         half = most - half;
     }
 }

@@ -2,7 +2,7 @@
 // cells within them at once, each from the place where it divides (Karras 2012).
 //
 // Until the cells are linked, each is known by a handle: twice the place where its parent divides, plus one
-// for the upper half. The root is the upper half of place 0.
+// for the upper half. The root is the upper half of place 0. Meanwhile a node's `parent` holds its own handle.
 
 // The run that a place is in. It is empty once the place is in a leaf.
 struct Run { first: u32, end: u32, handle: u32 }
@@ -12,7 +12,6 @@ struct Split { first: u32, end: u32, handle: u32, lower: u32, below: array<u32, 
 
 var<storage, read_write> runs: array<Run>;
 var<storage, read_write> splits: array<Split>;
-var<storage, read_write> handles: array<u32>;
 // Six words a run: its greatest coordinates, then the complements of its least, as `ordered` integers.
 var<storage, read_write> extremes: array<atomic<u32>>;
 
@@ -45,7 +44,7 @@ fn plant_root(thread: Thread) {
     }
     if thread.index == 0u {
         splits[0] = Split(0u, status.count, 0u, 0u, array(0u, 0u));
-        handles[ROOT] = 1u;
+        nodes[ROOT].parent = 1u;
         atomicStore(&pyramid.cell_count, 2u);
         atomicStore(&pyramid.group_count, 0u);
     }
@@ -201,8 +200,8 @@ fn divide_runs(thread: Thread) {
             splits[place].lower = lower;
             splits[cell.handle / 2u].below[cell.handle % 2u] = place;
             if afford_cells(lower + 2u) {
-                handles[lower] = 2u * place;
-                handles[lower + 1u] = 2u * place + 1u;
+                nodes[lower].parent = 2u * place;
+                nodes[lower + 1u].parent = 2u * place + 1u;
             }
         }
     }
@@ -218,8 +217,8 @@ fn link_cells(thread: Thread) {
     if !is_cell(thread.index) {
         return;
     }
-    let place = handles[thread.index] / 2u;
-    let upper = handles[thread.index] % 2u;
+    let place = nodes[thread.index].parent / 2u;
+    let upper = nodes[thread.index].parent % 2u;
     let parent = splits[place];
     let first = select(parent.first, place, upper == 1u);
     let end = select(place, parent.end, upper == 1u);

@@ -3,6 +3,7 @@
 // A body's two sums, and the cell at which its walk goes on in the next pass.
 struct Walk { far: vec3<f32>, at: u32, near: vec3<f32> }
 
+// By body.
 var<storage, read_write> walks: array<Walk>;
 
 fn walk_groups(thread: Thread) {
@@ -12,17 +13,18 @@ fn walk_groups(thread: Thread) {
         return;
     }
     let place = nodes[pyramid.groups[group]].first + member;
+    let index = keyed[place].y;
     let bounds = boxes[pyramid.groups[group]];
     let position = narrow(sources[place].xyz);
     var far = Vector();
     var near = Vector();
     var at = ROOT;
-    if walk_pass() > 0u {
-        far = narrow(walks[place].far);
-        near = narrow(walks[place].near);
-        at = walks[place].at;
+    if pass_number() > 0u {
+        far = narrow(walks[index].far);
+        near = narrow(walks[index].near);
+        at = walks[index].at;
     }
-    for (var turn = 0u; at != 0u && turn < walk_turns(); turn++) {
+    for (var iteration = 0u; at != 0u && iteration < walk_iterations(); iteration++) {
         if is_far(cells[at].center, cells[at].far_squared, bounds) {
             far = add_cell_pull(far, cells[at], position);
             at = nodes[at].next;
@@ -34,19 +36,19 @@ fn walk_groups(thread: Thread) {
                 let source = sources[other];
                 near = add_pull(near, position, narrow(source.xyz), source.w);
             }
-            turn += leaf.count;
+            iteration += leaf.count;
             at = leaf.next;
         }
     }
-    walks[place] = Walk(widen(far), at, widen(near));
-    if at != 0u && walk_pass() + 1u == walk_passes_budget() {
-        afford_walk_passes(2u * walk_passes_budget());
+    walks[index] = Walk(widen(far), at, widen(near));
+    if at != 0u {
+        run_again();
     }
 }
 
 fn add_walks(thread: Thread) {
     if thread.index < status.count {
         let walk = walks[thread.index];
-        add_field_to_sum(keyed[thread.index].y, add_vectors(narrow(walk.far), narrow(walk.near)));
+        add_field_to_sum(thread.index, add_vectors(narrow(walk.far), narrow(walk.near)));
     }
 }

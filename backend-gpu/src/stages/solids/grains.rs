@@ -6,6 +6,7 @@ use motes_core::{Contact, Particle, motion};
 
 use super::sort::Sort;
 use super::tree::Tree;
+use crate::fusion::Access;
 use crate::law::{Flag, Float, Vector};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -15,7 +16,7 @@ const ALL_PAIRS_UP_TO: u32 = 320;
 
 /// Records the total that follows the contact force's own. The shader has the sums.
 pub fn add_grain_forces<const D: usize>(plan: &mut Plan, mut shader: Shader, contact: &Contact) {
-    let (most, turns) = (plan.most, plan.turns());
+    let (most, iterations) = (plan.most, plan.iterations(1024.min(plan.most)));
     plan.stage = "grains on solids";
     laws::<D>(shader.include(include_str!("grains.wgsl")), contact);
     shader.word("has_items", (most > ALL_PAIRS_UP_TO).into());
@@ -33,10 +34,8 @@ pub fn add_grain_forces<const D: usize>(plan: &mut Plan, mut shader: Shader, con
         plan.reserve("items", 1, 16);
     }
     plan.reserve("fields", most, 16);
-    shader.word("grain_turns", turns);
-    for pass in 0..plan.budget(&mut shader, "grain_passes", 1) {
-        plan.run_long(shader.word("grain_pass", pass), "sum_grain_forces", most, 64);
-    }
+    shader.word("grain_iterations", iterations);
+    plan.dispatch(&shader, "sum_grain_forces", most, iterations, Access::ReadsBodies);
 }
 
 fn laws<const D: usize>(shader: &mut Shader, contact: &Contact) {

@@ -46,14 +46,14 @@ fn sum_grain_forces(thread: Thread) {
         first = first_with(index);
         end = first_with(index + 1u);
     }
-    let passes = max(1u, (end - first + grain_turns() - 1u) / grain_turns());
-    if !afford_grain_passes(passes) || grain_pass() >= passes {
+    let passes = max(1u, (end - first + grain_iterations() - 1u) / grain_iterations());
+    if pass_number() >= passes {
         return;
     }
-    first += grain_pass() * grain_turns();
+    first += pass_number() * grain_iterations();
     let on_solid = is_solid(index);
-    var total = select(narrow(fields[index].xyz), Vector(), grain_pass() == 0u);
-    for (var place = first; place < min(first + grain_turns(), end); place++) {
+    var total = select(narrow(fields[index].xyz), Vector(), pass_number() == 0u);
+    for (var place = first; place < min(first + grain_iterations(), end); place++) {
         var other = place;
         if has_items() != 0u {
             other = items[place].y;
@@ -65,9 +65,10 @@ fn sum_grain_forces(thread: Thread) {
             total = add_grain_force(total, particle_of(grain), particle_of(solid), half_of(solid), held, on_solid);
         }
     }
-    if grain_pass() + 1u == passes {
+    if pass_number() + 1u == passes {
         set_sum(index, add_total(sum_of(index), total));
     } else {
         fields[index] = vec4<f32>(widen(total), 0.0);
+        run_again();
     }
 }

@@ -17,23 +17,29 @@ const LINKED = 4u;
 var<storage, read_write> pairs: array<Pair>;
 
 // Goes through the phases once. Those that share a law stand together, so that it is compiled only once.
-fn cycle() {
-    if running(START) {
+fn cycle(first: u32) -> u32 {
+    var phase = first;
+    if phase == START {
         start_members();
+        phase = next_phase();
     }
-    if running(LINK) || running(FIRST_HIT) {
+    if phase == LINK || phase == FIRST_HIT {
         meet_pairs();
+        phase = next_phase();
     }
-    if running(AIM) {
+    if phase == AIM {
         aim_members();
+        phase = next_phase();
     }
-    while running(KEEP_APART) {
+    while phase == KEEP_APART {
         keep_pairs_apart();
+        phase = next_phase();
     }
-    if running(MOVE) {
+    if phase == MOVE {
         move_members();
+        phase = next_phase();
     }
-    settle_axis();
+    return settle_axis(phase);
 }
 
 fn round_budget() -> u32 {

@@ -14,34 +14,43 @@ const TAKE_VELOCITIES = 16u;
 // A lane spreads limits along at least this many pairs in a row, which settles a low stack in few passes.
 const SHORTEST_RUN = 8u;
 
-fn settle_axis() {
-    while running(FASTEST_BLOW) || running(FIRST_FASTEST_BLOW) {
+fn settle_axis(first: u32) -> u32 {
+    var phase = first;
+    while phase == FASTEST_BLOW || phase == FIRST_FASTEST_BLOW {
         weigh_blows();
+        phase = next_phase();
     }
-    if running(OWN_RANGES) {
+    if phase == OWN_RANGES {
         own_ranges();
+        phase = next_phase();
     }
-    while running(SPREAD_OWN) || running(HEADWAYS) || running(SPREAD_HEADWAYS) {
-        if job.phase == HEADWAYS {
+    while phase == SPREAD_OWN || phase == HEADWAYS || phase == SPREAD_HEADWAYS {
+        if phase == HEADWAYS {
             narrow_to_headways();
         } else {
             spread_ranges();
         }
+        phase = next_phase();
     }
-    if running(OWN_POOLS) {
+    if phase == OWN_POOLS {
         own_pools();
+        phase = next_phase();
     }
-    while running(FASTEST_LINK) || running(JOIN_POOLS) {
-        if job.phase == FASTEST_LINK {
+    while phase == FASTEST_LINK || phase == JOIN_POOLS {
+        if phase == FASTEST_LINK {
             weigh_links();
+            phase = next_phase();
         }
-        if running(JOIN_POOLS) {
+        if phase == JOIN_POOLS {
             join_pools();
+            phase = next_phase();
         }
     }
-    if running(TAKE_VELOCITIES) {
+    if phase == TAKE_VELOCITIES {
         take_velocities();
+        phase = next_phase();
     }
+    return phase;
 }
 
 fn begin_axis(axis: u32) {

@@ -7,6 +7,7 @@ use motes_core::solids::law::{Block, Launch, Pool};
 use super::laws;
 use super::sort::Sort;
 use super::tree::Tree;
+use crate::fusion::Access;
 use crate::law::{Float, Layout, Value, Vector};
 use crate::plan::Plan;
 use crate::shader::{LANES, Shader};
@@ -15,8 +16,11 @@ use crate::stages::events;
 const JOB_BYTES: u64 = 15 * 4;
 /// In a large world, one thread resolves a group of up to this many members and pairs together.
 const MOST_ALONE: u32 = 12;
-/// Mesa counts the turns of a vector's threads together, so those that work alone share the fuel.
-const SHARING_FUEL: u32 = 12;
+/// The iterations of loops that a team may take in one pass, and that a thread alone may.
+const TEAM_FUEL: u32 = 4096;
+const FUEL_ALONE: u32 = 512;
+/// What one of them costs, since each runs several laws.
+const FUEL_COST: u32 = 8;
 
 /// A mover's fields, largest first, then its eight words.
 fn mover_bytes<const D: usize>() -> u64 {
@@ -28,7 +32,7 @@ fn mover_bytes<const D: usize>() -> u64 {
 pub fn keep_velocities<const D: usize>(plan: &mut Plan) {
     plan.stage = "solid pairs";
     plan.reserve("velocities_before", plan.most, 16);
-    plan.run(&Shader::new::<D>(include_str!("groups.wgsl")), "keep_velocities", plan.most);
+    plan.run_each(&Shader::new::<D>(include_str!("groups.wgsl")), "keep_velocities", Access::OwnItems);
 }
 
 /// Records the move of every solid. No body has blown up, and none has moved since the kick.
@@ -50,10 +54,10 @@ pub fn sweep<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
         plan.stage = "solid pairs";
         tree.search(plan, shader.word("attempt", attempt), "find_pairs", solids);
         plan.stage = "solid groups";
-        plan.run(&shader, "join_groups", items);
-        plan.run(&shader, "label_items", items);
+        plan.run_long(&shader, "join_groups", items, 64);
+        plan.run_long(&shader, "label_items", items, 64);
         sort.run(plan, &mut shader);
-        plan.run(&shader, "open_groups", solids);
+        plan.run_long(&shader, "open_groups", solids, 64);
         resolver.run(plan, shader.clone(), false);
     }
     if plan.logging {
@@ -65,10 +69,9 @@ pub fn sweep<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
 
 /// Records the resolving of groups: by a workgroup each, or by a thread each for a large world's small ones.
 struct Resolver {
-    teams: u32,
-    /// How many threads may resolve a group alone.
+    /// How many workgroups may resolve a group together, and how many threads alone.
+    teams: Option<u32>,
     alone: Option<u32>,
-    passes: u32,
 }
 
 impl Resolver {
@@ -79,33 +82,34 @@ impl Resolver {
             .constant("LEAST_ROUNDS", budget(0) as u32)
             .constant("ROUNDS_EACH", (budget(1) - budget(0)) as u32);
         shader.constant("TEAM", LANES);
-        shader.word("most_alone", if tree.is_flat() { 0 } else { MOST_ALONE });
+        let most_alone = match (plan.limits.coherent, tree.is_flat()) {
+            (false, _) => u32::MAX,
+            (true, true) => 0,
+            (true, false) => MOST_ALONE,
+        };
+        shader.word("most_alone", most_alone);
         let teams = plan.budget(shader, "solid_teams", 4).min(tree.solids);
         plan.reserve("team_roots", teams, 4);
         plan.reserve("jobs", tree.solids, JOB_BYTES);
-        let passes = plan.budget(shader, "group_passes", 1);
-        Self { teams, alone: (!tree.is_flat()).then_some(tree.solids), passes }
+        Self { teams: plan.limits.coherent.then_some(teams), alone: (most_alone > 0).then_some(tree.solids) }
     }
 
     fn run(&self, plan: &mut Plan, mut shader: Shader, reporting: bool) {
         events::declare(plan, shader.word("reporting", reporting.into()));
         plan.stage = "solid impacts";
-        // A group's turns are counted exactly, so they may come nearer to Mesa's limit than other loops do.
-        let fuel = 3 * plan.limits.turns;
-        self.run_passes(plan, shader.word("group_fuel", fuel), "resolve_in_teams", self.teams * LANES);
-        if let Some(threads) = self.alone {
-            shader.constant("TEAM", 1).include("fn team_max(value: u32) -> u32 { return value; }");
-            self.run_passes(
-                plan,
-                shader.word("group_fuel", fuel.div_ceil(SHARING_FUEL)),
-                "resolve_alone",
-                threads,
+        if let Some(teams) = self.teams {
+            let fuel = plan.iterations(TEAM_FUEL);
+            plan.run_long(
+                shader.word("group_fuel", fuel),
+                "resolve_in_teams",
+                teams * LANES,
+                FUEL_COST * fuel,
             );
         }
-    }
-
-    fn run_passes(&self, plan: &mut Plan, shader: &mut Shader, entry: &'static str, threads: u32) {
-        plan.repeat(self.passes - 1, |plan| plan.run_long(shader.word("last_pass", 0), entry, threads, 1024));
-        plan.run_long(shader.word("last_pass", 1), entry, threads, 1024);
+        if let Some(threads) = self.alone {
+            let fuel = plan.iterations(FUEL_ALONE);
+            shader.constant("TEAM", 1).include(include_str!("alone.wgsl"));
+            plan.run_long(shader.word("group_fuel", fuel), "resolve_alone", threads, FUEL_COST * fuel);
+        }
     }
 }

@@ -1,9 +1,9 @@
 // How a team of lanes works through a group's phases. A team is a whole workgroup, or one thread.
 //
 // Every lane holds the same `job`. A phase is a pass over some of the group's items, and may stop anywhere
-// when the dispatch's `fuel` runs out. A unit of fuel pays for one turn of a loop, which is what Mesa counts.
+// when the dispatch's `fuel` runs out. A unit of fuel pays for one iteration of a loop, which is what Mesa counts.
 
-// Mesa takes one turn even of a loop that no lane enters. This pays for that in all the loops of a cycle.
+// Mesa takes one iteration even of a loop that no lane enters. This pays for that in all the loops of a cycle.
 const CYCLE_COST = 32u;
 const PHASE_COST = 8u;
 
@@ -12,31 +12,38 @@ var<private> fuel: u32;
 var<private> team_lane: u32;
 var<private> setting: Setting;
 
-// Three in rotation, so that one barrier is enough for each result.
-var<workgroup> team_results: array<atomic<u32>, 3>;
-var<private> result_turn: u32;
+// Two that alternate, so that one can be cleared while the other is read.
+var<workgroup> team_results: array<atomic<u32>, 2>;
+var<private> result_slot: u32;
 
-// Waits for the team and its writes. Returns the greatest of its lanes' values.
+// Waits for the team and its writes. Returns the greatest of its lanes' values. Each phase calls it once.
 fn team_max(value: u32) -> u32 {
-    let turn = result_turn;
-    result_turn = (turn + 1u) % 3u;
+    let slot = result_slot;
+    result_slot ^= 1u;
     if value > 0u {
-        atomicMax(&team_results[turn], value);
+        atomicMax(&team_results[slot], value);
     }
     if team_lane == 0u {
-        atomicStore(&team_results[result_turn], 0u);
+        atomicStore(&team_results[result_slot], 0u);
     }
     storageBarrier();
     workgroupBarrier();
-    return atomicLoad(&team_results[turn]);
+    return atomicLoad(&team_results[slot]);
+}
+
+var<workgroup> team_phase: u32;
+
+// The phase to work on, or DONE if the fuel is spent. All lanes would agree anyway, but WGSL lets a barrier
+// depend only on what it knows to be uniform.
+fn next_phase() -> u32 {
+    if team_lane == 0u {
+        team_phase = select(DONE, job.phase, fuel > 0u);
+    }
+    return workgroupUniformLoad(&team_phase);
 }
 
 fn burn(amount: u32) {
     fuel -= min(fuel, amount);
-}
-
-fn running(phase: u32) -> bool {
-    return job.phase == phase && fuel > 0u;
 }
 
 fn first_pair() -> u32 {
@@ -50,12 +57,12 @@ fn items_end() -> u32 {
 // One lane's places among the items, and whether the phase ends with them.
 struct Share { first: u32, end: u32, stride: u32, closes: bool }
 
-// As many of the phase's remaining items as the fuel pays for, up to `most_turns` for each of some lanes.
-fn share_among(lanes: u32, most_turns: u32, first: u32, end: u32, item_cost: u32) -> Share {
+// As many of the phase's remaining items as the fuel pays for, up to `most_iterations` for each of some lanes.
+fn share_among(lanes: u32, most_iterations: u32, first: u32, end: u32, item_cost: u32) -> Share {
     let start = first + job.cursor;
-    let turns = min(min((end - start + lanes - 1u) / lanes, most_turns), max(fuel / item_cost, 1u));
-    let stop_at = min(start + turns * lanes, end);
-    burn(PHASE_COST + turns * item_cost);
+    let iterations = min(min((end - start + lanes - 1u) / lanes, most_iterations), max(fuel / item_cost, 1u));
+    let stop_at = min(start + iterations * lanes, end);
+    burn(PHASE_COST + iterations * item_cost);
     job.cursor = select(stop_at - first, 0u, stop_at == end);
     return Share(select(stop_at, start + team_lane, team_lane < lanes), stop_at, lanes, stop_at == end);
 }
@@ -81,8 +88,8 @@ fn is_in_order() -> bool {
 }
 
 fn ordered_share(item_cost: u32) -> Share {
-    let lanes_and_turns = select(vec2(TEAM, 2u), vec2(1u, 16u), is_in_order());
-    return share_among(lanes_and_turns.x, lanes_and_turns.y, first_pair(), items_end(), item_cost);
+    let lanes_and_iterations = select(vec2(TEAM, 2u), vec2(1u, 16u), is_in_order());
+    return share_among(lanes_and_iterations.x, lanes_and_iterations.y, first_pair(), items_end(), item_cost);
 }
 
 // `earliest` is the complement of the lane's first place that changes something, or zero. Says whether the
@@ -102,41 +109,32 @@ fn enter(phase: u32) {
     job.best = 0u;
 }
 
-fn work_on(root: u32) {
+fn work_on_job() {
     fuel = group_fuel();
     setting = setting_now(false);
-    while job.phase != DONE && fuel > 0u {
-        cycle();
+    var phase = next_phase();
+    while phase != DONE {
+        phase = cycle(phase);
         burn(CYCLE_COST);
     }
-    if team_lane == 0u {
-        jobs[root] = job;
-    }
-    if job.phase != DONE && last_pass() != 0u {
-        afford_group_passes(2u * group_passes_budget());
+    if job.phase != DONE {
+        run_again();
     }
 }
 
-fn resolve_in_teams(thread: Thread) {
-    if thread.group >= atomicLoad(&sweep.teams) {
-        return;
+fn resolve_in_teams(group: Workgroup, lane: u32) {
+    let has_job = group.index < atomicLoad(&sweep.teams);
+    let root = team_roots[group.index];
+    if has_job {
+        job = jobs[root];
     }
-    let root = team_roots[thread.group];
-    job = jobs[root];
-    team_lane = thread.lane;
-    if team_lane == 0u {
+    team_lane = lane;
+    if lane == 0u {
         atomicStore(&team_results[0], 0u);
     }
+    work_on_job();
     storageBarrier();
-    workgroupBarrier();
-    work_on(root);
-}
-
-fn resolve_alone(thread: Thread) {
-    if thread.index < sweep.solids {
-        job = jobs[thread.index];
-        if job.phase != DONE && !needs_team(job) {
-            work_on(thread.index);
-        }
+    if has_job && lane == 0u {
+        jobs[root] = job;
     }
 }

@@ -3,6 +3,7 @@
 use motes_core::solids::law::Room;
 
 use super::sort::Sort;
+use crate::fusion::Access;
 use crate::law::{Float, Value};
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -30,7 +31,7 @@ impl Tree {
         plan.reserve("sweep", 5 + solids, 4);
         plan.reserve("rooms", leaf_room + leaf_room / 7, Room::<Float, D>::LAYOUT.stride());
         plan.reserve("leaves", 1, 16);
-        plan.run(shader, "mark_solids", most + 1);
+        plan.dispatch(shader, "mark_solids", most + 1, 4, Access::OwnItems);
         scan::exclusive(plan, "solid_slots", most + 1);
         plan.run(shader, "list_solids", most);
         Self { solids, top_level }
@@ -64,9 +65,7 @@ impl Tree {
             plan.run(shader.word("fitted_level", level), "fit_nodes", self.solids.div_ceil(8u32.pow(level)));
         }
         plan.reserve("searches", askers, 4);
-        shader.word("search_turns", plan.turns());
-        for pass in 0..plan.budget(shader, "solid_searches", 1) {
-            plan.run_long(shader.word("search_pass", pass), entry, askers, 128);
-        }
+        let iterations = plan.iterations(1024.min(2 * self.solids));
+        plan.run_long(shader.word("search_iterations", iterations), entry, askers, iterations);
     }
 }

@@ -91,11 +91,11 @@ fn search_rooms(asker: u32, room: Room, first: u32) {
     let count = sweep.solids;
     var place = first;
     var level = level_starting(first);
-    if search_pass() > 0u {
+    if pass_number() > 0u {
         place = searches[asker] >> 4u;
         level = searches[asker] & 15u;
     }
-    for (var turn = 0u; turn < search_turns() && place < count; turn++) {
+    for (var iteration = 0u; iteration < search_iterations() && place < count; iteration++) {
         let node = node_at(place, level);
         let meets = rooms_meet(room, rooms[node]);
         if meets && level > 0u {
@@ -109,7 +109,7 @@ fn search_rooms(asker: u32, room: Room, first: u32) {
         }
     }
     searches[asker] = (place << 4u) | level;
-    if place < count && search_pass() + 1u == solid_searches_budget() {
-        afford_solid_searches(2u * solid_searches_budget());
+    if place < count {
+        run_again();
     }
 }

@@ -1,0 +1,98 @@
+//! Submissions that prove that they ran.
+//!
+//! A card may drop work and report success: wgpu does so for a command buffer that Metal aborted. So data goes
+//! to the device only by copies within a submission, and the last of these writes a receipt for the host.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use futures_channel::oneshot;
+
+use crate::Error;
+use crate::device::{Device, Session};
+
+/// How often work may be dropped before that is an error.
+pub const MOST_TRIES: u32 = 3;
+
+/// A number that no recent submission has used, so that stale memory cannot pass for a receipt. Never zero.
+pub fn nonce() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(1);
+    NEXT.fetch_add(2, Ordering::Relaxed)
+}
+
+/// A copy from the start of one buffer into another.
+#[derive(Debug)]
+pub struct Transfer {
+    from: wgpu::Buffer,
+    to: wgpu::Buffer,
+    offset: u64,
+    bytes: u64,
+}
+
+impl Transfer {
+    pub fn copy(from: &wgpu::Buffer, to: &wgpu::Buffer, bytes: u64) -> Self {
+        Self { from: from.clone(), to: to.clone(), offset: 0, bytes }
+    }
+
+    /// From the host. There must be some data.
+    pub fn upload(device: &Device, to: &wgpu::Buffer, offset: u64, data: &[u8]) -> Result<Self, Error> {
+        let bytes = data.len() as u64;
+        let from = device.raw.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("upload"),
+            size: bytes,
+            usage: wgpu::BufferUsages::MAP_WRITE | wgpu::BufferUsages::COPY_SRC,
+            mapped_at_creation: true,
+        });
+        from.get_mapped_range_mut(..).map_err(|error| device.failed(error))?.copy_from_slice(data);
+        from.unmap();
+        Ok(Self { from, to: to.clone(), offset, bytes })
+    }
+
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.copy_buffer_to_buffer(&self.from, 0, &self.to, self.offset, self.bytes);
+    }
+}
+
+impl Session<'_> {
+    /// Runs some commands, then reads the first `count` items of a buffer. `None` if the work was dropped.
+    pub async fn submit<T: bytemuck::Pod>(
+        &self,
+        record: impl FnOnce(&mut wgpu::CommandEncoder),
+        read: Option<(&wgpu::Buffer, usize)>,
+    ) -> Result<Option<Vec<T>>, Error> {
+        let count = read.map_or(0, |(_, count)| count);
+        let (bytes, receipt) = (count * size_of::<T>(), nonce().to_ne_bytes());
+        let staging = self.buffer("staging", bytes as u64 + 16, wgpu::BufferUsages::MAP_READ);
+        let mut encoder = self.raw.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        if let Some((buffer, _)) = read {
+            Transfer::copy(buffer, &staging, bytes as u64).record(&mut encoder);
+        }
+        Transfer::upload(self, &staging, bytes as u64, &receipt)?.record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+
+        let (sender, mapped) = oneshot::channel();
+        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        let waited = self.wait();
+        self.check().and(waited)?;
+        mapped.await.map_err(|error| self.failed(error))?.map_err(|error| self.failed(error))?;
+        let view = staging.get_mapped_range(..).map_err(|error| self.failed(error))?;
+        let mut items = vec![T::zeroed(); count];
+        bytemuck::cast_slice_mut(&mut items).copy_from_slice(&view[..bytes]);
+        Ok(view[bytes..].starts_with(&receipt).then_some(items))
+    }
+
+    /// Makes some transfers and reads a buffer, again if need be. They must be safe to repeat.
+    pub async fn transfer<T: bytemuck::Pod>(
+        &self,
+        transfers: &[Transfer],
+        read: Option<(&wgpu::Buffer, usize)>,
+    ) -> Result<Vec<T>, Error> {
+        for _ in 0..MOST_TRIES {
+            let record = |encoder: &mut _| transfers.iter().for_each(|transfer| transfer.record(encoder));
+            if let Some(items) = self.submit(record, read).await? {
+                return Ok(items);
+            }
+        }
+        Err(Error::WorkDropped)
+    }
+}
