@@ -1,10 +1,12 @@
 //! Runs a batch of steps with fixed budgets. It runs it again if one was too small, or the device dropped work.
 
+use motes_core::extras::Layout;
+
 use crate::Error;
 use crate::device::{Limits, Session};
 use crate::plan::{Budgets, Plan};
-use crate::program::{Frame, Meter, Program};
-use crate::stages::bodies::{COLUMN_BYTES, COLUMNS};
+use crate::program::{Frame, Meter, Program, TIME_ROWS};
+use crate::stages::bodies::{self, Column};
 use crate::status::{BUDGETS, Halt, Status};
 use crate::storage::Storage;
 use crate::submission::MOST_TRIES;
@@ -40,6 +42,8 @@ pub struct Outcome {
 pub struct Runner {
     pub limits: Limits,
     pub storage: Storage,
+    /// The optional columns that the storage has.
+    pub layout: Layout,
     pub budgets: Budgets,
     pub meter: Meter,
     pub program: Option<Program>,
@@ -50,6 +54,7 @@ impl Runner {
         Self {
             limits,
             storage: Storage::default(),
+            layout: Layout::default(),
             budgets: Budgets::new(),
             meter: Meter::default(),
             program: None,
@@ -77,7 +82,7 @@ impl Runner {
         time: f64,
         record: &dyn Fn(&mut Plan),
     ) -> Result<(), Error> {
-        let frames = &[Frame { time: time as f32, ..Frame::default() }];
+        let frames = &[Frame { times: [[time as f32; 4]; TIME_ROWS], ..Frame::default() }];
         let times = self.meter.times.take();
         self.forget();
         let outcome = self.run(session, &Batch { count, most: count, frames, record }).await;
@@ -140,8 +145,10 @@ impl Runner {
     fn compile(&mut self, session: &mut Session, batch: &Batch) -> Result<Program, Error> {
         let mut plan = Plan::new(self.limits, batch.most, &self.budgets);
         plan.reserve("status", 1, size_of::<Status>() as u64);
-        for name in COLUMNS.as_flattened() {
-            plan.reserve(name, batch.most, COLUMN_BYTES);
+        plan.extra_words = self.layout.width() as u32;
+        for Column { name, saved, bytes } in bodies::columns(self.layout) {
+            plan.reserve(name, batch.most, bytes);
+            plan.reserve(saved, batch.most, bytes);
         }
         (batch.record)(&mut plan);
         if plan.dispatches.len() > MOST_DISPATCHES {
@@ -164,12 +171,15 @@ impl Runner {
         count: u32,
         frames: &[Frame],
     ) -> Result<Option<Status>, Error> {
-        let bytes = u64::from(count) * COLUMN_BYTES;
-        COLUMNS.iter().for_each(|[column, saved]| self.storage.copy(column, saved, bytes));
+        for Column { name, saved, bytes } in bodies::columns(self.layout) {
+            self.storage.copy(name, saved, u64::from(count) * bytes);
+        }
         self.storage.pending.push(program.upload(session, frames)?);
         // No step may touch the bodies until their copy is known to exist.
         self.storage.flush(session).await?;
-        COLUMNS.iter().for_each(|[column, saved]| self.storage.copy(saved, column, bytes));
+        for Column { name, saved, bytes } in bodies::columns(self.layout) {
+            self.storage.copy(saved, name, u64::from(count) * bytes);
+        }
         program.run(session, Status::new(count), frames.len(), &mut self.meter).await
     }
 }

@@ -2,7 +2,7 @@
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Rules};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Features, Mutual, Progress, Rules};
 use pollster::block_on;
 
 use crate::{Adapter, Error, Gpu, Options, adapters_async};
@@ -29,6 +29,10 @@ impl Backend for Gpu {
 
     fn device(&self) -> &str {
         self.device_name()
+    }
+
+    fn supports(&self) -> Features {
+        Features::ALL
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {

@@ -10,6 +10,7 @@ use std::thread::{self, ThreadId};
 
 use crate::Error;
 use crate::link::Kernel;
+use crate::program::Frame;
 use crate::shader::LANES;
 
 /// The most storage buffers that a kernel may use, which is all that browsers allow.
@@ -125,7 +126,8 @@ impl Device {
             }
         });
         let limits = Limits::of(adapter, &raw);
-        let uniform_stride = raw.limits().min_uniform_buffer_offset_alignment.max(32) as usize;
+        let uniform_stride =
+            size_of::<Frame>().next_multiple_of(raw.limits().min_uniform_buffer_offset_alignment as usize);
         Self { raw, queue, limits, uniform_stride, pipelines: Default::default(), failure, lost }
     }
 

@@ -151,7 +151,7 @@ impl Drawing {
         let count = world.last_count();
         let shared = Arc::ptr_eq(&world.device, &self.device.0.device);
         if shared && count > 0 {
-            self.bind_group = self.device.bind(COLUMNS.map(|[name, _]| (world.runner.storage.get(name), 0)));
+            self.bind_group = self.device.bind(COLUMNS.map(|name| (world.runner.storage.get(name), 0)));
         }
         self.count = if shared { count as u32 } else { self.count };
         shared

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use motes_core::extras::Layout;
 use motes_core::glam::{DVec3, Vec4};
 use motes_core::pyramid::CellReport;
-use motes_core::{Body, CustomForces, Event, Fault, Mutual, Progress, Rules};
+use motes_core::{Body, CustomForces, Event, Fault, Features, Mutual, Progress, Rules};
 
 use crate::batch::{Batch, Outcome, Runner};
 use crate::device::Device;
@@ -111,30 +112,22 @@ impl Gpu {
     }
 
     pub async fn load_async(&mut self, progress: Progress, new: &[Body]) -> Result<(), Error> {
-        if new.len() > self.capacity() {
-            return Err(Error::TooManyBodies { bodies: new.len(), fit: self.capacity() });
-        }
-        let session = &self.device.session().await;
-        self.runner.forget();
-        self.runner.budgets.clear();
-        in_dimension!(self.dimensions, bodies::load::<D>(session, &mut self.runner.storage, new))?;
-        self.progress = progress;
-        self.count = new.len() as u32;
-        self.batch_steps = 1;
-        self.ids = Some(new.iter().map(|body| body.id).collect());
-        self.runner.storage.flush(session).await
+        self.replace(progress, new, Layout::default()).await
     }
 
     pub async fn edit_async(&mut self, body: &Body) -> Result<bool, Error> {
         let Ok(index) = self.ids().await?.binary_search(&body.id) else { return Ok(false) };
-        let (session, storage) = (&self.device.session().await, &mut self.runner.storage);
-        in_dimension!(self.dimensions, bodies::edit::<D>(session, storage, index, body))?;
+        self.make_room_for(Features::of_body(body)).await?;
+        let (session, Runner { storage, layout, .. }) = (&self.device.session().await, &mut self.runner);
+        in_dimension!(self.dimensions, bodies::write::<D>(session, storage, *layout, index, &[*body]))?;
+        in_dimension!(self.dimensions, bodies::show::<D>(session, storage, index, body));
         Ok(true)
     }
 
     pub async fn read_async(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
         let session = self.device.session().await;
-        let stored = bodies::read(&session, &mut self.runner.storage, self.count as usize).await?;
+        let stored =
+            bodies::read(&session, &mut self.runner.storage, self.runner.layout, self.count as usize).await?;
         drop(session);
         stored.for_each(|body| visit(&body));
         Ok(())
@@ -187,6 +180,37 @@ impl Gpu {
         in_dimension!(self.dimensions, sums::custom_law::<D>(custom))
     }
 
+    /// Replaces the state, with room for the columns of `least` and those that the bodies use.
+    async fn replace(&mut self, progress: Progress, new: &[Body], least: Layout) -> Result<(), Error> {
+        if new.len() > self.capacity() {
+            return Err(Error::TooManyBodies { bodies: new.len(), fit: self.capacity() });
+        }
+        let (session, layout) = (&self.device.session().await, new.iter().fold(least, Layout::with));
+        self.runner.forget();
+        self.runner.budgets.clear();
+        in_dimension!(
+            self.dimensions,
+            bodies::write::<D>(session, &mut self.runner.storage, layout, 0, new)
+        )?;
+        self.runner.layout = layout;
+        self.progress = progress;
+        self.count = new.len() as u32;
+        self.batch_steps = 1;
+        self.ids = Some(new.iter().map(|body| body.id).collect());
+        self.runner.storage.flush(session).await
+    }
+
+    /// Lays the bodies out again if they lack an optional column among these features.
+    async fn make_room_for(&mut self, features: Features) -> Result<(), Error> {
+        let layout = Layout::of(self.runner.layout.features().with(features));
+        if layout == self.runner.layout {
+            return Ok(());
+        }
+        let mut bodies = Vec::new();
+        self.read_async(&mut |body| bodies.push(*body)).await?;
+        self.replace(self.progress, &bodies, layout).await
+    }
+
     async fn ids(&mut self) -> Result<&[u32], Error> {
         if self.ids.is_none() {
             let mut ids = Vec::new();
@@ -203,6 +227,7 @@ impl Gpu {
         steps: u64,
         mut log: Option<&mut dyn FnMut(&Event)>,
     ) -> Result<(), Fault<Error>> {
+        self.make_room_for(Features::of(rules, self.count as usize)).await?;
         let end = self.progress.step.saturating_add(steps);
         // Set once a batch with spare places has not fitted in the buffers. Steps then go singly, with none.
         let mut tight = false;
@@ -216,7 +241,7 @@ impl Gpu {
             let (count, capacity) = (self.count as usize, self.capacity());
             let schedule = in_dimension!(
                 self.dimensions,
-                Schedule::new::<D>(rules, &self.progress, steps, count, capacity)
+                Schedule::new::<D>(rules, &self.progress, steps, count, capacity, self.runner.layout)
             )?;
             let roomy = if tight { 0 } else { capacity as u32 };
             let counts = stages::Counts::during(rules, self.count, schedule.newcomers.len() as u32, roomy);

@@ -59,6 +59,8 @@ pub struct Plan {
     pub most: u32,
     /// Whether [events](crate::stages::events) are wanted.
     pub logging: bool,
+    /// The length of a body's row of [optional columns](crate::stages::extras).
+    pub extra_words: u32,
     /// What the next dispatches are timed as.
     pub stage: &'static str,
     pub dispatches: Vec<Dispatch>,
@@ -77,6 +79,7 @@ impl Plan {
             limits,
             most,
             logging: false,
+            extra_words: 0,
             stage: "",
             dispatches: Vec::new(),
             buffers: BTreeMap::new(),
@@ -184,10 +187,14 @@ impl Plan {
         self.counts = outer;
     }
 
-    /// Records work that is fused with nothing before or after it.
+    /// Keeps the next kernel out of the last dispatch.
+    pub fn end_fusion(&mut self) {
+        self.open = None;
+    }
+
     fn apart(&mut self, record: impl FnOnce(&mut Self)) {
-        self.open = None;
+        self.end_fusion();
         record(self);
-        self.open = None;
+        self.end_fusion();
     }
 }

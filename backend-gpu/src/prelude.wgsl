@@ -1,16 +1,19 @@
 // What every kernel has. A kernel is a function of one `Thread`, or if it has a barrier, of a `Workgroup` and a lane.
 
+// What differs between the steps of a batch. Its twin is `program::Frame`.
 struct Frame {
-    // The step within a batch, the time that forces see, and the step's number from 1 as two words.
+    // The step within the batch.
     index: u32,
-    time: f32,
-    number: vec2<u32>,
     // 1 if charges change parent in this step.
-    ends_turn: u32,
+    ends_slice: u32,
+    // The step's number from 1, as two words.
+    number: vec2<u32>,
     // The step's parts of `metals` and `newcomers`.
     first_metal: u32,
     first_emitted: u32,
     emitted: u32,
+    // The time that the forces see in each kick.
+    times: array<vec4<f32>, TIME_ROWS>,
 }
 
 // One dispatch. It is skipped unless the count of bodies is from `fewest` to `most`.

@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use motes_core::step::MOST_KICKS;
 
 use crate::Error;
 use crate::device::{Limits, Session};
@@ -21,17 +22,21 @@ const MOST_CALLS: usize = 2048;
 /// The words of WGSL's `Call` before its `words`.
 const HEADER: usize = 8;
 
+/// The vectors that hold a time for each kick.
+pub const TIME_ROWS: usize = MOST_KICKS.div_ceil(4);
+
 /// What differs between the steps of a batch. Its twin is in `prelude.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Frame {
     pub index: u32,
-    pub time: f32,
+    pub ends_slice: u32,
     pub number: u64,
-    pub ends_turn: u32,
     pub first_metal: u32,
     pub first_emitted: u32,
     pub emitted: u32,
+    pub padding: u32,
+    pub times: [[f32; 4]; TIME_ROWS],
 }
 
 /// What is measured of the work, by stage.

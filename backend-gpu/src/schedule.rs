@@ -1,6 +1,8 @@
 //! What the host works out ahead for the steps of a batch: how many can be taken, and what differs between them.
 
 use motes_core::charges::{self, MOST_CONDUCTORS};
+use motes_core::extras::Layout;
+use motes_core::step::kicks;
 use motes_core::{Progress, Rules};
 
 use crate::Error;
@@ -19,6 +21,9 @@ pub struct Schedule {
     pub metals: Vec<Placed>,
     /// The buffer `newcomers`.
     pub newcomers: Vec<Packed>,
+    /// The buffer `newcomer_extras`.
+    newcomer_extras: Vec<f32>,
+    has_extras: bool,
 }
 
 impl Schedule {
@@ -30,12 +35,14 @@ impl Schedule {
         steps: u64,
         count: usize,
         capacity: usize,
+        layout: Layout,
     ) -> Result<Self, Error> {
         if rules.conductors.len() > MOST_CONDUCTORS {
             return Err(Error::TooManyConductors(rules.conductors.len()));
         }
-        let (mut schedule, moving) = (Self::default(), conductors::any_moves(rules));
-        let Self { frames, metals, newcomers } = &mut schedule;
+        let (mut schedule, moving) =
+            (Self { has_extras: layout.width() > 0, ..Self::default() }, conductors::any_moves(rules));
+        let Self { frames, metals, newcomers, newcomer_extras, .. } = &mut schedule;
         for (index, step) in (0..).zip(progress.step..progress.step + steps) {
             let (number, next_id) = (step + 1, progress.next_id + newcomers.len() as u32);
             let added = charges::emissions(rules.emitters, step, 1) as usize;
@@ -51,29 +58,35 @@ impl Schedule {
                 None if !full => {}
                 _ => break,
             }
+            let mut times = Frame::default().times;
+            kicks(rules)
+                .for_each(|kick| times.as_flattened_mut()[kick.index] = kick.time(step, rules) as f32);
             frames.push(Frame {
                 index,
-                time: rules.force_time(step) as f32,
+                ends_slice: charges::ends_turn(&rules.charges, number).into(),
                 number,
-                ends_turn: charges::ends_turn(&rules.charges, number).into(),
                 first_metal: if moving { metals.len() as u32 } else { 0 },
                 first_emitted: newcomers.len() as u32,
                 emitted: added as u32,
+                padding: 0,
+                times,
             });
             if moving || index == 0 {
                 conductors::place::<D>(metals, rules, number);
             }
-            newcomers.extend(
-                charges::emitted_bodies(rules.emitters, number, next_id)
-                    .map(|body| bodies::pack::<D>((&body).into())),
-            );
+            for body in charges::emitted_bodies(rules.emitters, number, next_id) {
+                newcomers.push(bodies::pack::<D>((&body).into()));
+                bodies::push_row(newcomer_extras, layout, &body);
+            }
         }
         Ok(schedule)
     }
 
     /// The tables, by the names of their buffers.
     pub fn tables(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
+        let extras = ("newcomer_extras", bytemuck::cast_slice(&self.newcomer_extras));
         [("metals", bytemuck::cast_slice(&self.metals)), ("newcomers", bytemuck::cast_slice(&self.newcomers))]
             .into_iter()
+            .chain(self.has_extras.then_some(extras))
     }
 }

@@ -6,6 +6,7 @@ use crate::device::STORAGE_BUFFERS;
 use crate::fusion;
 use crate::law::{Function, Law};
 use crate::link::{Declarations, Kernel};
+use crate::program::TIME_ROWS;
 use crate::stages::removal::TALLY_NAMES;
 use crate::status::{BUDGETS, TALLIES};
 
@@ -33,6 +34,7 @@ impl Shader {
         shader.include(include_str!("prelude.wgsl")).include(include_str!("stages/bodies.wgsl"));
         shader
             .constant("LANES", LANES)
+            .constant("TIME_ROWS", TIME_ROWS as u32)
             .constant("TALLIES", TALLIES as u32)
             .constant("BUDGETS", BUDGETS as u32);
         for (place, name) in (0..).zip(TALLY_NAMES) {

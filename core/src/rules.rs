@@ -48,24 +48,6 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// The time that forces see during the step that follows `step`.
-    #[doc(hidden)]
-    pub fn force_time(&self, step: u64) -> f64 {
-        step as f64 * self.dt + self.drift_before()
-    }
-
-    /// How long bodies move before the forces act.
-    #[doc(hidden)]
-    pub fn drift_before(&self) -> f64 {
-        crate::step::kicks(self).next().map_or(0.0, |kick| kick.after)
-    }
-
-    /// How long bodies move after the forces have acted.
-    #[doc(hidden)]
-    pub fn drift_after(&self) -> f64 {
-        self.dt - self.drift_before()
-    }
-
     /// The settings of pucks, in a world of them.
     #[doc(hidden)]
     #[inline(always)]

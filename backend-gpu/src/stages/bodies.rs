@@ -1,6 +1,7 @@
 //! How bodies lie in the device's memory. The twins of these structures are in `bodies.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
+use motes_core::extras::Layout;
 use motes_core::glam::{DVec3, Vec3};
 use motes_core::{Body, Record, Vector};
 
@@ -8,12 +9,31 @@ use crate::Error;
 use crate::device::Session;
 use crate::storage::Storage;
 
-/// The buffers of the state, each with the one that keeps it as it was at the start of a batch.
-pub const COLUMNS: [[&str; 2]; 2] = [["bodies", "saved_bodies"], ["traits", "saved_traits"]];
+/// The buffers that every world's state has.
+pub const COLUMNS: [&str; 2] = ["bodies", "traits"];
 
 /// What a body takes of each.
 pub const COLUMN_BYTES: u64 = size_of::<Moving>() as u64;
 const _: () = assert!(size_of::<Moving>() == size_of::<Traits>());
+
+/// A buffer of the state.
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    pub name: &'static str,
+    /// The buffer that keeps it as it was at the start of a batch.
+    pub saved: &'static str,
+    /// What each body takes of it.
+    pub bytes: u64,
+}
+
+pub fn columns(layout: Layout) -> impl Iterator<Item = Column> {
+    let all = [
+        Column { name: "bodies", saved: "saved_bodies", bytes: COLUMN_BYTES },
+        Column { name: "traits", saved: "saved_traits", bytes: COLUMN_BYTES },
+        Column { name: "extras", saved: "saved_extras", bytes: 4 * layout.width() as u64 },
+    ];
+    all.into_iter().filter(|column| column.bytes > 0)
+}
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -77,41 +97,55 @@ fn unpack((moving, traits): (Moving, Traits)) -> Body {
     body
 }
 
-fn write(session: &Session, storage: &mut Storage, first: usize, bodies: &[Packed]) -> Result<(), Error> {
-    let (moving, traits): (Vec<_>, Vec<_>) = bodies.iter().map(|body| (body.0, body.1)).unzip();
-    storage.write(session, "bodies", first, &moving)?;
-    storage.write(session, "traits", first, &traits)
+/// Adds a body's optional columns to a table.
+pub fn push_row(rows: &mut Vec<f32>, layout: Layout, body: &Body) {
+    let start = rows.len();
+    rows.resize(start + layout.width(), 0.0);
+    layout.pack(body, &mut rows[start..]);
 }
 
-/// Replaces all bodies.
-pub fn load<const D: usize>(session: &Session, storage: &mut Storage, bodies: &[Body]) -> Result<(), Error> {
-    for [column, _] in COLUMNS {
-        storage.reserve(session, column, bodies.len() as u64 * COLUMN_BYTES)?;
-    }
-    write(session, storage, 0, &bodies.iter().map(|body| pack::<D>(body.into())).collect::<Vec<_>>())
-}
-
-/// Replaces one body, without waiting for the device.
-pub fn edit<const D: usize>(
+/// Overwrites the bodies from index `first` on. It does not wait for the device.
+pub fn write<const D: usize>(
     session: &Session,
     storage: &mut Storage,
-    index: usize,
-    body: &Body,
+    layout: Layout,
+    first: usize,
+    bodies: &[Body],
 ) -> Result<(), Error> {
+    for column in columns(layout) {
+        storage.reserve(session, column.name, (first + bodies.len()) as u64 * column.bytes)?;
+    }
+    let (mut moving, mut traits, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+    for body in bodies {
+        let packed = pack::<D>(body.into());
+        moving.push(packed.0);
+        traits.push(packed.1);
+        push_row(&mut rows, layout, body);
+    }
+    storage.write(session, "bodies", first, &moving)?;
+    storage.write(session, "traits", first, &traits)?;
+    storage.write(session, "extras", first * layout.width(), &rows)
+}
+
+/// Shows a renderer one body that has been [written](write), without waiting for the storage's next flush.
+pub fn show<const D: usize>(session: &Session, storage: &Storage, index: usize, body: &Body) {
     let (packed, offset) = (pack::<D>(body.into()), index as u64 * COLUMN_BYTES);
-    // A renderer may draw before the storage is next flushed.
     session.queue.write_buffer(storage.get("bodies"), offset, bytemuck::bytes_of(&packed.0));
     session.queue.write_buffer(storage.get("traits"), offset, bytemuck::bytes_of(&packed.1));
-    write(session, storage, index, &[packed])
 }
 
 /// The first `count` bodies.
 pub async fn read(
     session: &Session<'_>,
     storage: &mut Storage,
+    layout: Layout,
     count: usize,
 ) -> Result<impl Iterator<Item = Body> + use<>, Error> {
     let moving = storage.read(session, "bodies", count).await?;
     let traits = storage.read(session, "traits", count).await?;
-    Ok(moving.into_iter().zip(traits).map(unpack))
+    let rows: Vec<f32> = storage.read(session, "extras", count * layout.width()).await?;
+    Ok(moving.into_iter().zip(traits).map(unpack).enumerate().map(move |(index, mut body)| {
+        layout.unpack(&rows[layout.row(index)], &mut body);
+        body
+    }))
 }

@@ -43,7 +43,7 @@ fn hold(index: u32, position: Vector, velocity: Vector) -> Held {
     if held.parent != 0u && metal_pass() + 1u >= metal_parts() {
         let confined = metal_confine(metal_at(held.parent - 1u), position, velocity);
         let part = metal_pass() + 1u - metal_parts();
-        let end = part_end(part) * frame.ends_turn;
+        let end = part_end(part) * frame.ends_slice;
         for (var ahead = max(part * metal_iterations(), 1u); ahead < end && found.admitting == 0u; ahead++) {
             let other = (held.parent - 1u + ahead) % metal_count();
             if metal_admits(metal_at(other), confined[0]) {

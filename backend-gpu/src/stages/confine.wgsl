@@ -7,7 +7,7 @@ fn hold(index: u32, position: Vector, velocity: Vector) -> Held {
 }
 
 fn judge(index: u32, position: Vector) {
-    if MERGES == 0u || stays(index) {
+    if HAS_FATES == 0u || stays(index) {
         set_fate(index, select(STAYS, fate_for(ESCAPED), escaped(position)));
     }
 }
@@ -20,9 +20,6 @@ fn confine(thread: Thread) {
     let body = bodies[index];
     let swept = HAS_SOLIDS != 0u && is_solid(index);
     var position = narrow(body.position);
-    if HAS_PUCKS == 0u && MERGES == 0u && !swept {
-        position = checked_move(index);
-    }
     let walled = meet_walls(position, narrow(body.velocity), body.radius, is_fixed(index));
     let held = hold(index, walled[0], walled[1]);
     if !held.ended {

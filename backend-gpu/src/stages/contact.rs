@@ -1,6 +1,7 @@
 //! The contact force.
 
 use motes_core::scalar::Reach;
+use motes_core::space::separation;
 use motes_core::{Contact, Particle, Rules, motion};
 
 use super::partners::Partners;
@@ -23,7 +24,8 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, contact: &Contac
          mobility: Float,
          other: Particle<Float, D>,
          fixed: Flag| {
-            let (offset, velocity) = (other.position - body.position, other.velocity - body.velocity);
+            let (offset, velocity) =
+                (separation(body.position, other.position), other.velocity - body.velocity);
             let mobility = mobility + motion::mobility(other.mass, fixed);
             total + contact.between(offset, velocity, body.radius + other.radius, mobility)
         },

@@ -1,13 +1,12 @@
-//! [Curvy pucks](motes_core::curvy): their arcs, and their collisions in the order of the serial definition.
+//! [Curvy pucks](motes_core::curvy): their collisions, in the order of the serial definition.
 
-use motes_core::curvy::{self, Puck, Twist};
+use motes_core::curvy::{Puck, Twist};
 use motes_core::scalar::Reach;
 use motes_core::{Curvy, Number};
 
 use super::partners::Partners;
 use super::rounds::Rounds;
 use super::{events, motion};
-use crate::fusion::Access;
 use crate::law::{Flag, Float, Vector, structure};
 use crate::plan::Plan;
 
@@ -48,18 +47,13 @@ fn of_pair<const D: usize, Out>(
     |a, b| law(&a.puck(), &b.puck())
 }
 
-/// Records the move, the check for a blow-up and the collisions.
-pub fn move_and_collide<const D: usize>(plan: &mut Plan, pucks: &Curvy, dt: f64) {
-    let mut shader = motion::drifting::<D>(plan, dt);
-    shader.include(include_str!("curvy.wgsl")).law("puck_blown_up", curvy::blown_up::<Float, D>);
+/// Records the collisions.
+pub fn collide<const D: usize>(plan: &mut Plan, pucks: &Curvy) {
+    let mut shader = motion::shader::<D>(plan);
+    shader.include(include_str!("curvy.wgsl"));
     if !pucks.needs_origins() {
         shader.include("fn origin_of(index: u32) -> Vector { return Vector(); }");
     }
-    shader.law("along_arc", |position: Vector<D>, velocity: Vector<D>, turn: Float| {
-        <[_; 2]>::from(curvy::advance(position, velocity, turn, dt))
-    });
-    plan.run_each(&shader, "coast", Access::OwnBody);
-
     shader.law("pucks_meet", of_pair::<D, _>(|a, b| pucks.meet(a, b)));
     shader.law("pucks_collide", of_pair::<D, _>(|a, b| pucks.collides(a, b)));
     shader.law("closing_speed", of_pair::<D, _>(Puck::speed_relative_to));

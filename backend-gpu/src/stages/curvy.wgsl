@@ -7,20 +7,6 @@ const STILL_LOOKING = 0xfffffffeu;
 
 var<storage, read_write> cursors: array<Cursor>;
 
-fn coast(thread: Thread) {
-    let index = thread.index;
-    if index >= status.count {
-        return;
-    }
-    let turn = traits[index].turn;
-    let moved = along_arc(position_of(index), narrow(bodies[index].velocity), turn);
-    if puck_blown_up(moved[0], moved[1], turn) {
-        report_blow_up(index);
-    }
-    bodies[index].position = widen(moved[0]);
-    bodies[index].velocity = widen(moved[1]);
-}
-
 // Without its motion, which another thread may be changing.
 fn puck_at_rest(index: u32) -> PuckColumns {
     return PuckColumns(

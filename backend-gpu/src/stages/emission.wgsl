@@ -7,6 +7,7 @@ fn place_newcomers(thread: Thread) {
         let newcomer = newcomers[frame.first_emitted + thread.index];
         bodies[status.count + thread.index] = newcomer.moving;
         traits[status.count + thread.index] = newcomer.rest;
+        place_extras(frame.first_emitted + thread.index, status.count + thread.index);
     }
 }
 

@@ -1,12 +1,13 @@
-//! [Merging](motes_core::merge): groups of touching bodies, their members in order, and what each becomes.
+//! [Merging](motes_core::merge): a union-find over the bodies that touch, then each group's
+//! members in order, and what each becomes.
 
+use motes_core::Particle;
 use motes_core::merge::{self, Blend, Totals};
 use motes_core::scalar::Reach;
-use motes_core::{Particle, Rules};
 
 use super::partners::Partners;
 use super::rounds::Rounds;
-use super::{events, motion, removal};
+use super::{events, removal};
 use crate::fusion::Access;
 use crate::law::{Flag, Float, Value, Vector, structure};
 use crate::plan::Plan;
@@ -17,14 +18,13 @@ const WAYS: u32 = 16;
 
 structure!(Blend { offset: Vector<D>, velocity: Vector<D>, volume: Float });
 
-/// Records the move, the check for a blow-up and the merging. The bodies that are absorbed get their fate.
-pub fn move_and_merge<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
-    let most = plan.most;
-    let mut shader = motion::drifting::<D>(plan, rules.drift_after());
-    removal::declare_fates(plan, shader.include(include_str!("merge.wgsl")));
+/// Records the merging. Every body gets a fate, which for those that are absorbed is to go.
+pub fn merge<const D: usize>(plan: &mut Plan) {
+    let (most, mut shader) = (plan.most, Shader::new::<D>(include_str!("merge.wgsl")));
+    removal::declare_fates(plan, &mut shader);
     plan.reserve("ties", most, 16);
     plan.reserve("members", 1 + 2 * most, 4);
-    plan.run_each(&shader, "move_and_untie", Access::OwnBody);
+    plan.run_each(&shader, "untie", Access::OwnBody);
 
     Partners::<D>::find(plan, Reach::Radius, &mut shader);
     Rounds { stage: "merge", budget: "merge_rounds", look: "tie_partners", act: "shorten_ties" }

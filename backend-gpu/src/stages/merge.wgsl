@@ -1,4 +1,4 @@
-// `link` leads to a lower body of the same group, and in the end to the lowest. That one has the `count` of
+// `link` is a body's parent in the union-find: a lower body of its group. The root is the lowest, and has the `count` of
 // members and their `start` in `members`. `rank` is a body's place among them before they are sorted, or
 // NOBODY if it touches nothing.
 struct Tie { link: atomic<u32>, count: atomic<u32>, start: u32, rank: u32 }
@@ -17,13 +17,12 @@ fn link_of(index: u32) -> u32 {
     return atomicLoad(&ties[index].link);
 }
 
-fn move_and_untie(thread: Thread) {
+fn untie(thread: Thread) {
     let index = thread.index;
     if index == 0u {
         atomicStore(&members.used, 0u);
     }
     if index < status.count {
-        bodies[index].position = widen(checked_move(index));
         atomicStore(&ties[index].link, index);
         atomicStore(&ties[index].count, 0u);
         ties[index].rank = NOBODY;

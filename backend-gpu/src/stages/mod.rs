@@ -9,9 +9,10 @@ mod curvy;
 mod direct;
 mod emission;
 pub mod events;
+pub mod extras;
 mod merge;
 mod motion;
-mod partners;
+pub mod partners;
 pub mod pyramid;
 mod recombination;
 pub mod removal;
@@ -20,8 +21,12 @@ pub mod scan;
 mod solids;
 pub mod sums;
 
+use std::convert::Infallible;
+
 use motes_core::backend::Accumulator;
-use motes_core::{Collisions, Integrator, Rules};
+use motes_core::features::Everything;
+use motes_core::step::{Confinement, Kick, Path, Stages, Start};
+use motes_core::{Curvy, Rules};
 
 use crate::law::Law;
 use crate::plan::Plan;
@@ -38,7 +43,7 @@ impl Counts {
     /// For a batch that starts with `count` bodies and adds some. If the count can change, `most` is rounded up
     /// towards `roomy`, which spares most changes from recording the step anew.
     pub fn during(rules: &Rules<'_>, count: u32, added: u32, roomy: u32) -> Self {
-        if removal::is_possible(rules) || !rules.emitters.is_empty() {
+        if rules.removes_bodies() || !rules.emitters.is_empty() {
             let most = count + added;
             Self { fewest: 0, most: most.next_multiple_of(64).min(roomy).max(most) }
         } else {
@@ -47,47 +52,88 @@ impl Counts {
     }
 }
 
-fn has_solids(rules: &Rules<'_>) -> bool {
-    matches!(rules.collisions, Some(Collisions::Solid(_)))
-}
-
-/// Records one step, in the order of [`motes_core::scalar::step`].
-pub fn step<const D: usize>(plan: &mut Plan, mut counts: Counts, rules: &Rules<'_>, custom: &Law) {
-    if !rules.conductors.is_empty()
-        || matches!(rules.collisions, Some(Collisions::Curvy(pucks)) if pucks.needs_origins())
-    {
-        motion::keep_origins::<D>(plan);
-    }
-    if has_solids(rules) {
-        solids::keep_velocities::<D>(plan);
-    }
-    if rules.integrator == Integrator::Leapfrog {
-        motion::drift_before::<D>(plan, rules);
-    }
-    Sums::<D>::of_all(plan, &counts, rules, custom).spend(&mut counts, rules.dt);
-    match &rules.collisions {
-        Some(Collisions::Curvy(pucks)) => curvy::move_and_collide::<D>(plan, pucks, rules.dt),
-        Some(Collisions::Merge) => merge::move_and_merge::<D>(plan, rules),
-        Some(Collisions::Solid(_)) => {
-            motion::check_drift::<D>(plan, rules);
-            solids::sweep::<D>(plan, rules);
-        }
-        _ => {}
-    }
-    confine::confine::<D>(plan, rules);
-    if let Some(reach) = recombination::reach(rules) {
-        recombination::recombine::<D>(plan, reach);
-    }
-    if removal::is_possible(rules) {
-        removal::remove(plan);
-    }
-    if !rules.emitters.is_empty() {
-        emission::emit(plan, rules.emitters.len() as u32);
-    }
+/// Records one step. The core calls the stages, and so orders them.
+pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, custom: &Law) {
+    let recorder = &mut Recorder::<D> { plan, counts, rules, custom, has_fates: false };
+    let Ok(()) = motes_core::step::step(recorder, rules);
 }
 
 /// Records work that leaves the net force on each body in `sums`.
 pub fn net_forces<const D: usize>(plan: &mut Plan, rules: &Rules<'_>, custom: &Law) {
     let counts = Counts { fewest: plan.most, most: plan.most };
-    Sums::<D>::of_all(plan, &counts, rules, custom).keep();
+    let mut sums = Sums::<D>::new(plan, custom, 0);
+    let Ok(()) = motes_core::step::add_forces(&mut sums, &counts, rules);
+    sums.keep();
+}
+
+struct Recorder<'a, const D: usize> {
+    plan: &'a mut Plan,
+    counts: Counts,
+    rules: &'a Rules<'a>,
+    custom: &'a Law,
+    /// Whether a stage of this step has given every body a fate yet.
+    has_fates: bool,
+}
+
+impl<const D: usize> Stages for Recorder<'_, D> {
+    type Features = Everything;
+    type Error = Infallible;
+
+    fn start(&mut self, start: Start) -> Result<(), Infallible> {
+        let Start { keeps_origins, keeps_velocities, drift, kicks: _ } = start;
+        if keeps_origins {
+            motion::keep_origins::<D>(self.plan);
+        }
+        if keeps_velocities {
+            solids::keep_velocities::<D>(self.plan);
+        }
+        if let Some(time) = drift {
+            motion::drift_unchecked::<D>(self.plan, time);
+        }
+        Ok(())
+    }
+
+    fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Infallible> {
+        let mut sums = Sums::<D>::new(self.plan, self.custom, kick.index);
+        motes_core::step::add_forces(&mut sums, &self.counts, self.rules)?;
+        sums.spend(&mut self.counts, kick.dt);
+        motion::follow::<D>(self.plan, path, time);
+        Ok(())
+    }
+
+    fn collide_pucks(&mut self, pucks: &Curvy) -> Result<(), Infallible> {
+        curvy::collide::<D>(self.plan, pucks);
+        Ok(())
+    }
+
+    fn sweep_solids(&mut self) -> Result<(), Infallible> {
+        solids::sweep::<D>(self.plan, self.rules);
+        Ok(())
+    }
+
+    fn merge(&mut self) -> Result<(), Infallible> {
+        merge::merge::<D>(self.plan);
+        self.has_fates = true;
+        Ok(())
+    }
+
+    fn confine(&mut self, confinement: Confinement<'_>) -> Result<(), Infallible> {
+        confine::confine::<D>(self.plan, self.rules, confinement, self.has_fates);
+        Ok(())
+    }
+
+    fn recombine(&mut self) -> Result<(), Infallible> {
+        recombination::recombine::<D>(self.plan, &self.rules.charges);
+        Ok(())
+    }
+
+    fn remove(&mut self) -> Result<(), Infallible> {
+        removal::remove(self.plan);
+        Ok(())
+    }
+
+    fn emit(&mut self) -> Result<(), Infallible> {
+        emission::emit(self.plan, self.rules.emitters.len() as u32);
+        Ok(())
+    }
 }

@@ -11,7 +11,7 @@ fn origin_of(index: u32) -> Vector {
     return narrow(origins[index].xyz);
 }
 
-fn move_before(thread: Thread) {
+fn drift_unchecked(thread: Thread) {
     if thread.index < status.count {
         let body = bodies[thread.index];
         bodies[thread.index].position = widen(drift(narrow(body.position), narrow(body.velocity)));
@@ -33,8 +33,38 @@ fn checked_move(index: u32) -> Vector {
     return position;
 }
 
-fn check_move(thread: Thread) {
+fn follow_line(thread: Thread) {
     if thread.index < status.count {
-        checked_move(thread.index);
+        bodies[thread.index].position = widen(checked_move(thread.index));
     }
+}
+
+fn follow_line_unless_solid(thread: Thread) {
+    if thread.index < status.count {
+        let position = checked_move(thread.index);
+        if !is_solid(thread.index) {
+            bodies[thread.index].position = widen(position);
+        }
+    }
+}
+
+fn follow_line_onward(thread: Thread) {
+    if thread.index < status.count {
+        bodies[thread.index].position = widen(flush_vector(checked_move(thread.index)));
+        bodies[thread.index].velocity = widen(flush_vector(narrow(bodies[thread.index].velocity)));
+    }
+}
+
+fn follow_arc(thread: Thread) {
+    let index = thread.index;
+    if index >= status.count {
+        return;
+    }
+    let turn = traits[index].turn;
+    let moved = along_arc(position_of(index), narrow(bodies[index].velocity), turn);
+    if puck_blown_up(moved[0], moved[1], turn) {
+        report_blow_up(index);
+    }
+    bodies[index].position = widen(moved[0]);
+    bodies[index].velocity = widen(moved[1]);
 }

@@ -7,6 +7,7 @@ use std::convert::Infallible;
 
 use motes_core::backend::Broadphase;
 use motes_core::scalar::Reach;
+use motes_core::space::separation;
 use motes_core::{Contact, Number};
 
 use super::{Counts, scan};
@@ -61,7 +62,7 @@ impl<'a, const D: usize> Partners<'a, D> {
             Reach::Same(reach) => Float::parameter(reach.into()),
         });
         shader.law("touches", |at: Vector<D>, reach: Float, other: Vector<D>, other_reach: Float| {
-            Contact::touches(other - at, reach + other_reach)
+            Contact::touches(separation(at, other), reach + other_reach)
         });
     }
 

@@ -1,6 +1,6 @@
 // A body's best partner among those that stay. `taken` says that another is known to have gone with it.
-struct Best { partner: u32, separation: f32, taken: bool }
-struct Choice { partner: u32, separation: f32 }
+struct Best { partner: u32, apart: f32, taken: bool }
+struct Choice { partner: u32, apart: f32 }
 
 // Each body's best partner when the round began.
 var<storage, read_write> choices: array<Choice>;
@@ -11,16 +11,16 @@ fn fate_with(partner: u32) -> u32 {
 
 // Candidates ascend, so the lowest wins a tie.
 fn best_among(index: u32, some: Candidates, so_far: Choice) -> Best {
-    var best = Best(so_far.partner, so_far.separation, false);
+    var best = Best(so_far.partner, so_far.apart, false);
     let position = position_of(index);
     let charge = traits[index].charge;
     for (var place = some.first; place < some.end; place++) {
         let other = candidate(some, place);
         if recombines(position, charge, position_of(other), traits[other].charge) {
             let fate = fate_of(other);
-            let apart = separation_of(position, position_of(other));
+            let apart = pairing_distance(position, position_of(other));
             best.taken = best.taken || fate == fate_with(index);
-            if fate == STAYS && (best.partner == NOBODY || apart < best.separation) {
+            if fate == STAYS && (best.partner == NOBODY || apart < best.apart) {
                 best = Best(other, apart, best.taken);
             }
         }
@@ -44,7 +44,7 @@ fn choose_partners(thread: Thread) {
         so_far.partner = NOBODY;
     }
     let best = best_among(index, some, so_far);
-    choices[index] = Choice(best.partner, best.separation);
+    choices[index] = Choice(best.partner, best.apart);
     if best.partner != NOBODY {
         needs_another_round();
     }

@@ -1,9 +1,9 @@
 //! Removes bodies, keeps the rest in order, and counts why they went.
 
-use motes_core::{Collisions, Progress, Rules};
+use motes_core::Progress;
 
 use super::bodies::COLUMN_BYTES;
-use super::{recombination, scan};
+use super::{extras, scan};
 use crate::fusion::Access;
 use crate::plan::Plan;
 use crate::shader::Shader;
@@ -20,13 +20,6 @@ pub fn add_tallies(progress: &mut Progress, tallies: &[u32; TALLIES]) {
     }
 }
 
-/// Whether a step may remove bodies.
-pub fn is_possible(rules: &Rules<'_>) -> bool {
-    rules.escape.is_some()
-        || matches!(rules.collisions, Some(Collisions::Merge))
-        || recombination::reach(rules).is_some()
-}
-
 /// Adds `fates.wgsl` to a shader.
 pub fn declare_fates(plan: &mut Plan, shader: &mut Shader) {
     plan.reserve("fates", plan.most, 4);
@@ -39,6 +32,7 @@ pub fn remove(plan: &mut Plan) {
     plan.stage = "removal";
     plan.reserve("spare_bodies", most, COLUMN_BYTES);
     plan.reserve("spare_traits", most, COLUMN_BYTES);
+    extras::declare(plan, &mut shader);
     declare_fates(plan, shader.word("most_bodies", most));
     plan.dispatch(&shader, "mark_staying", most + 1, 4, Access::OwnItems);
     scan::exclusive(plan, "staying", most + 1);

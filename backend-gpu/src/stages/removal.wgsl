@@ -23,6 +23,7 @@ fn gather_staying(thread: Thread) {
     if staying[thread.index + 1u] > place {
         spare_bodies[place] = bodies[thread.index];
         spare_traits[place] = traits[thread.index];
+        set_extras_aside(thread.index, place);
     } else {
         tally(tally_of(fate_of(thread.index)), 1u);
     }
@@ -39,5 +40,6 @@ fn restore_staying(thread: Thread) {
     if thread.index < count {
         bodies[thread.index] = spare_bodies[thread.index];
         traits[thread.index] = spare_traits[thread.index];
+        restore_extras(thread.index);
     }
 }

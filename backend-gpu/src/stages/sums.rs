@@ -3,9 +3,9 @@
 use std::convert::Infallible;
 
 use motes_core::backend::Accumulator;
-use motes_core::{CustomForces, Force, Mutual, Particle, Rules, Solver, motion};
+use motes_core::{CustomForces, Force, Kind, Mutual, OneBody, Particle, Rules, Solver, motion};
 
-use super::{Counts, contact, direct, has_solids, pyramid, solids};
+use super::{Counts, contact, direct, pyramid, solids};
 use crate::fusion::Access;
 use crate::law::{Flag, Float, Law, Vector};
 use crate::plan::Plan;
@@ -23,18 +23,18 @@ pub fn custom_law<const D: usize>(custom: &impl CustomForces) -> Law {
 pub struct Sums<'a, const D: usize> {
     plan: &'a mut Plan,
     custom: &'a Law,
-    waiting: Vec<Force>,
+    /// Which of the frame's times the forces see.
+    kick: usize,
+    waiting: Vec<OneBody>,
     /// Whether the buffer holds anything yet.
     begun: bool,
 }
 
 impl<'a, const D: usize> Sums<'a, D> {
-    /// Adds the rules' forces in order. The program's own join when the sums are spent or kept.
-    pub fn of_all(plan: &'a mut Plan, counts: &Counts, rules: &Rules<'_>, custom: &'a Law) -> Self {
+    /// Sums of zero. The program's own forces join them when they are spent or kept.
+    pub fn new(plan: &'a mut Plan, custom: &'a Law, kick: usize) -> Self {
         plan.reserve("sums", plan.most, 16);
-        let mut sums = Self { plan, custom, waiting: Vec::new(), begun: false };
-        let Ok(()) = rules.forces.iter().try_for_each(|force| sums.add(counts, force, rules));
-        sums
+        Self { plan, custom, kick, waiting: Vec::new(), begun: false }
     }
 
     /// Leaves the net forces in the buffer.
@@ -47,6 +47,7 @@ impl<'a, const D: usize> Sums<'a, D> {
     fn shader(&mut self) -> Shader {
         let mut shader = Shader::new::<D>(include_str!("sums.wgsl"));
         shader.word("sums_begun", std::mem::replace(&mut self.begun, true).into());
+        shader.word("kick_index", self.kick as u32);
         shader
     }
 
@@ -55,10 +56,7 @@ impl<'a, const D: usize> Sums<'a, D> {
         let forces = std::mem::take(&mut self.waiting);
         let mut shader = self.shader();
         shader.law("add_local", |sum: Vector<D>, body: Particle<Float, D>, time: Float| {
-            forces
-                .iter()
-                .filter_map(|force| force.on_one_body(&body, time))
-                .fold(sum, |sum, force| sum + force)
+            forces.iter().fold(sum, |sum, law| sum + law.force(&body, time))
         });
         shader
     }
@@ -104,17 +102,17 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
     type Error = Infallible;
 
     fn add(&mut self, counts: &Counts, force: &Force, rules: &Rules<'_>) -> Result<(), Infallible> {
-        match force {
-            Force::Mutual(mutual) => self.add_mutual(counts, mutual),
-            Force::Contact(law) => {
+        match force.kind() {
+            Kind::OneBody(law) => self.waiting.push(law),
+            Kind::Far(mutual) => self.add_mutual(counts, mutual),
+            Kind::Near(law) => {
                 let shader = self.next_shader();
                 contact::add::<D>(self.plan, shader, law, rules);
-                if has_solids(rules) {
+                if rules.solids().is_some() {
                     let shader = self.shader();
                     solids::add_grain_forces::<D>(self.plan, shader, law);
                 }
             }
-            _ => self.waiting.push(*force),
         }
         Ok(())
     }

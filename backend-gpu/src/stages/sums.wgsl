@@ -2,6 +2,10 @@
 
 var<storage, read_write> sums: array<vec4<f32>>;
 
+fn force_time() -> f32 {
+    return frame.times[kick_index() / 4u][kick_index() % 4u];
+}
+
 fn sum_of(index: u32) -> Vector {
     return select(Vector(), narrow(sums[index].xyz), sums_begun() != 0u);
 }
@@ -21,12 +25,12 @@ fn add_field_to_sum(index: u32, field: Vector) {
 
 fn local_forces(thread: Thread) {
     if thread.index < status.count {
-        set_sum(thread.index, add_local(sum_of(thread.index), particle_of(thread.index), frame.time));
+        set_sum(thread.index, add_local(sum_of(thread.index), particle_of(thread.index), force_time()));
     }
 }
 
 fn net_force(index: u32, body: Particle) -> Vector {
-    return add_custom(add_local(sum_of(index), body, frame.time), body, frame.time);
+    return add_custom(add_local(sum_of(index), body, force_time()), body, force_time());
 }
 
 fn keep_sums(thread: Thread) {

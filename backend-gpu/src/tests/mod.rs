@@ -4,7 +4,9 @@
 mod charges;
 mod collisions;
 mod contacts;
+mod contracts;
 mod devices;
+mod extras;
 mod laws;
 mod limits;
 mod pyramids;
@@ -12,23 +14,29 @@ mod solids;
 mod state;
 
 use motes_core::charges::{MOST_CONDUCTORS, Metal, emissions};
+use motes_core::extras::Layout;
 use motes_core::glam::DVec3;
 use motes_core::pyramid::most_cells;
-use motes_core::scalar::{self, Everything, Keyed, Node, Scratch, World};
+use motes_core::scalar::{self, Everything, Extras, Keyed, Node, Scratch, World};
 use motes_core::solids::{Mover, Pair};
 use motes_core::{
-    Backend, Body, CustomForces, Event, Fault, Force, Mutual, Plummer, Progress, Record, Rules, Softening,
-    Solver, Vector,
+    Backend, Body, CustomForces, Event, Fault, Features, Force, Mutual, Plummer, Progress, Record, Rules,
+    Softening, Solver, Vector,
 };
 use pollster::block_on;
 
+use crate::stages::bodies::push_row;
 use crate::{Error, Gpu, Options};
+
+const LAYOUT: Layout = Layout::of(Features::ALL);
 
 /// A world on the GPU, and the same one in the core.
 struct Twins<const D: usize> {
     gpu: Gpu,
     progress: Progress,
     records: Vec<Record<f32, D>>,
+    /// Every optional column, as [`LAYOUT`] has them.
+    rows: Vec<f32>,
 }
 
 impl<const D: usize> Twins<D> {
@@ -37,7 +45,9 @@ impl<const D: usize> Twins<D> {
             gpu: Gpu::new(D, &Options::default()).unwrap(),
             progress: Progress::start(bodies.last().map_or(0, |body| body.id + 1)),
             records: bodies.iter().map(Record::from).collect(),
+            rows: Vec::new(),
         };
+        bodies.iter().for_each(|body| push_row(&mut twins.rows, LAYOUT, body));
         twins.gpu.load(twins.progress, bodies).unwrap();
         twins
     }
@@ -92,8 +102,9 @@ impl<const D: usize> Twins<D> {
         let count = self.records.len();
         let most = count + emissions(rules.emitters, self.progress.step, steps) as usize;
         self.records.resize(most, Record::from(&Body::default()));
+        self.rows.resize(most * LAYOUT.width(), 0.0);
         let mut world = World {
-            extras: Default::default(),
+            extras: Extras { layout: LAYOUT, rows: &mut self.rows },
             progress: &mut self.progress,
             storage: &mut self.records,
             count,
@@ -114,9 +125,11 @@ impl<const D: usize> Twins<D> {
         let mut bodies = Vec::new();
         self.gpu.read(&mut |body| bodies.push(*body)).unwrap();
         assert_eq!((self.gpu.progress(), bodies.len()), (self.progress, self.records.len()));
-        for (body, record) in bodies.iter().zip(&self.records) {
+        for (index, body) in bodies.iter().enumerate() {
+            let mut expected = Body::from(&self.records[index]);
+            LAYOUT.unpack(&self.rows[LAYOUT.row(index)], &mut expected);
             // As text, because -0 equals 0.
-            assert_eq!(format!("{body:?}"), format!("{:?}", Body::from(record)));
+            assert_eq!(format!("{body:?}"), format!("{expected:?}"));
         }
         self
     }

@@ -132,7 +132,7 @@ fn pushers_gather_rows_and_jam() {
 }
 
 #[test]
-fn a_group_that_spends_its_budget_stops_short_alone() {
+fn an_island_that_spends_its_budget_stops_short_alone() {
     let bodies =
         [cube(0.0, 0.0, 1e4), cube(0.0, 9.0, 1.0), fixed(cube(-2.0, 0.0, 0.0)), fixed(cube(2.0, 0.0, 0.0))];
     let mut twins = twins::<2>(bodies);
@@ -141,7 +141,7 @@ fn a_group_that_spends_its_budget_stops_short_alone() {
 }
 
 #[test]
-fn a_large_group_goes_on_past_the_limit_on_loops() {
+fn a_large_island_goes_on_past_the_limit_on_loops() {
     // The blow runs against the order of the pairs, so each pass over them joins a single pool.
     let row = (0..1000).map(|place| cube(-f64::from(place), 0.0, 0.0));
     let mut twins = twins::<2>(row.chain([weighing(1000.0, cube(-1000.0, 0.0, 2.0))]));
@@ -150,7 +150,7 @@ fn a_large_group_goes_on_past_the_limit_on_loops() {
 }
 
 #[test]
-fn without_coherent_buffers_every_group_is_resolved_alone() {
+fn without_coherent_buffers_every_island_is_resolved_alone() {
     let mut twins = twins::<2>(stack(0.0, 20, 0.002).chain([floor()]));
     twins.gpu.runner.limits.coherent = false;
     assert!(twins.step(&rules(0.02, 0.5, &[WEIGHT]), 5).repeats("solid impacts") > 0);
@@ -165,7 +165,7 @@ fn a_blow_that_travels_takes_more_attempts() {
 }
 
 #[test]
-fn many_groups_share_a_floor_and_a_shot_crosses_a_million_bins() {
+fn many_islands_share_a_floor_and_a_shot_crosses_a_million_bins() {
     let heights = [1, 2, 3, 1, 2, 9];
     let stacks =
         (0..240).flat_map(|place| stack(f64::from(place) - 99.0, heights[place as usize % 6], 0.001));

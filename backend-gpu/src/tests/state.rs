@@ -51,10 +51,12 @@ fn an_edit_finds_its_body_after_removals() {
 
 #[test]
 fn a_blow_up_names_the_cores_step_and_body() {
-    for stiffness in [1e5, 3e38] {
+    for (stiffness, integrator) in
+        [(1e5, Integrator::Leapfrog), (3e38, Integrator::Leapfrog), (1e5, Integrator::Yoshida4)]
+    {
         let forces = [Force::Leash(Leash::new(0.9, stiffness)), gravity(Solver::Pyramid), CONTACT[0]];
         let mut rules = Rules::new(0.02, &forces);
-        rules.integrator = Integrator::Leapfrog;
+        rules.integrator = integrator;
         let bodies = cloud(400, 0.01);
         let mut twins = Twins::<2>::new(&bodies);
         let Err(Fault::BlowUp { step, id }) = twins.step_core(&rules, &(), 100) else { panic!("it held") };
@@ -65,6 +67,19 @@ fn a_blow_up_names_the_cores_step_and_body() {
         fresh.gpu = twins.gpu;
         fresh.step(&Rules::new(0.02, &[]), 2);
     }
+}
+
+#[test]
+fn a_blow_up_in_an_earlier_kick_comes_before_a_lower_id() {
+    let mut bodies = [1e3, 1e9].map(|x| Body::at(DVec3::new(x, 0.0, 0.0)));
+    bodies[1].id = 1;
+    let forces = [Force::Leash(Leash::new(0.0, 1e5))];
+    let mut rules = Rules::new(1.0, &forces);
+    rules.integrator = Integrator::Yoshida4;
+    assert_eq!(Twins::<2>::new(&bodies[..1]).gpu.step(&rules, &(), 1), Err(Fault::BlowUp { step: 1, id: 0 }));
+    let mut twins = Twins::<2>::new(&bodies);
+    assert!(matches!(twins.step_core(&rules, &(), 1), Err(Fault::BlowUp { step: 1, id: 1 })));
+    assert_eq!(twins.gpu.step(&rules, &(), 1), Err(Fault::BlowUp { step: 1, id: 1 }));
 }
 
 #[test]

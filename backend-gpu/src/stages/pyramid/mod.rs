@@ -1,4 +1,5 @@
-//! The [pyramid](motes_core::pyramid): its shape, its moments and the walks that sum its field.
+//! The [pyramid](motes_core::pyramid), which is a Barnes-Hut tree: its shape, its moments and the walks that sum
+//! its field.
 
 mod shape;
 

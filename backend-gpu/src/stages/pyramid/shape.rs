@@ -1,4 +1,5 @@
-//! Sorts the bodies and links the cells.
+//! Sorts the bodies by Morton key and links the cells, as in Karras, *Maximizing parallelism in the construction
+//! of BVHs, octrees, and k-d trees* (2012).
 
 use motes_core::pyramid::{Bounds, GROUP, KEY_BITS, Keying, LEAF};
 

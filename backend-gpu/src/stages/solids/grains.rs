@@ -2,6 +2,7 @@
 
 use motes_core::solids::law::Room;
 use motes_core::solids::{grain_force, grain_touches};
+use motes_core::space::separation;
 use motes_core::{Contact, Particle, motion};
 
 use super::sort::Sort;
@@ -41,7 +42,7 @@ pub fn add_grain_forces<const D: usize>(plan: &mut Plan, mut shader: Shader, con
 fn laws<const D: usize>(shader: &mut Shader, contact: &Contact) {
     shader.law("outline", Room::<Float, D>::outline);
     shader.law("grain_touches", |grain: Vector<D>, radius: Float, solid: Vector<D>, half: Vector<D>| {
-        grain_touches(grain - solid, radius, half)
+        grain_touches(separation(solid, grain), radius, half)
     });
     shader.law(
         "add_grain_force",
@@ -51,7 +52,8 @@ fn laws<const D: usize>(shader: &mut Shader, contact: &Contact) {
          half: Vector<D>,
          fixed: [Flag; 2],
          on_solid: Flag| {
-            let (offset, velocity) = (grain.position - solid.position, grain.velocity - solid.velocity);
+            let (offset, velocity) =
+                (separation(solid.position, grain.position), grain.velocity - solid.velocity);
             let mobility = motion::mobility(grain.mass, fixed[0]) + motion::mobility(solid.mass, fixed[1]);
             let force = grain_force(contact, offset, velocity, grain.radius, half, mobility);
             total + Vector::select(on_solid, -force, force)

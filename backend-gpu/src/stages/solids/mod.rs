@@ -1,4 +1,4 @@
-//! [Solids](motes_core::solids). The step calls these only under `Collisions::Solid`.
+//! [Solids](motes_core::solids).
 
 mod grains;
 mod laws;

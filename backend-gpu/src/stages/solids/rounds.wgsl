@@ -1,4 +1,4 @@
-// A group's rounds, as in the core's `solids/group.rs`.
+// An island's rounds, as in the core's `solids/island.rs`.
 
 // The phases of a job. One of all zeros has nothing to do.
 const DONE = 0u;
@@ -9,7 +9,7 @@ const AIM = 4u;
 const KEEP_APART = 5u;
 const MOVE = 6u;
 
-// A sorted item while its group is resolved. A member's slot is `behind`.
+// A sorted item while its island is resolved. A member's slot is `behind`.
 struct Pair { time: f32, behind: u32, ahead: u32, state: u32 }
 // The rest of `state` is the axis.
 const LINKED = 4u;

@@ -1,4 +1,4 @@
-// Settles one axis of a group, as in the core's `solids/settle.rs`.
+// Settles one axis of an island, as in the core's `solids/settle.rs`.
 
 const FASTEST_BLOW = 7u;
 const FIRST_FASTEST_BLOW = 8u;
@@ -203,36 +203,36 @@ fn own_pools() {
     }
 }
 
-// The movers that hold the pools of two others.
-fn holders_of(one: u32, other: u32) -> vec2<u32> {
-    var holders = vec2(one, other);
+// The roots of two movers in the union-find of pools.
+fn pool_roots_of(one: u32, other: u32) -> vec2<u32> {
+    var roots = vec2(one, other);
     loop {
-        let next = vec2(movers[holders.x].pooled_with, movers[holders.y].pooled_with);
-        if all(next == holders) {
+        let next = vec2(movers[roots.x].pooled_with, movers[roots.y].pooled_with);
+        if all(next == roots) {
             break;
         }
-        holders = next;
+        roots = next;
     }
-    return holders;
+    return roots;
 }
 
 // The lower tree always joins the higher, so none is higher than the logarithm of its size.
-fn holders_cost() -> u32 {
+fn find_cost() -> u32 {
     return firstLeadingBit(job.member_count) + 2u;
 }
 
-fn link_speed(pair: Pair, holders: vec2<u32>) -> f32 {
+fn link_speed(pair: Pair, roots: vec2<u32>) -> f32 {
     let own = array(range_of(pair.behind), range_of(pair.ahead));
-    return closing_of(array(movers[holders.x].pool, movers[holders.y].pool), own);
+    return closing_of(array(movers[roots.x].pool, movers[roots.y].pool), own);
 }
 
 fn weigh_links() {
-    let share = share_from(first_pair(), holders_cost());
+    let share = share_from(first_pair(), find_cost());
     var fastest = 0u;
     for (var place = share.first; place < share.end; place += share.stride) {
         let pair = pairs[place];
         if is_link(pair) {
-            let speed = link_speed(pair, holders_of(pair.behind, pair.ahead));
+            let speed = link_speed(pair, pool_roots_of(pair.behind, pair.ahead));
             fastest = max(fastest, select(0u, bitcast<u32>(speed), speed > 0.0));
         }
     }
@@ -243,17 +243,17 @@ fn weigh_links() {
 }
 
 fn join_pools() {
-    let share = ordered_share(holders_cost());
+    let share = ordered_share(find_cost());
     var earliest = 0u;
     for (var place = share.first; place < share.end; place += share.stride) {
         let pair = pairs[place];
-        let holders = holders_of(pair.behind, pair.ahead);
-        if is_link(pair) && about_as_fast(link_speed(pair, holders), job.fastest) {
+        let roots = pool_roots_of(pair.behind, pair.ahead);
+        if is_link(pair) && about_as_fast(link_speed(pair, roots), job.fastest) {
             earliest = max(earliest, ~place);
             if is_in_order() {
-                let heights = vec2(movers[holders.x].height, movers[holders.y].height);
-                let higher_first = select(holders, holders.yx, heights.x < heights.y);
-                let pools = array(movers[holders.x].pool, movers[holders.y].pool);
+                let heights = vec2(movers[roots.x].height, movers[roots.y].height);
+                let higher_first = select(roots, roots.yx, heights.x < heights.y);
+                let pools = array(movers[roots.x].pool, movers[roots.y].pool);
                 movers[higher_first.x].pool = joined_pool(pools);
                 movers[higher_first.x].height = max(heights.x, heights.y) + u32(heights.x == heights.y);
                 movers[higher_first.y].pooled_with = higher_first.x;
@@ -266,11 +266,11 @@ fn join_pools() {
 }
 
 fn take_velocities() {
-    let share = share_of_members(holders_cost());
+    let share = share_of_members(find_cost());
     for (var place = share.first; place < share.end; place += share.stride) {
         let slot = pairs[place].behind;
         let before = pressing(slot).x;
-        var after = pooled_velocity(movers[holders_of(slot, slot).x].pool, range_of(slot));
+        var after = pooled_velocity(movers[pool_roots_of(slot, slot).x].pool, range_of(slot));
         if job.bounce != 0u && !is_held(slot) {
             after = rebound(before, after, setting.restitution);
         } else if after != before {

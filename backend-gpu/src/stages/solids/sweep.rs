@@ -1,4 +1,4 @@
-//! The move of every solid: attempts that each find pairs, form groups and resolve them.
+//! The move of every solid: attempts that each find pairs, form islands and resolve them.
 
 use motes_core::Rules;
 use motes_core::solids::budget;
@@ -14,7 +14,7 @@ use crate::shader::{LANES, Shader};
 use crate::stages::events;
 
 const JOB_BYTES: u64 = 15 * 4;
-/// In a large world, one thread resolves a group of up to this many members and pairs together.
+/// In a large world, one thread resolves an island of up to this many members and pairs together.
 const MOST_ALONE: u32 = 12;
 /// The iterations of loops that a team may take in one pass, and that a thread alone may.
 const TEAM_FUEL: u32 = 4096;
@@ -32,12 +32,12 @@ fn mover_bytes<const D: usize>() -> u64 {
 pub fn keep_velocities<const D: usize>(plan: &mut Plan) {
     plan.stage = "solid pairs";
     plan.reserve("velocities_before", plan.most, 16);
-    plan.run_each(&Shader::new::<D>(include_str!("groups.wgsl")), "keep_velocities", Access::OwnItems);
+    plan.run_each(&Shader::new::<D>(include_str!("islands.wgsl")), "keep_velocities", Access::OwnItems);
 }
 
 /// Records the move of every solid. No body has blown up, and none has moved since the kick.
 pub fn sweep<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
-    let mut shader = Shader::new::<D>(include_str!("groups.wgsl"));
+    let mut shader = Shader::new::<D>(include_str!("islands.wgsl"));
     laws::of_moves::<D>(&mut shader, rules);
     laws::of_blows(&mut shader);
     plan.stage = "solid pairs";
@@ -53,23 +53,23 @@ pub fn sweep<const D: usize>(plan: &mut Plan, rules: &Rules<'_>) {
     for attempt in 0..plan.budget(&mut shader, "solid_attempts", 1) {
         plan.stage = "solid pairs";
         tree.search(plan, shader.word("attempt", attempt), "find_pairs", solids);
-        plan.stage = "solid groups";
-        plan.run_long(&shader, "join_groups", items, 64);
+        plan.stage = "solid islands";
+        plan.run_long(&shader, "join_islands", items, 64);
         plan.run_long(&shader, "label_items", items, 64);
         sort.run(plan, &mut shader);
-        plan.run_long(&shader, "open_groups", solids, 64);
+        plan.run_long(&shader, "open_islands", solids, 64);
         resolver.run(plan, shader.clone(), false);
     }
     if plan.logging {
-        plan.run(&shader, "reopen_groups", solids);
+        plan.run(&shader, "reopen_islands", solids);
         resolver.run(plan, shader.clone(), true);
     }
     plan.run(&shader, "finish_movers", solids);
 }
 
-/// Records the resolving of groups: by a workgroup each, or by a thread each for a large world's small ones.
+/// Records the resolving of islands: by a workgroup each, or by a thread each for a large world's small ones.
 struct Resolver {
-    /// How many workgroups may resolve a group together, and how many threads alone.
+    /// How many workgroups may resolve an island together, and how many threads alone.
     teams: Option<u32>,
     alone: Option<u32>,
 }
@@ -100,7 +100,7 @@ impl Resolver {
         if let Some(teams) = self.teams {
             let fuel = plan.iterations(TEAM_FUEL);
             plan.run_long(
-                shader.word("group_fuel", fuel),
+                shader.word("island_fuel", fuel),
                 "resolve_in_teams",
                 teams * LANES,
                 FUEL_COST * fuel,
@@ -109,7 +109,7 @@ impl Resolver {
         if let Some(threads) = self.alone {
             let fuel = plan.iterations(FUEL_ALONE);
             shader.constant("TEAM", 1).include(include_str!("alone.wgsl"));
-            plan.run_long(shader.word("group_fuel", fuel), "resolve_alone", threads, FUEL_COST * fuel);
+            plan.run_long(shader.word("island_fuel", fuel), "resolve_alone", threads, FUEL_COST * fuel);
         }
     }
 }

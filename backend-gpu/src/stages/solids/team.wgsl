@@ -1,6 +1,6 @@
-// How a team of lanes works through a group's phases. A team is a whole workgroup, or one thread.
+// How a team of lanes works through an island's phases. A team is a whole workgroup, or one thread.
 //
-// Every lane holds the same `job`. A phase is a pass over some of the group's items, and may stop anywhere
+// Every lane holds the same `job`. A phase is a pass over some of the island's items, and may stop anywhere
 // when the dispatch's `fuel` runs out. A unit of fuel pays for one iteration of a loop, which is what Mesa counts.
 
 // Mesa takes one iteration even of a loop that no lane enters. This pays for that in all the loops of a cycle.
@@ -110,7 +110,7 @@ fn enter(phase: u32) {
 }
 
 fn work_on_job() {
-    fuel = group_fuel();
+    fuel = island_fuel();
     setting = setting_now(false);
     var phase = next_phase();
     while phase != DONE {

@@ -1,4 +1,4 @@
-//! The broadphase for solids: a tree of boxes, whose cost does not depend on their sizes or speeds.
+//! The broadphase for solids: a bounding volume hierarchy over their swept AABBs, whose cost does not depend on their sizes or speeds.
 
 use motes_core::solids::law::Room;
 

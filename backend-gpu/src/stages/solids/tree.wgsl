@@ -1,4 +1,4 @@
-// The list of solids, and a tree of boxes over their rooms. A solid's *slot* is its place in that list.
+// The list of solids, and a bounding volume hierarchy over their swept AABBs, or *rooms*. A solid's *slot* is its place in that list.
 //
 // A node on level n holds 8^n leaves in a row, so the tree needs no links and a search no stack.
 

@@ -1,6 +1,7 @@
-// Makes a mover of each solid, pairs the movers whose rooms meet, and forms their groups.
+// Makes a mover of each solid, pairs the movers whose swept AABBs (their *rooms*) meet, and joins the pairs into
+// islands with a union-find.
 //
-// A group is known by the slot of one member, its *root*. Sorted, the items list each group's members as
+// An island is known by the slot of its root. Sorted, the items list each island's members as
 // (2 · root, slot), and then its pairs as (2 · root + 1, lower slot, higher slot).
 
 const FREE = 0u;
@@ -19,17 +20,18 @@ struct Mover {
     // Its range, as `ordered` integers.
     least: atomic<u32>,
     most: atomic<u32>,
-    // Itself if it holds its pool, and then `height` is that of the pool's tree.
+    // Its parent in the union-find of pools, which are movers that share a velocity. A root has the `pool`, and
+    // the `height` of its tree.
     pooled_with: u32,
     height: u32,
-    // A slot nearer to its group's root, with the bits reversed. Joining by that order keeps the trees of
+    // Its parent in the union-find of islands, with the bits reversed. Joining by that order keeps the trees of
     // long rows shallow.
     towards_root: atomic<u32>,
     kind: u32,
     id: u32,
 }
 
-// All that a group must remember to go on in a later dispatch. `sweep::JOB_BYTES` is its size.
+// All that an island must remember to go on in a later dispatch. `sweep::JOB_BYTES` is its size.
 struct Job {
     // Its items.
     start: u32,
@@ -57,7 +59,7 @@ var<storage, read_write> velocities_before: array<vec4<f32>>;
 var<storage, read_write> movers: array<Mover>;
 // By root.
 var<storage, read_write> jobs: array<Job>;
-// The roots of the groups that get a workgroup each.
+// The roots of the islands that get a workgroup each.
 var<storage, read_write> team_roots: array<u32>;
 
 fn set_range(slot: u32, range: Range) {
@@ -128,7 +130,7 @@ fn nearer_root(slot: u32) -> u32 {
 }
 
 // Pairs are only ever gained, so the trees last from one attempt to the next.
-fn join_groups(thread: Thread) {
+fn join_islands(thread: Thread) {
     if thread.index < sweep.solids || thread.index >= item_count() {
         return;
     }
@@ -167,11 +169,11 @@ fn is_root(slot: u32) -> bool {
     return slot < sweep.solids && nearer_root(slot) == slot && movers[slot].kind != WALL;
 }
 
-fn needs_team(of_group: Job) -> bool {
-    return of_group.member_count + of_group.pair_count > most_alone();
+fn needs_team(of_island: Job) -> bool {
+    return of_island.member_count + of_island.pair_count > most_alone();
 }
 
-fn open_groups(thread: Thread) {
+fn open_islands(thread: Thread) {
     let root = thread.index;
     if !is_wanted() || !is_root(root) {
         return;
@@ -179,7 +181,7 @@ fn open_groups(thread: Thread) {
     var opened = jobs[root];
     let pairs_start = first_with(2u * root + 1u);
     let pair_count = first_with(2u * root + 2u) - pairs_start;
-    // A group that has gained no pair would do the same again.
+    // An island that has gained no pair would do the same again.
     if attempt() == 0u || pair_count != opened.pair_count {
         opened.phase = START;
     }
@@ -196,7 +198,7 @@ fn open_groups(thread: Thread) {
 }
 
 // Only after the last attempt is it known which impacts really happen.
-fn reopen_groups(thread: Thread) {
+fn reopen_islands(thread: Thread) {
     if is_root(thread.index) && jobs[thread.index].pair_count > 0u {
         jobs[thread.index].phase = START;
     }
