@@ -8,8 +8,14 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=scenes");
     println!("cargo::rerun-if-changed=snapshots");
+    embed("scenes", "cases.rs")?;
+    embed("scenes/extended", "extended.rs")
+}
+
+fn embed(folder: &str, list: &str) -> Result<(), Box<dyn Error>> {
     let mut scenes =
-        fs::read_dir("scenes")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    scenes.retain(|path| path.is_file());
     scenes.sort();
     let mut cases = String::from("&[");
     for path in scenes {
@@ -22,6 +28,5 @@ fn main() -> Result<(), Box<dyn Error>> {
             fs::read_to_string(&path)?
         )?;
     }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("cases.rs"), cases + "]")?;
-    Ok(())
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(list), cases + "]")?)
 }

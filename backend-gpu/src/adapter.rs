@@ -28,6 +28,8 @@ pub struct Adapter {
     pub name: String,
     /// "Vulkan", "Metal", "Direct3D 12" or "OpenGL".
     pub api: &'static str,
+    /// The name and version of its driver, as far as the API tells them.
+    pub driver: String,
     /// Whether it runs on the CPU.
     pub software: bool,
     /// Whether it gives the CPU's bits on edge values, or what it got wrong.
@@ -48,7 +50,8 @@ impl Adapter {
             other => other.to_str(),
         };
         let software = info.device_type == wgpu::DeviceType::Cpu;
-        Self { name: info.name, api, software, self_test: Ok(()), flushes_subnormals: false }
+        let driver = format!("{} {}", info.driver, info.driver_info).trim().into();
+        Self { name: info.name, api, driver, software, self_test: Ok(()), flushes_subnormals: false }
     }
 }
 

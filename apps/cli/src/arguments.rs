@@ -30,6 +30,8 @@ pub enum Command {
     Verify(Across),
     /// Time a scene on every backend
     Compare(Across),
+    /// Check a backend or an adapter against the snapshots that all must match
+    Conform(Conform),
     /// Show the eight vectors of one collision of curvy pucks
     Collision(Collision),
     /// Turn scenes into Rust source for a microcontroller
@@ -133,6 +135,18 @@ impl Placement {
         let implied = if self.machine.device.is_some() { BackendKind::Gpu } else { BackendKind::Cpu };
         self.machine.hardware(self.backend.unwrap_or(implied))
     }
+}
+
+#[derive(Args)]
+pub struct Conform {
+    /// Run only the scenes whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    pub only: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub placement: Placement,
 }
 
 fn backend_parser() -> impl TypedValueParser<Value = BackendKind> {

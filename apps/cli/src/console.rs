@@ -46,7 +46,14 @@ pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
 
 /// It shows only on a terminal, and clears itself when dropped.
 pub fn progress_bar(from: u64, to: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} step {human_pos} of {human_len}, {eta} left");
+    counting_bar("step", from, to)
+}
+
+/// The same, for other things than steps.
+pub fn counting_bar(thing: &str, from: u64, to: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!(
+        "{{wide_bar}} {thing} {{human_pos}} of {{human_len}}, {{eta}} left"
+    ));
     let bar = ProgressBar::new(to).with_position(from).with_finish(ProgressFinish::AndClear);
     bar.set_style(style.expect("the template is valid"));
     bar.reset_eta();

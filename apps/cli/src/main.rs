@@ -17,6 +17,7 @@ fn main() -> ExitCode {
         Command::Forces(arguments) => commands::forces(&arguments),
         Command::Verify(arguments) => commands::verify(&arguments),
         Command::Compare(arguments) => commands::compare(&arguments),
+        Command::Conform(arguments) => commands::conform(&arguments),
         Command::Collision(arguments) => commands::collision(&arguments),
         Command::Firmware(arguments) => commands::firmware(&arguments),
         Command::Preview(arguments) => commands::preview(&arguments),

@@ -12,7 +12,8 @@
 //! # Ok::<(), motes_conformance::Failures>(())
 //! ```
 //!
-//! A later release may add scenes, for what it adds to the engine.
+//! A backend is held only to the scenes that it [supports](Backend::supports), so one that was written for an
+//! earlier release still passes.
 //!
 //! # A backend of your own
 //!
@@ -80,7 +81,7 @@ mod transcript;
 use std::fmt;
 
 use motes::Scene;
-use motes_core::{Backend, Precision};
+use motes_core::{Backend, Features, Precision};
 
 /// A scene, and what every backend must make of it.
 #[derive(Clone, Copy, Debug)]
@@ -90,8 +91,16 @@ pub struct Case {
     snapshot: &'static str,
 }
 
-/// Every scene of the suite.
+/// The scenes that use only [release 1's features](Features::RELEASE_1), which every backend has.
 pub const CASES: &[Case] = include!(concat!(env!("OUT_DIR"), "/cases.rs"));
+
+/// The scenes that use later features.
+pub const EXTENDED_CASES: &[Case] = include!(concat!(env!("OUT_DIR"), "/extended.rs"));
+
+/// Every scene of the suite.
+pub fn cases() -> impl Iterator<Item = &'static Case> {
+    CASES.iter().chain(EXTENDED_CASES)
+}
 
 impl Case {
     /// The scene's name.
@@ -102,6 +111,14 @@ impl Case {
     /// The scene.
     pub fn scene(&self) -> Scene {
         Scene::parse(self.scene).unwrap_or_else(|error| panic!("{}: {error}", self.name))
+    }
+
+    /// Names something that the scene uses and that is not among these features.
+    pub fn needs_beyond(&self, supported: Features) -> Option<&'static str> {
+        let scene = self.scene();
+        let bodies = &scene.state().bodies;
+        let of_rules = Features::of(&scene.rules(), bodies.len());
+        bodies.iter().map(Features::of_body).fold(of_rules, Features::with).without(supported).name_one()
     }
 
     /// What a backend of the scene's precision and dimension makes of it, as the snapshot has it. Each stage
@@ -159,15 +176,18 @@ impl std::error::Error for Failures {}
 /// Runs the whole suite, and returns how many scenes matched.
 ///
 /// `open` makes an empty backend of some precision and dimension. It may give `None` for `f64`, which a
-/// backend need not offer.
+/// backend need not offer. A scene that the backend does not support is left out, with a line on standard error.
 pub fn check<B: Backend>(mut open: impl FnMut(Precision, usize) -> Option<B>) -> Result<usize, Failures> {
     let (mut passed, mut failures) = (0, Vec::new());
-    for case in CASES {
+    for case in cases() {
         let scene = case.scene();
         match open(scene.state().precision, scene.state().dimensions) {
-            Some(mut backend) => match case.first_difference(&transcript::write(&scene, &mut backend)) {
-                Some(difference) => failures.push(difference),
-                None => passed += 1,
+            Some(mut backend) => match case.needs_beyond(backend.supports()) {
+                Some(feature) => eprintln!("{} is left out: the backend lacks {feature}", case.name),
+                None => match case.check(&mut backend) {
+                    Ok(()) => passed += 1,
+                    Err(Failures(differences)) => failures.extend(differences),
+                },
             },
             None if scene.state().precision == Precision::F32 => {
                 failures.push(format!("{}: no backend opened", case.name))

@@ -18,17 +18,28 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    of_backend: bool,
 }
 
 impl Error {
     /// An error of the kind [`ErrorKind::Input`].
     pub fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into() }
+        Self { kind: ErrorKind::Input, message: message.into(), of_backend: false }
     }
 
     /// An error of the kind [`ErrorKind::Run`].
     pub fn run(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Run, message: message.into() }
+        Self { kind: ErrorKind::Run, message: message.into(), of_backend: false }
+    }
+
+    pub(crate) fn backend(message: impl Into<String>) -> Self {
+        Self { of_backend: true, ..Self::run(message) }
+    }
+
+    /// Whether a backend itself failed, so that another might carry on.
+    #[doc(hidden)]
+    pub fn is_of_backend(&self) -> bool {
+        self.of_backend
     }
 
     /// Whose problem it is.

@@ -68,6 +68,9 @@ pub use verify::{Difference, verify};
 pub mod backend {
     pub use motes_core::backend::PHYSICS_VERSION;
     pub use motes_core::{Backend, Fault, Features};
+
+    #[doc(hidden)]
+    pub use crate::simulation::WithBackend;
 }
 
 /// The arithmetic of curvy vectors, which needs no simulation.

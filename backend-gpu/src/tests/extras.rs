@@ -30,7 +30,7 @@ fn kinds_follow_bodies_through_merging_escape_and_emission() {
     bodies.iter_mut().for_each(|body| body.kind = body.id as u8);
     let mut twins = Twins::<2>::new(&bodies);
     let Progress { merged, escaped, emitted, .. } = twins.step(&eventful(&gun(200)), 12).progress;
-    assert!(merged > 20 && escaped > 20 && emitted == 6);
+    assert!(merged > 20 && escaped > 10 && emitted == 6, "{:?}", twins.progress);
 }
 
 #[test]

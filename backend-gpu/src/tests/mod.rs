@@ -6,6 +6,7 @@ mod collisions;
 mod contacts;
 mod contracts;
 mod devices;
+mod dispatches;
 mod extras;
 mod laws;
 mod limits;

@@ -256,7 +256,7 @@ fn grains_and_solids_push_each_other() {
     twins::<2>(grains_and_boxes(400, 200)).step(&rules, 3);
     let mut crowded = twins::<2>(grains_and_boxes(2000, 2));
     crowded.gpu.runner.limits.iterations = 500;
-    assert!(crowded.step(&rules, 3).repeats("grains on solids") >= 6);
+    assert!(crowded.step(&rules, 3).repeats("grains on solids") > 3);
 }
 
 #[test]

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use motes::glam::DVec3;
 use motes::recording::{Recording, Session};
 use motes::run::{Plan, Run};
-use motes::{CustomForces, Error, Scene, Simulation, measure};
+use motes::{BackendKind, CustomForces, Error, Scene, Simulation, measure};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::electric::{self, Electric};
+use super::rescue::{Backup, suspend};
 use super::summary::Summary;
 use super::watch::Watch;
 use crate::arguments::{self, Source};
@@ -28,7 +29,10 @@ pub fn run(arguments: &arguments::Run) -> Result<(), Error> {
     drop(scene);
     let interrupted = catch_signals()?;
     let run = Run::start(simulation, job.plan.clone())?;
-    job.carry_out(run, &interrupted)
+    let on_gpu = arguments.placement.hardware().backend == BackendKind::Gpu;
+    let (mut backup, plan, name) = (Backup::default(), job.plan.clone(), job.name.clone());
+    let outcome = job.carry_out(run, &interrupted, on_gpu.then_some(&mut backup));
+    outcome.map_err(|error| backup.rescue(error, &plan, &name))
 }
 
 fn replay(arguments: &arguments::Run) -> Result<(), Error> {
@@ -43,7 +47,7 @@ fn replay(arguments: &arguments::Run) -> Result<(), Error> {
     let job = Job { first_charge: None, ..Job::new(arguments, recording.scene(), plan)? };
     let run = Run::replay(Session::replay(&recording, arguments.placement.hardware())?, job.plan.clone())?;
     // The recording is its own checkpoint, so Ctrl-C may simply end it.
-    job.carry_out(run, &AtomicBool::new(false))
+    job.carry_out(run, &AtomicBool::new(false), None)
 }
 
 /// What a run needs of its scene and its options, once both have been checked.
@@ -73,7 +77,12 @@ impl Job {
         })
     }
 
-    fn carry_out(self, mut run: Run<impl CustomForces>, interrupted: &AtomicBool) -> Result<(), Error> {
+    fn carry_out(
+        self,
+        mut run: Run<impl CustomForces>,
+        interrupted: &AtomicBool,
+        mut backup: Option<&mut Backup>,
+    ) -> Result<(), Error> {
         let Self { name, plan, json, mut watch, probes, first_energy, first_charge } = self;
         run.warnings().iter().for_each(console::warn);
         let first_step = step_of(&run);
@@ -94,6 +103,7 @@ impl Job {
             if interrupted.load(Ordering::Relaxed) {
                 return Err(suspend(&mut run, &plan, &name));
             }
+            backup.iter_mut().try_for_each(|backup| backup.refresh(&mut run, &plan))?;
             run.advance(if watch.is_some() { 1 } else { u64::MAX })?;
             bar.iter().for_each(|bar| bar.set_position(step_of(&run)));
         }
@@ -152,22 +162,4 @@ fn catch_signals() -> Result<Arc<AtomicBool>, Error> {
         .and_then(|_| flag::register(SIGTERM, Arc::clone(&raised)))
         .map_err(|error| Error::run(format!("cannot catch Ctrl-C: {error}")))?;
     Ok(raised)
-}
-
-/// Saves an interrupted run, and says how to carry it on.
-fn suspend(run: &mut Run<impl CustomForces>, plan: &Plan, name: &str) -> Error {
-    let path = plan.checkpoint.clone().unwrap_or_else(|| {
-        let mut path = PathBuf::from(format!("{name}.checkpoint"));
-        let mut number = 1;
-        while path.exists() {
-            number += 1;
-            path = format!("{name}-{number}.checkpoint").into();
-        }
-        path
-    });
-    let step = step_of(run);
-    Error::run(match run.write_checkpoint(&path) {
-        Ok(()) => format!("interrupted at step {step}; to carry on, add --resume {}", path.display()),
-        Err(error) => format!("interrupted at step {step}, and not saved: {error}"),
-    })
 }

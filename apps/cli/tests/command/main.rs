@@ -2,6 +2,9 @@
 
 mod cases;
 mod commands;
+mod conform;
+#[cfg(target_os = "linux")]
+mod faults;
 mod manual;
 mod outputs;
 mod release_1;

@@ -5,7 +5,7 @@
 //   SKIP=n     In the nth submission that has dispatches, they do nothing, though its copies run.
 //   CUT=n      The same, but its first dispatch runs.
 //   AGAIN=1    The fault recurs in every later submission.
-//   TIMES=1    No fault: prints the dispatches and seconds of each submission.
+//   TIMES=1    No fault: prints the dispatches and seconds of each submission, and whether it has a new kernel.
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -18,8 +18,10 @@ static PFN_vkGetDeviceProcAddr real_device_function;
 static PFN_vkWaitSemaphores real_wait;
 static PFN_vkQueueSubmit real_submit;
 static PFN_vkCmdDispatch real_dispatch;
+static PFN_vkCmdBindPipeline real_bind;
 static PFN_vkQueueWaitIdle wait_idle;
 static int waits, submissions, computations, dispatches;
+static bool has_new_kernel;
 
 static void *lavapipe(const char *symbol) { return dlsym(dlopen("libvulkan_lvp.so", RTLD_NOW), symbol); }
 
@@ -48,6 +50,15 @@ static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t 
     if (!strikes("SKIP", computations + 1, setting("AGAIN"))) real_dispatch(commands, x, y, z);
 }
 
+static void bind(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
+    static VkPipeline seen[4096];
+    int place = 0;
+    while (place < 4095 && seen[place] && seen[place] != pipeline) place++;
+    has_new_kernel |= seen[place] != pipeline;
+    seen[place] = pipeline;
+    real_bind(commands, point, pipeline);
+}
+
 // wgpu submits one batch a call.
 static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence) {
     VkSubmitInfo batch = batches[0];
@@ -56,10 +67,12 @@ static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batche
     VkResult result = real_submit(queue, count, &batch, fence);
     if (dispatches && setting("TIMES")) {
         wait_idle(queue);
-        fprintf(stderr, "submission: %d dispatches, %.4f s\n", dispatches, now() - start);
+        fprintf(stderr, "submission: %d dispatches, %.4f s%s\n", dispatches, now() - start,
+                has_new_kernel ? " compiling" : "");
     }
     computations += dispatches > 0;
     dispatches = 0;
+    has_new_kernel = false;
     return result;
 }
 
@@ -74,6 +87,10 @@ static PFN_vkVoidFunction device_function(VkDevice device, const char *name) {
         real_submit = (void *)found;
         wait_idle = (void *)real_device_function(device, "vkQueueWaitIdle");
         return (void *)submit;
+    }
+    if (!strcmp(name, "vkCmdBindPipeline")) {
+        real_bind = (void *)found;
+        return (void *)bind;
     }
     if (!strcmp(name, "vkCmdDispatch")) {
         real_dispatch = (void *)found;

@@ -1,8 +1,8 @@
 //! Every backend gives each scene's snapshot, bit for bit. A snapshot changes only with a written reason.
 
 use motes::{Scene, Simulation};
-use motes_conformance::{CASES, check};
-use motes_core::{Backend, Precision};
+use motes_conformance::{CASES, EXTENDED_CASES, cases, check};
+use motes_core::{Backend, Features, Precision};
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
 use motes_gpu::Gpu;
@@ -15,7 +15,7 @@ fn cpu(threads: usize, instructions: Option<Instructions>) -> impl FnMut(Precisi
 
 #[test]
 fn the_embedded_backend_gives_the_snapshots() {
-    for case in CASES {
+    for case in cases() {
         let state = case.scene().state().clone();
         let transcript = match (state.precision, state.dimensions) {
             (Precision::F32, 2) => case.transcript(&mut HeapWorld::<f32, 2>::with_capacity(HOST_CAPACITY)),
@@ -34,13 +34,13 @@ fn the_embedded_backend_gives_the_snapshots() {
 fn the_cpu_matches_on_every_instruction_set() {
     assert_eq!(Instructions::available().contains(&Instructions::Neon), cfg!(target_arch = "aarch64"));
     for instructions in Instructions::available() {
-        assert_eq!(check(cpu(1, Some(instructions))), Ok(CASES.len()), "{instructions}");
+        assert_eq!(check(cpu(1, Some(instructions))), Ok(cases().count()), "{instructions}");
     }
 }
 
 #[test]
 fn the_cpu_matches_on_several_threads() {
-    assert_eq!(check(cpu(3, None)), Ok(CASES.len()));
+    assert_eq!(check(cpu(3, None)), Ok(cases().count()));
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn the_gpu_matches() {
     let open = |precision, dimensions| {
         (precision == Precision::F32).then(|| Gpu::new(dimensions, &Default::default()).unwrap())
     };
-    let in_f32 = CASES.iter().filter(|case| case.scene().state().precision == Precision::F32).count();
+    let in_f32 = cases().filter(|case| case.scene().state().precision == Precision::F32).count();
     assert_eq!(check(open), Ok(in_f32), "{}", open(Precision::F32, 2).unwrap().device());
 }
 
@@ -61,6 +61,12 @@ fn a_backend_that_rounds_otherwise_fails_at_the_first_line() {
     let failures = failures.unwrap_err().to_string();
     assert!(failures.contains("direct-none:\n  expected   forces:"), "{failures}");
     assert!(failures.contains("pyramid-plummer:\n  expected   cell moments:"), "{failures}");
+}
+
+#[test]
+fn only_the_extended_scenes_need_more_than_release_1() {
+    assert!(CASES.iter().all(|case| case.needs_beyond(Features::RELEASE_1).is_none()));
+    assert!(EXTENDED_CASES.iter().all(|case| case.needs_beyond(Features::RELEASE_1).is_some()));
 }
 
 #[test]
@@ -78,8 +84,10 @@ fn runs_are_long_enough_to_be_chaotic() {
         simulation.step(scene.steps()).unwrap();
         simulation.state().unwrap().bodies
     };
-    for name in ["direct-none", "direct-plummer-3d", "pyramid-plummer", "contact-pile", "coulomb-direct"] {
-        let scene = CASES.iter().find(|case| case.name() == name).unwrap().scene();
+    for name in
+        ["direct-none", "direct-plummer-3d", "pyramid-plummer", "contact-pile", "coulomb-direct", "yoshida4"]
+    {
+        let scene = cases().find(|case| case.name() == name).unwrap().scene();
         let apart =
             end(&scene, 0.0).into_iter().zip(end(&scene, 2e-7)).map(|(a, b)| a.position.distance(b.position));
         let widest = apart.fold(0.0, f64::max);

@@ -162,9 +162,15 @@ impl<U: CustomForces> Run<U> {
     ///
     /// If the [bodies cannot be read](Simulation#errors), or a file cannot be written.
     pub fn write_checkpoint(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.checkpoint()?.write(path)
+    }
+
+    /// What [`write_checkpoint`](Self::write_checkpoint) would write.
+    #[doc(hidden)]
+    pub fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
         let mut checkpoint = self.simulation_mut().checkpoint()?;
         checkpoint.marks = self.growing.marks()?;
-        checkpoint.write(path)
+        Ok(checkpoint)
     }
 
     /// Writes the plan's last files, and returns the state.

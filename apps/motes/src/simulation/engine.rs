@@ -110,11 +110,22 @@ pub type Boxed<U> = Box<dyn Engine<U> + Send + Sync>;
 pub type Opener<U> = fn(&Hardware, Precision, usize) -> Result<Boxed<U>, Error>;
 
 fn failed(error: impl fmt::Display) -> Error {
-    Error::run(error.to_string())
+    Error::backend(error.to_string())
 }
 
 fn refused(error: impl fmt::Display) -> Error {
     Error::input(error.to_string())
+}
+
+/// A backend that will not start has been asked for the wrong thing, unless its device has failed.
+fn not_started(error: impl std::error::Error + 'static) -> Error {
+    #[cfg(feature = "gpu")]
+    if let Some(motes_gpu::Error::Lost(_) | motes_gpu::Error::WorkDropped) =
+        (&error as &dyn std::error::Error).downcast_ref()
+    {
+        return failed(error);
+    }
+    refused(error)
 }
 
 impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
@@ -132,7 +143,7 @@ impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
-        Backend::load(self, progress, bodies).map_err(refused)
+        Backend::load(self, progress, bodies).map_err(not_started)
     }
 
     fn edit(&mut self, body: &Body) -> Result<bool, Error> {
@@ -201,19 +212,44 @@ pub fn open<U: CustomForces>(
     precision: Precision,
     dimensions: usize,
 ) -> Result<Boxed<U>, Error> {
-    Ok(match (hardware.backend, precision, dimensions) {
-        (BackendKind::Cpu, ..) => Box::new(cpu(hardware, precision, dimensions)?),
-        #[cfg(feature = "gpu")]
-        (BackendKind::Gpu, ..) => Box::new(gpu(hardware, precision, dimensions)?),
-        #[cfg(not(feature = "gpu"))]
-        (BackendKind::Gpu, ..) => {
-            return Err(refused("this program was built without the feature `gpu` of the crate `motes`"));
+    struct Boxing;
+    impl<U: CustomForces> WithBackend<Boxed<U>> for Boxing {
+        fn run(self, backend: impl Backend + Send + Sync + 'static) -> Boxed<U> {
+            Box::new(backend)
         }
-        (_, Precision::F32, 2) => Box::new(HeapWorld::<f32, 2>::with_capacity(HOST_CAPACITY)),
-        (_, Precision::F32, _) => Box::new(HeapWorld::<f32, 3>::with_capacity(HOST_CAPACITY)),
-        (_, _, 2) => Box::new(HeapWorld::<f64, 2>::with_capacity(HOST_CAPACITY)),
-        (_, _, _) => Box::new(HeapWorld::<f64, 3>::with_capacity(HOST_CAPACITY)),
-    })
+    }
+    hardware.open_for(precision, dimensions, Boxing)
+}
+
+/// Something to do with a backend of any type.
+pub trait WithBackend<Output> {
+    /// Does it.
+    fn run(self, backend: impl Backend + Send + Sync + 'static) -> Output;
+}
+
+impl Hardware {
+    /// Opens an empty backend, and hands it to `work`.
+    #[doc(hidden)]
+    pub fn open_for<Output>(
+        &self,
+        precision: Precision,
+        dimensions: usize,
+        work: impl WithBackend<Output>,
+    ) -> Result<Output, Error> {
+        Ok(match (self.backend, precision, dimensions) {
+            (BackendKind::Cpu, ..) => work.run(cpu(self, precision, dimensions)?),
+            #[cfg(feature = "gpu")]
+            (BackendKind::Gpu, ..) => work.run(gpu(self, precision, dimensions)?),
+            #[cfg(not(feature = "gpu"))]
+            (BackendKind::Gpu, ..) => {
+                return Err(refused("this program was built without the feature `gpu` of the crate `motes`"));
+            }
+            (_, Precision::F32, 2) => work.run(HeapWorld::<f32, 2>::with_capacity(HOST_CAPACITY)),
+            (_, Precision::F32, _) => work.run(HeapWorld::<f32, 3>::with_capacity(HOST_CAPACITY)),
+            (_, _, 2) => work.run(HeapWorld::<f64, 2>::with_capacity(HOST_CAPACITY)),
+            (_, _, _) => work.run(HeapWorld::<f64, 3>::with_capacity(HOST_CAPACITY)),
+        })
+    }
 }
 
 fn cpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<Cpu, Error> {
@@ -231,5 +267,5 @@ fn gpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<m
     options.device.clone_from(&hardware.device);
     #[cfg(feature = "wgpu-30")]
     options.shared_device.clone_from(&hardware.shared_device);
-    motes_gpu::Gpu::new(dimensions, &options).map_err(refused)
+    motes_gpu::Gpu::new(dimensions, &options).map_err(not_started)
 }

@@ -13,7 +13,7 @@ use motes_core::{Body, CustomForces, Event, Fault, Progress, Rules, StateHash};
 
 pub use builder::SimulationBuilder;
 pub use edit::Snapshot;
-pub use engine::{BackendKind, Hardware};
+pub use engine::{BackendKind, Hardware, WithBackend};
 pub use events::CurvyCollision;
 
 use crate::check::{self, Range};
@@ -98,7 +98,7 @@ impl<U: CustomForces> Simulation<U> {
                 let error = check::blow_up(&self.range, &self.settings, &custom_names::<U>(), step, id);
                 Err(self.failure.insert(error).clone())
             }
-            Err(other) => Err(Error::run(format!("the {} backend stopped: {other}", self.name))),
+            Err(other) => Err(Error::backend(format!("the {} backend stopped: {other}", self.name))),
         }
     }
 

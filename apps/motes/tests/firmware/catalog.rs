@@ -53,7 +53,11 @@ pub struct Case {
 /// Every conformance scene that fits, smallest first.
 pub fn m4f_cases() -> Vec<Case> {
     let mut cases = Vec::new();
-    for scene in scene_files("../conformance/scenes").into_iter().map(load) {
+    for scene in ["../conformance/scenes", "../conformance/scenes/extended"]
+        .into_iter()
+        .flat_map(scene_files)
+        .map(load)
+    {
         if scene.state().bodies.len() > motes_embedded::HOST_CAPACITY {
             continue;
         }

@@ -161,6 +161,7 @@ impl<'a> Trial<'a> {
             0 | 1 => {
                 (body.velocity, body.charge) = (-0.7 * body.velocity, -body.charge);
                 (body.radius, body.mass) = (3.0 * body.radius, 0.9 * body.mass);
+                body.kind = body.kind.wrapping_add(1);
                 self.both("edit", |simulation| simulation.set_body(body))
             }
             2 => {
@@ -175,7 +176,7 @@ impl<'a> Trial<'a> {
                 forces.map(|force| force.is_finite().then_some(force)).collect()
             }),
             6 | 7 => {
-                let choice = self.dice.below(6);
+                let choice = self.dice.below(7);
                 self.both("settings", |simulation| change_settings(simulation, choice))
             }
             _ => Ok(()),
@@ -190,6 +191,7 @@ fn change_settings(simulation: &mut Simulation, choice: usize) -> Result<(), Err
         2 => settings.charges.recombine *= 2.0,
         3 => settings.conductors.reverse(),
         4 => settings.integrator = Integrator::Leapfrog,
+        5 => settings.integrator = Integrator::Yoshida4,
         _ => settings.collisions = settings.collisions.xor(Some(Collisions::Merge)),
     })
 }

@@ -29,15 +29,20 @@ pub fn write(kind: u64, seed: u64, offers_f64: bool) -> String {
         dice.pick(&[power, 1.0 / power])
     });
     let on_grid = dice.one_in(3);
-    let writer = &mut Writer { laws, dice, dimensions, units, on_grid };
+    let labels = Some(Dice::new(seed, 4)).filter(|_| seed.is_multiple_of(3));
+    let writer = &mut Writer { laws, dice, labels, dimensions, units, on_grid };
 
     let leapfrog = writer.laws.one_in(2) && matches!(collisions, "" | "merge");
+    let integrator = match leapfrog {
+        true => Dice::new(kind, 3).pick(&["leapfrog", "yoshida4"]),
+        false => "euler",
+    };
     let dies_away = writer.laws.one_in(6);
     let dt = if dies_away { 0.125 } else { writer.dice.pick(&[1.0 / 64.0, 0.03, 0.125]) };
     let mut lines = vec![
         format!("dimensions = {dimensions}"),
         format!("precision = {:?}", if double { "f64" } else { "f32" }),
-        format!("integrator = {:?}", if leapfrog { "leapfrog" } else { "euler" }),
+        format!("integrator = {integrator:?}"),
         format!("dt = {}", writer.scaled(dt, TIME)),
         "steps = 40".into(),
     ];
@@ -61,6 +66,8 @@ struct Writer {
     /// For all that changes a kernel's text.
     laws: Dice,
     dice: Dice,
+    /// For the bodies' kinds, in a scene that has them.
+    labels: Option<Dice>,
     dimensions: usize,
     /// The size of each base unit.
     units: [f64; 4],
@@ -285,6 +292,8 @@ impl Writer {
         let mass = self.one_of(&[1.0, 1.0, 1.0, 0.3, 2.0, 0.001, 50.0], MASS);
         let charge = self.one_of(&[0.0, -0.0, 1.0, -1.0, 1.0, -1.0, 0.3, -0.3], CHARGE);
         let fixed = self.dice.one_in(12);
-        format!("{}mass = {mass}, charge = {charge}, fixed = {fixed}", self.columns("v", velocity, SPEED))
+        let kind = self.labels.as_mut().map_or(0, |labels| labels.pick(&[0, 1, 2, 255]));
+        let velocity = self.columns("v", velocity, SPEED);
+        format!("{velocity}mass = {mass}, charge = {charge}, fixed = {fixed}, kind = {kind}")
     }
 }

@@ -65,6 +65,7 @@ impl Step<'_> {
         let sum = (position + velocity).element_sum() + body.mass + body.radius + body.charge + body.turn;
         demand!(sum.is_finite(), "{body:?} is not finite");
         let was = self.before.bodies.iter().find(|was| was.id == id).ok_or("a body came from nowhere")?;
+        demand!(body.kind == was.kind, "body {id} changed its kind");
         let curves = matches!(self.rules.collisions, Some(Collisions::Curvy(_)));
         demand!(!body.fixed || curves || velocity == was.velocity, "fixed body {id} changed its velocity");
         let farthest = self.rules.escape.unwrap_or(f64::INFINITY) * (1.0 + 4.0 * self.epsilon());
