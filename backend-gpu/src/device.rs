@@ -156,6 +156,9 @@ impl Device {
 
     /// On a host, blocks until all that was submitted is done. A browser gets there by itself.
     pub fn wait(&self) -> Result<(), Error> {
+        if let Some(reason) = self.lost.get() {
+            return Err(Error::Lost(reason.clone()));
+        }
         WAITING.set(true);
         // wgpu has no error for a device that fails during a wait.
         let wait = || self.raw.poll(wgpu::PollType::wait_indefinitely());
