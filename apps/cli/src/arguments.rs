@@ -161,6 +161,9 @@ pub struct Run {
     /// The step at which to stop [default: the scene's]
     #[arg(long, value_name = "N")]
     pub steps: Option<u64>,
+    /// End with status 1 at a warning about accuracy
+    #[arg(long)]
+    pub strict: bool,
     /// Write the last state: .csv, .npy, .xyz or .vtk
     #[arg(long = "final", value_name = "FILE")]
     pub last_state: Option<PathBuf>,

@@ -39,7 +39,8 @@ impl Viewer {
     }
 
     fn set_playing(&mut self, playing: bool) {
-        (self.playing, self.frames_left) = (playing, None);
+        self.playing = playing;
+        self.frames_left = None;
         if !playing {
             self.link.send(Command::Halt);
         }
@@ -150,7 +151,9 @@ impl Viewer {
             ui.with_layout(Layout::left_to_right(Align::Center), rewind).inner
         };
         if ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner {
-            (self.playing, self.frames_left, self.problem) = (false, None, None);
+            self.playing = false;
+            self.frames_left = None;
+            self.problem = None;
             self.stage.iter_mut().for_each(|stage| stage.collision = None);
             self.link.send(Command::Rewind(step));
         }

@@ -155,8 +155,9 @@ impl Camera {
         let [right, up, _] = self.axes();
         let (middle, half) =
             (DVec2::new(self.center.dot(right), self.center.dot(up)), 0.5 * self.points() / self.scale);
-        (view.frame, view.tilt, view.azimuth) =
-            (Some(Frame::new(middle - half, middle + half)), self.tilt, self.azimuth);
+        view.frame = Some(Frame::new(middle - half, middle + half));
+        view.tilt = self.tilt;
+        view.azimuth = self.azimuth;
     }
 }
 

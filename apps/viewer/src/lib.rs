@@ -208,7 +208,8 @@ impl Viewer {
         } else if now < self.next_frame {
             context.request_repaint_after(Duration::from_secs_f64(self.next_frame - now));
         } else {
-            (self.next_frame, stage.collision) = (now + SHORTEST_FRAME_SECONDS, None);
+            self.next_frame = now + SHORTEST_FRAME_SECONDS;
+            stage.collision = None;
             self.link.send(Command::Advance(self.steps_per_frame));
             if self.frames_left == Some(1) {
                 self.playing = false;

@@ -128,14 +128,16 @@ impl Stage {
         // follow the bodies rather than the scales.
         let (mut new, old) = (analysis.scales, self.scales);
         new.speeds = [new.speeds[0].min(old.speeds[0]), new.speeds[1].max(0.9 * old.speeds[1])];
-        (self.scales, self.analysed) = (Scales { spacing: old.spacing, ..new }, analysis.serial);
+        self.scales = Scales { spacing: old.spacing, ..new };
+        self.analysed = analysis.serial;
     }
 
     /// What the window shows, as the library would draw it.
     pub fn picture_view(&self) -> View {
         let mut view = self.view.clone();
         self.camera.aim(&mut view);
-        (view.width, view.height) = (1600, None);
+        view.width = 1600;
+        view.height = None;
         view
     }
 }

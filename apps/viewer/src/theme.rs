@@ -21,15 +21,25 @@ pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         let (spacing, visuals) = (&mut style.spacing, &mut style.visuals);
-        (spacing.item_spacing, spacing.button_padding) = (vec2(7.0, 6.0), vec2(8.0, 3.0));
-        (spacing.interact_size.y, spacing.slider_width, spacing.slider_rail_height) = (21.0, 112.0, 4.0);
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, GROUND);
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (rgb(0x2B_5F_B0), Color32::WHITE);
-        (visuals.slider_trailing_fill, visuals.weak_text_color) = (true, Some(FAINT));
+        spacing.item_spacing = vec2(7.0, 6.0);
+        spacing.button_padding = vec2(8.0, 3.0);
+        spacing.interact_size.y = 21.0;
+        spacing.slider_width = 112.0;
+        spacing.slider_rail_height = 4.0;
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = GROUND;
+        visuals.selection.bg_fill = rgb(0x2B_5F_B0);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.slider_trailing_fill = true;
+        visuals.weak_text_color = Some(FAINT);
         let widgets = &mut visuals.widgets;
-        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (INK, RAISED);
-        (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (rgb(0x30_39_5A), RAISED);
-        (widgets.hovered.bg_fill, widgets.hovered.weak_bg_fill) = (rgb(0x3C_48_72), rgb(0x30_39_5A));
+        widgets.noninteractive.fg_stroke.color = INK;
+        widgets.noninteractive.bg_stroke.color = RAISED;
+        widgets.inactive.bg_fill = rgb(0x30_39_5A);
+        widgets.inactive.weak_bg_fill = RAISED;
+        widgets.hovered.bg_fill = rgb(0x3C_48_72);
+        widgets.hovered.weak_bg_fill = rgb(0x30_39_5A);
         widgets.inactive.fg_stroke.color = INK;
     });
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use motes::glam::DVec3;
+use motes::measure::Energies;
 use motes::recording::{Recording, Session};
 use motes::run::{Plan, Run};
 use motes::{BackendKind, CustomForces, Error, Scene, Simulation, measure};
@@ -23,6 +24,11 @@ pub fn run(arguments: &arguments::Run) -> Result<(), Error> {
         return replay(arguments);
     }
     let scene = arguments.source.load()?;
+    if arguments.strict && !scene.accuracy_warnings().is_empty() {
+        return Err(Error::run(
+            "the result would probably be wrong, as the warning says, and --strict is set",
+        ));
+    }
     let job = Job::new(arguments, &scene, plan(arguments, &scene))?;
     let simulation = Simulation::builder(&scene).hardware(arguments.placement.hardware()).build()?;
     // A second copy of a million bodies is 120 MB.
@@ -44,7 +50,11 @@ fn replay(arguments: &arguments::Run) -> Result<(), Error> {
     recording.warning().iter().for_each(console::warn);
     let mut plan = plan(arguments, recording.scene());
     plan.inputs.push(path.clone());
-    let job = Job { first_charge: None, ..Job::new(arguments, recording.scene(), plan)? };
+    let job = Job {
+        first_charge: None,
+        warnings: recording.warning().into_iter().collect(),
+        ..Job::new(arguments, recording.scene(), plan)?
+    };
     let run = Run::replay(Session::replay(&recording, arguments.placement.hardware())?, job.plan.clone())?;
     // The recording is its own checkpoint, so Ctrl-C may simply end it.
     job.carry_out(run, &AtomicBool::new(false), None)
@@ -57,7 +67,11 @@ struct Job {
     json: bool,
     watch: Option<Watch>,
     probes: Vec<DVec3>,
-    first_energy: f64,
+    /// Those at step 0, if the run begins later.
+    first_energies: Option<Energies>,
+    first_count: usize,
+    /// Those that have been shown before the run.
+    warnings: Vec<String>,
     /// A recording may add and remove bodies, so its charge need not add up.
     first_charge: Option<f64>,
 }
@@ -68,11 +82,13 @@ impl Job {
         let (json, state) = (arguments.source.json, scene.state());
         Ok(Self {
             name: scene.name().into(),
-            plan,
             json,
             watch: arguments.watch.map(|id| Watch::new(id, scene, json)).transpose()?,
             probes: electric::points(&arguments.probe, state.dimensions)?,
-            first_energy: measure::energy(state, &scene.rules()),
+            first_energies: plan.resume.as_ref().map(|_| Energies::of(state, &scene.rules())),
+            first_count: state.bodies.len(),
+            warnings: scene.warnings().into(),
+            plan,
             first_charge: Some(measure::total_charge(state)),
         })
     }
@@ -83,12 +99,29 @@ impl Job {
         interrupted: &AtomicBool,
         mut backup: Option<&mut Backup>,
     ) -> Result<(), Error> {
-        let Self { name, plan, json, mut watch, probes, first_energy, first_charge } = self;
-        run.warnings().iter().for_each(console::warn);
+        let Self {
+            name,
+            plan,
+            json,
+            mut watch,
+            probes,
+            first_energies,
+            first_count,
+            mut warnings,
+            first_charge,
+        } = self;
+        let mut shown = 0;
         let first_step = step_of(&run);
         let bar = watch.is_none().then(|| console::progress_bar(first_step, plan.until));
         let files: Vec<&Path> = plan.outputs().collect();
         loop {
+            for warning in &run.warnings()[shown..] {
+                match &bar {
+                    Some(bar) => bar.suspend(|| console::warn(warning)),
+                    None => console::warn(warning),
+                }
+                shown += 1;
+            }
             if let Some(watching) = &mut watch
                 && !watching.show(run.simulation_mut())?
             {
@@ -113,10 +146,24 @@ impl Job {
         let simulation = run.simulation();
         let (backend, device) = (simulation.backend(), simulation.device().to_owned());
         let settings = simulation.settings().clone();
-        let (state, rules) = (&run.finish()?, settings.rules());
-        let electric = Electric::new(first_charge, state, &rules, &probes);
-        let summary =
-            Summary { state, rules, first_energy, electric, steps_taken, seconds, backend, device, files };
+        let outcome = run.conclude()?;
+        outcome.warnings[shown..].iter().for_each(console::warn);
+        warnings.extend(outcome.warnings);
+        let (state, rules) = (&outcome.state, settings.rules());
+        let summary = Summary {
+            state,
+            rules,
+            first_energies: first_energies.unwrap_or(outcome.first_energies),
+            energies: outcome.energies,
+            first_count,
+            electric: Electric::new(first_charge, state, &rules, &probes),
+            steps_taken,
+            seconds,
+            backend,
+            device,
+            files,
+            warnings,
+        };
         if json {
             console::print_json(&summary.json())
         } else if summary.files.contains(&Path::new("/dev/stdout")) {
@@ -151,6 +198,7 @@ fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     plan.checkpoint.clone_from(&arguments.checkpoint);
     plan.checkpoint_every = arguments.checkpoint_every;
     plan.resume.clone_from(&arguments.resume);
+    plan.strict = arguments.strict;
     plan
 }
 

@@ -3,17 +3,24 @@
 use std::path::Path;
 
 use motes::glam::DVec3;
-use motes::{Rules, State, measure};
+use motes::measure::{self, Energies};
+use motes::{Force, Rules, State};
 use serde_json::{Value, json};
 
 use super::electric::Electric;
 use crate::console;
 
+/// The shares of the mass that the Lagrangian radii hold.
+const SHARES: [f64; 5] = [0.1, 0.25, 0.5, 0.75, 0.9];
+
 pub struct Summary<'a> {
     pub state: &'a State,
     pub rules: Rules<'a>,
-    /// The energy at step 0.
-    pub first_energy: f64,
+    /// At step 0.
+    pub first_energies: Energies,
+    pub energies: Energies,
+    /// The bodies at step 0.
+    pub first_count: usize,
     pub electric: Electric,
     /// Fewer than the state's if the run was resumed.
     pub steps_taken: u64,
@@ -21,11 +28,14 @@ pub struct Summary<'a> {
     pub backend: &'static str,
     pub device: String,
     pub files: Vec<&'a Path>,
+    pub warnings: Vec<String>,
 }
 
 impl Summary<'_> {
     pub fn json(&self) -> Value {
         let state = self.state;
+        let center = measure::density_center(state);
+        let radii = measure::lagrangian_radii(state, center, &SHARES);
         let mut object = json!({
             "steps": state.progress.step,
             "bodies": state.bodies.len(),
@@ -34,11 +44,17 @@ impl Summary<'_> {
             "device": self.device,
             "seconds": self.seconds,
             "time": self.time(),
-            "energy": measure::energy(state, &self.rules),
-            "initial_energy": self.first_energy,
+            "energy": free(self.energies),
+            "initial_energy": free(self.first_energies),
+            "elastic_energy": self.energies.elastic,
+            "initial_elastic_energy": self.first_energies.elastic,
             "momentum": self.momentum(),
             "angular_momentum": self.angular_momentum(),
             "half_mass_radius": measure::half_mass_radius(state),
+            "density_center": components(center, state.dimensions),
+            "lagrangian_radii": SHARES.iter().map(f64::to_string).zip(radii).collect::<Value>(),
+            "solver": self.solver(),
+            "warnings": self.warnings,
             "removed": self.removed(),
             "stalled": state.progress.stalled,
         });
@@ -54,16 +70,22 @@ impl Summary<'_> {
         let tallies = self.tallies().into_iter().filter(|&(_, count)| count > 0);
         let tallies: String = tallies.map(|(name, count)| format!("; {count} {name}")).collect();
         let pace = 1e3 * self.seconds / self.steps_taken.max(1) as f64;
-        let energy = measure::energy(state, &self.rules);
+        let change = |of: fn(Energies) -> f64| {
+            format!("{}, from {}", short(of(self.energies)), short(of(self.first_energies)))
+        };
         let mut rows = vec![
             ("steps", format!("{}, to time {}", state.progress.step, short(self.time()))),
             ("bodies", format!("{}, with {} removed{tallies}", state.bodies.len(), self.removed())),
             ("hash", state.hash().to_string()),
-            ("energy", format!("{}, from {}", short(energy), short(self.first_energy))),
-            ("momentum", list(&self.momentum())),
-            ("angular momentum", list(&self.angular_momentum())),
+            ("energy", change(free)),
         ];
+        if self.rules.forces.iter().any(|force| matches!(force, Force::Contact(_))) {
+            rows.push(("with contacts", change(|energies| energies.total())));
+        }
+        rows.push(("momentum", list(&self.momentum())));
+        rows.push(("angular momentum", list(&self.angular_momentum())));
         rows.extend(self.electric.rows());
+        rows.extend(self.solver().map(|solver| ("solver", solver)));
         rows.extend([
             ("backend", format!("{}: {}", self.backend, self.device)),
             ("stepping", format!("{:.3} s, {pace:.3} ms a step", self.seconds)),
@@ -79,6 +101,19 @@ impl Summary<'_> {
         }
         rows.extend(self.files.iter().map(|path| ("wrote", path.display().to_string())));
         console::table(&rows.into_iter().map(|(label, value)| [label.into(), value]).collect::<Vec<_>>())
+    }
+
+    /// How gravity and Coulomb's law were summed. `auto` may have changed its choice with the number of bodies.
+    fn solver(&self) -> Option<String> {
+        let mut names = Vec::new();
+        for force in self.rules.forces {
+            let Force::Mutual(mutual) = force else { continue };
+            for count in [self.first_count, self.state.bodies.len()] {
+                let name = if mutual.solver.uses_pyramid(count) { "pyramid" } else { "direct" };
+                names.extend(Some(name).filter(|name| !names.contains(name)));
+            }
+        }
+        (!names.is_empty()).then(|| names.join(" and "))
     }
 
     fn time(&self) -> f64 {
@@ -109,6 +144,11 @@ impl Summary<'_> {
         let vector = measure::angular_momentum(self.state);
         if self.state.dimensions == 2 { vec![vector.z] } else { components(vector, 3) }
     }
+}
+
+/// What `measure::energy` gives: all but that of squeezed contacts.
+fn free(energies: Energies) -> f64 {
+    energies.kinetic + energies.potential
 }
 
 pub fn components(vector: DVec3, dimensions: usize) -> Vec<f64> {

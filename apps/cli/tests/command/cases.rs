@@ -44,6 +44,7 @@ fn check(path: &Path, backend: BackendKind) -> Result<(), String> {
         let (refused, ran) = (output.status.code() == Some(2), output.status.success());
         match expectation.split_once(' ').unwrap_or_default() {
             ("error", word) if refused && said.contains(word) && desk.files().is_empty() => {}
+            ("failure", word) if output.status.code() == Some(1) && said.contains(word) => {}
             ("warning", word) if ran && warns(word) => {}
             ("no", "warning") if ran && !warns("") => {}
             ("same", "bits") if ran => same_bits(path, backend)?,

@@ -1,5 +1,6 @@
 //! The `motes` binary, run as a user would run it.
 
+mod accuracy;
 mod cases;
 mod commands;
 mod conform;

@@ -109,8 +109,8 @@ fn a_closed_pipe_is_no_failure() {
     for line in [
         "schema",
         "completions bash",
-        "run swarm --no-png --watch 0 --steps 999999999",
-        "run swarm --watch 0 --no-png --final a.csv",
+        "run swarm --no-png --set dt=0.1 --watch 0 --steps 999999999",
+        "run swarm --set dt=0.1 --watch 0 --no-png --final a.csv",
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

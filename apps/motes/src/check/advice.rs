@@ -1,14 +1,15 @@
-//! What is valid but unwise, and what probably went wrong.
+//! What is valid but unwise.
 
 use std::f64::consts::PI;
 
 use motes_core::declare::Character;
-use motes_core::{Body, Collisions, Force, Integrator, Kind, Precision, Shape, Softening};
+use motes_core::{Body, Collisions, Force, Integrator, Kind, Shape};
 
 use super::idle::idle;
-use super::scales::Scales;
+use super::rounding::rounding;
+use super::soft::too_soft;
 use super::{Complaint, Range};
-use crate::{Error, Settings};
+use crate::Settings;
 
 /// With fewer steps than this in a contact, a bounce's restitution is visibly wrong.
 const STEPS_IN_A_BOUNCE: f64 = 10.0;
@@ -16,33 +17,26 @@ const STEPS_IN_A_BOUNCE: f64 = 10.0;
 const SAMPLE: usize = 128;
 
 /// Warnings about a valid scene.
-pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -> Vec<Complaint> {
-    let scales = Scales::of(settings, bodies, steps);
-    let mut advice = idle(settings, bodies);
-    let contact = settings.forces.iter().any(|force| matches!(force, Force::Contact(_)));
+pub struct Advice {
+    /// What is probably not meant.
+    pub intent: Vec<Complaint>,
+    /// Why the result will probably be wrong.
+    pub accuracy: Vec<Complaint>,
+}
+
+pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -> Advice {
+    let mut intent = idle(settings, bodies);
+    intent.extend(outside(settings, bodies));
+    let mut accuracy = Vec::new();
     for (index, force) in settings.forces.iter().enumerate() {
-        let message = long_step(force, settings.dt, range.dimensions);
-        advice.extend(message.map(|message| Complaint::new(format!("forces.{index}"), message)));
+        let message = long_step(force, settings, range.dimensions);
+        accuracy.extend(message.map(|message| Complaint::new(format!("forces.{index}"), message)));
     }
-    advice.extend(outside(settings, bodies).chain(too_fast(settings, bodies)).chain(dying_bounce(settings)));
-    advice.extend(sinking(settings, bodies));
-    if range.precision == Precision::F32 {
-        let grain = scales.distance * f64::from(f32::EPSILON);
-        let radius = if contact || settings.collisions.is_some() { scales.radius } else { 0.0 };
-        for (what, size, least) in
-            [("a radius", radius, 100.0), ("a step's move", scales.speed * settings.dt, 16.0)]
-        {
-            if size > 0.0 && size < least * grain {
-                let message = format!(
-                    "at {:.1e} from the origin f32 resolves only {grain:.1e}, too coarse for {what} of {size:.1e}; \
-                     move the bodies nearer the origin or set precision = \"f64\"",
-                    scales.distance
-                );
-                advice.push(Complaint::new("bodies", message));
-            }
-        }
-    }
-    advice
+    accuracy.extend(too_fast(settings, bodies).or_else(|| too_soft(settings, bodies, range.dimensions)));
+    accuracy.extend(dying_bounce(settings));
+    accuracy.extend(sinking(settings, bodies));
+    accuracy.extend(rounding(range, settings, bodies, steps));
+    Advice { intent, accuracy }
 }
 
 /// Bodies that start beyond the walls or the escape radius.
@@ -133,19 +127,26 @@ fn sinking(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
     Some(Complaint::new("arena", message))
 }
 
-/// Says so if `dt` is too long for a force, and what `dt` would do.
-fn long_step(force: &Force, dt: f64, dimensions: usize) -> Option<String> {
-    let (stable, accurate) = match force.kind() {
+/// The longest steps at which a force is stable, and at which it is accurate.
+pub(super) fn longest_steps(force: &Force, integrator: Integrator, dimensions: usize) -> (f64, f64) {
+    match force.kind() {
         Kind::OneBody(law) => {
             let Character { stiffness, damping, .. } = law.physics().character();
             let frequency = stiffness.sqrt();
-            (2.0 / frequency.max(damping), (PI / frequency / STEPS_IN_A_BOUNCE).min(1.0 / damping))
+            // The other integrators shorten their kicks for friction, which is then stable at any rate.
+            let explicit = if integrator == Integrator::Euler { damping } else { 0.0 };
+            (2.0 / frequency.max(explicit), (PI / frequency / STEPS_IN_A_BOUNCE).min(1.0 / damping))
         }
-        Kind::Far(_) => return None,
+        Kind::Far(_) => (f64::INFINITY, f64::INFINITY),
         Kind::Near(contact) => {
             (contact.longest_step(dimensions), PI / (2.0 * contact.stiffness).sqrt() / STEPS_IN_A_BOUNCE)
         }
-    };
+    }
+}
+
+/// Says so if `dt` is too long for a force, and what `dt` would do.
+pub(super) fn long_step(force: &Force, settings: &Settings, dimensions: usize) -> Option<String> {
+    let (dt, (stable, accurate)) = (settings.dt, longest_steps(force, settings.integrator, dimensions));
     let enough = stable.min(accurate);
     let harm = if dt > stable { "can blow up" } else { "will be inaccurate" };
     (dt > enough).then(|| {
@@ -158,26 +159,4 @@ fn long_step(force: &Force, dt: f64, dimensions: usize) -> Option<String> {
             force.name()
         )
     })
-}
-
-/// The error for a body that passed the limit of the precision.
-pub fn blow_up(range: &Range, settings: &Settings, custom: &[&str], step: u64, id: u32) -> Error {
-    let unsoftened = |force: &&Force| match force {
-        Force::Attractor(attractor) => attractor.softening == Softening::None,
-        Force::Mutual(mutual) => mutual.softening == Softening::None,
-        _ => false,
-    };
-    let forces = || settings.forces.iter();
-    let cause =
-        if let Some(cause) = forces().find_map(|force| long_step(force, settings.dt, range.dimensions)) {
-            cause
-        } else if let Some(force) = forces().find(unsoftened) {
-            format!("a close pass under the unsoftened {}; give it a softening, or shorten dt", force.name())
-        } else if !custom.is_empty() {
-            format!("the force {} is too strong for dt, or is not finite", custom.join(" or "))
-        } else {
-            let wider = if range.precision == Precision::F32 { ", or set precision = \"f64\"" } else { "" };
-            format!("it ran away; shorten dt, add an [escape] radius{wider}")
-        };
-    Error::run(format!("body {id} blew up in step {step}. Likely cause: {cause}"))
 }

@@ -1,16 +1,21 @@
 //! What makes a world valid. Backends trust their input, so scenes and edits both come through here.
 
 mod advice;
+mod blame;
 mod idle;
 mod range;
+mod rounding;
 mod scales;
 mod settings;
+mod soft;
 mod solids;
 
 use std::fmt;
 
-pub use advice::{advice, blow_up};
+pub use advice::{Advice, advice};
+pub use blame::{blow_up, energy_cure};
 pub use range::Range;
+pub use rounding::swallowed;
 
 use crate::Error;
 

@@ -26,6 +26,17 @@ pub(super) struct Scales {
     mass: f64,
     charge: f64,
     count: usize,
+    /// For masses and for charges.
+    dominant: [Dominant; 2],
+}
+
+/// A few bodies, such as a star among rocks, may hold far more than the typical ones put together.
+#[derive(Clone, Copy, Default)]
+struct Dominant {
+    /// What all bodies have beyond the typical amount.
+    excess: f64,
+    /// From the greatest of them to a typical body.
+    distance: f64,
 }
 
 /// An inverse-square force as the bodies meet it.
@@ -57,7 +68,17 @@ impl Scales {
             mass: typical(&|body| body.mass),
             charge: typical(&|body| body.charge.abs()),
             count: bodies.len() + 2 * settings.emitters.len(),
+            dominant: Default::default(),
         };
+        let dominant = |of: fn(&Body) -> f64, usual: f64| {
+            let greatest =
+                bodies.iter().max_by(|a, b| of(a).total_cmp(&of(b))).filter(|body| of(body) > usual)?;
+            let excess = bodies.iter().map(|body| (of(body) - usual).max(0.0)).sum();
+            Some(Dominant { excess, distance: typical(&|body| size(body.position - greatest.position)) })
+        };
+        scales.dominant =
+            [dominant(|body| body.mass, scales.mass), dominant(|body| body.charge.abs(), scales.charge)]
+                .map(Option::unwrap_or_default);
         let duration = settings.dt * steps.max(1) as f64;
         for force in &settings.forces {
             let acceleration = scales.acceleration_from(force);
@@ -86,7 +107,9 @@ impl Scales {
                 let whole = pull(weight, self.count - 1, self.distance, &mutual.softening)?;
                 // Small groups that lie far apart feel their own members most.
                 let nearest = pull(weight, 1, self.spacing, &mutual.softening)?;
-                Some(Pull { field: whole.field.max(nearest.field), ..whole })
+                let Dominant { excess, distance } = mutual.amount(self.dominant[0], self.dominant[1]);
+                let dominant = pull(mutual.constant * excess, 1, distance, &mutual.softening)?;
+                Some(Pull { field: whole.field.max(nearest.field).max(dominant.field), ..whole })
             }
             _ => None,
         }

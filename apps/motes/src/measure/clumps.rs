@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use motes_core::{Force, Rules};
-use rayon::slice::ParallelSliceMut;
 
+use super::grids::Grids;
 use crate::glam::DVec3;
 use crate::{Body, State};
 
@@ -28,7 +28,9 @@ pub struct Clump {
     pub orbit: Option<Orbit>,
 }
 
-/// The two-body orbit about the strongest attractor, or else about the centre of mass of all the other bodies.
+/// A two-body orbit. With an attractor, it is about the strongest one together with, under gravity, all the
+/// bodies that lie nearer than the clump to the centre of mass of the whole: a Jacobi orbit. Otherwise it is about
+/// the centre of mass of all the other bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Orbit {
@@ -80,8 +82,13 @@ pub fn clumps(state: &State, rules: &Rules<'_>) -> Vec<Clump> {
             _ => {}
         }
     }
-    let orbit = |clump: &Clump| match star {
-        Some((at, gm)) => Orbit::new(clump.position - at, clump.velocity, gm),
+    let star = star.map(|(at, gm)| Primary { gm, moment: at * gm, momentum: DVec3::ZERO });
+    let primaries = star.map(|star| primaries(star, g, state, &labels, &found));
+    let orbit = |clump: &Clump| match &primaries {
+        Some(primaries) => {
+            let Primary { gm, moment, momentum } = primaries[&clump.id];
+            Orbit::new(clump.position - moment / gm, clump.velocity - momentum / gm, gm)
+        }
         None if clump.bodies == all.bodies => None,
         None => {
             let lever = all.mass / (all.mass - clump.mass);
@@ -98,6 +105,52 @@ pub fn clumps(state: &State, rules: &Rules<'_>) -> Vec<Clump> {
     found
 }
 
+/// What a clump orbits. Each field is a sum weighted by g times mass: of 1, of position and of velocity.
+#[derive(Clone, Copy)]
+struct Primary {
+    gm: f64,
+    moment: DVec3,
+    momentum: DVec3,
+}
+
+impl Primary {
+    fn with(self, gm: f64, position: DVec3, velocity: DVec3) -> Self {
+        Self {
+            gm: self.gm + gm,
+            moment: self.moment + position * gm,
+            momentum: self.momentum + velocity * gm,
+        }
+    }
+}
+
+/// For each clump, the star with all the clumps and loose bodies that lie within it.
+fn primaries(
+    star: Primary,
+    g: f64,
+    state: &State,
+    labels: &[Option<u32>],
+    clumps: &BTreeMap<u32, Clump>,
+) -> BTreeMap<u32, Primary> {
+    let add = |primary: Primary, body: &Body| primary.with(g * body.mass, body.position, body.velocity);
+    let whole = state.bodies.iter().fold(star, add);
+    let distance = |position: DVec3| position.distance(whole.moment / whole.gm);
+    let loose = state.bodies.iter().zip(labels).filter(|(_, label)| label.is_none());
+    let mut loose: Vec<_> = loose.map(|(body, _)| (distance(body.position), body)).collect();
+    let mut outwards: Vec<_> = clumps.values().map(|clump| (distance(clump.position), clump)).collect();
+    loose.sort_by(|a, b| a.0.total_cmp(&b.0));
+    outwards.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    let (mut within, mut loose, mut primaries) = (star, loose.into_iter().peekable(), BTreeMap::new());
+    for (reach, clump) in outwards {
+        while let Some((_, body)) = loose.next_if(|&(distance, _)| distance < reach) {
+            within = add(within, body);
+        }
+        primaries.insert(clump.id, within);
+        within = within.with(g * clump.mass, clump.position, clump.velocity);
+    }
+    primaries
+}
+
 impl Clump {
     fn absorb(&mut self, body: &Body) {
         self.bodies += 1;
@@ -110,29 +163,20 @@ impl Clump {
 /// For each body, the id of its clump, or `None` if it touches nothing.
 pub fn clump_labels(state: &State) -> Vec<Option<u32>> {
     let bodies = &state.bodies[..];
-    // One grid for each power of two in size, so that a giant does not coarsen the grid of the dust.
-    let mut by_size = BTreeMap::<i32, Vec<usize>>::new();
-    for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.position.is_finite()) {
-        let level = if body.radius > 0.0 { libm::frexp(body.radius).1 } else { i32::MIN };
-        by_size.entry(level).or_default().push(index);
-    }
-    let grids: Vec<_> = by_size.into_values().map(|members| Grid::new(bodies, members)).collect();
-
+    // A union-find, whose roots are the lowest indices.
     let mut roots: Vec<usize> = (0..bodies.len()).collect();
     let mut touched = vec![false; bodies.len()];
-    for (level, own) in grids.iter().enumerate() {
-        for grid in grids[level..].iter().filter(|grid| grid.side > 0.0) {
-            for &(_, a) in &own.entries {
-                grid.near(bodies[a].position, state.dimensions, |b| {
-                    let reach = bodies[a].radius + bodies[b].radius;
-                    if a != b && bodies[a].position.distance_squared(bodies[b].position) < reach * reach {
-                        (touched[a], touched[b]) = (true, true);
-                        let (a, b) = (root(&mut roots, a), root(&mut roots, b));
-                        roots[a.max(b)] = a.min(b);
-                    }
-                });
+    let grids = Grids::new(state, |body| body.radius);
+    for place in grids.places() {
+        grids.pairs_at(place, |a, b| {
+            let reach = bodies[a].radius + bodies[b].radius;
+            if bodies[a].position.distance_squared(bodies[b].position) < reach * reach {
+                touched[a] = true;
+                touched[b] = true;
+                let (a, b) = (root(&mut roots, a), root(&mut roots, b));
+                roots[a.max(b)] = a.min(b);
             }
-        }
+        });
     }
     (0..bodies.len()).map(|index| touched[index].then(|| bodies[root(&mut roots, index)].id)).collect()
 }
@@ -143,34 +187,4 @@ fn root(roots: &mut [usize], mut index: usize) -> usize {
         index = roots[index];
     }
     index
-}
-
-/// Bodies sorted by cell, in the order z, y, x. A cell is as wide as the largest of them.
-struct Grid {
-    side: f64,
-    entries: Vec<([i64; 3], usize)>,
-}
-
-impl Grid {
-    fn new(bodies: &[Body], members: Vec<usize>) -> Self {
-        let side = members.iter().map(|&index| 2.001 * bodies[index].radius).fold(0.0, f64::max);
-        let mut entries: Vec<_> =
-            members.into_iter().map(|index| (cell(bodies[index].position, side), index)).collect();
-        entries.par_sort_unstable();
-        Self { side, entries }
-    }
-
-    fn near(&self, point: DVec3, dimensions: usize, mut visit: impl FnMut(usize)) {
-        let ([z, y, x], deep) = (cell(point, self.side), i64::from(dimensions > 2));
-        for z in z - deep..=z + deep {
-            for y in y - 1..=y + 1 {
-                let row = &self.entries[self.entries.partition_point(|entry| entry.0 < [z, y, x - 1])..];
-                row.iter().take_while(|entry| entry.0 <= [z, y, x + 1]).for_each(|entry| visit(entry.1));
-            }
-        }
-    }
-}
-
-fn cell(point: DVec3, side: f64) -> [i64; 3] {
-    [point.z, point.y, point.x].map(|along| (along / side).floor().clamp(-4e18, 4e18) as i64)
 }

@@ -10,7 +10,10 @@
 
 mod charges;
 mod clumps;
+mod elastic;
+mod grids;
 mod pairs;
+mod radii;
 mod totals;
 
 use motes_core::glam::DVec3;
@@ -20,6 +23,8 @@ pub use motes_core::charges::Probe;
 
 pub use self::charges::{ChargeAccount, MetalPiece, charge_account, metal_pieces, probe};
 pub use self::clumps::{Clump, Orbit, clump_labels, clumps};
+pub use self::elastic::elastic_energy;
+pub use self::radii::{density_center, half_mass_radius, lagrangian_radii};
 pub(crate) use self::totals::Totals;
 
 use crate::State;
@@ -56,7 +61,7 @@ pub fn kinetic_energy(state: &State) -> f64 {
 }
 
 /// The energy held by wind, weight, attractors, electric fields, leashes, gravity and Coulomb's law. That of
-/// squeezed contacts, and of forces of your own, is left out.
+/// [squeezed contacts](elastic_energy), and of forces of your own, is left out.
 ///
 /// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3.
 pub fn potential_energy(state: &State, rules: &Rules<'_>) -> f64 {
@@ -73,18 +78,30 @@ pub fn energy(state: &State, rules: &Rules<'_>) -> f64 {
     kinetic_energy(state) + potential_energy(state, rules)
 }
 
-/// The distance from the centre of mass within which half of the mass lies.
-pub fn half_mass_radius(state: &State) -> f64 {
-    let center = center_of_mass(state);
-    let mut shells: Vec<_> =
-        state.bodies.iter().map(|body| (body.position.distance(center), body.mass)).collect();
-    shells.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let mut wanted = 0.5 * total_mass(state);
-    for (radius, mass) in shells {
-        wanted -= mass;
-        if wanted <= 0.0 {
-            return radius;
+/// The energy of a state, in its parts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Energies {
+    /// See [`kinetic_energy`].
+    pub kinetic: f64,
+    /// See [`potential_energy`].
+    pub potential: f64,
+    /// See [`elastic_energy`].
+    pub elastic: f64,
+}
+
+impl Energies {
+    /// Measures a state.
+    pub fn of(state: &State, rules: &Rules<'_>) -> Self {
+        Self {
+            kinetic: kinetic_energy(state),
+            potential: potential_energy(state, rules),
+            elastic: elastic_energy(state, rules),
         }
     }
-    0.0
+
+    /// The sum of all three, which stays where nothing dissipates or drives.
+    pub fn total(&self) -> f64 {
+        self.kinetic + self.potential + self.elastic
+    }
 }

@@ -1,4 +1,4 @@
-//! The energy of a mutual force. Two groups that are far apart count as one pair, to second order in their
+//! The energy of a mutual force, by a dual-tree walk. Two groups that are far apart count as one pair, to second order in their
 //! sizes, so the cost is linear in the bodies.
 
 use motes_core::glam::{DMat3, DVec3};
@@ -13,9 +13,9 @@ const OPENING: f64 = 0.6;
 const PARALLEL_FROM: usize = 8192;
 
 #[derive(Clone, Copy)]
-struct Source {
-    position: DVec3,
-    amount: f64,
+pub struct Source {
+    pub position: DVec3,
+    pub amount: f64,
 }
 
 struct Group<'a> {
@@ -55,7 +55,7 @@ fn both<A: Send, B: Send>(
 }
 
 /// Orders the sources so that each half, and each half of that, is compact.
-fn arrange(sources: &mut [Source], leaf: usize) {
+pub fn arrange(sources: &mut [Source], leaf: usize) {
     let count = sources.len();
     if count > leaf {
         let bounds = |(min, max): (DVec3, DVec3), source: &Source| {

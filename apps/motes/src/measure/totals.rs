@@ -1,7 +1,7 @@
 //! One row of a time series.
 
-use motes_core::Rules;
 use motes_core::glam::DVec3;
+use motes_core::{Force, Rules};
 
 use crate::State;
 
@@ -20,11 +20,17 @@ pub struct Totals {
     pub kinetic: f64,
     /// See [`potential_energy`](super::potential_energy).
     pub potential: f64,
+    /// See [`elastic_energy`](super::elastic_energy).
+    pub elastic: f64,
     /// The sum of m·v.
     pub momentum: DVec3,
     /// About the origin.
     pub angular_momentum: DVec3,
     flat: bool,
+    /// Whether the world has contacts, and so a column for their energy.
+    pub springy: bool,
+    /// Whether it has a contact with no damping.
+    pub undamped: bool,
 }
 
 impl Totals {
@@ -37,13 +43,24 @@ impl Totals {
             contacts,
             kinetic: super::kinetic_energy(state),
             potential: super::potential_energy(state, rules),
+            elastic: super::elastic_energy(state, rules),
             momentum: super::momentum(state),
             angular_momentum: super::angular_momentum(state),
             flat: state.dimensions == 2,
+            springy: rules.has_near_forces(),
+            undamped: rules
+                .forces
+                .iter()
+                .any(|force| matches!(force, Force::Contact(law) if law.damping == 0.0)),
         }
     }
 
-    /// Names and values, without the components that a flat world lacks.
+    /// The same with or without the column `elastic`, for a file that keeps the columns that it began with.
+    pub fn with_elastic(self, springy: bool) -> Self {
+        Self { springy, ..self }
+    }
+
+    /// Names and values, without those that the world lacks.
     pub fn columns(&self) -> Vec<(&'static str, f64)> {
         let (p, l) = (self.momentum, self.angular_momentum);
         let all = [
@@ -60,8 +77,13 @@ impl Totals {
             ("lx", l.x),
             ("ly", l.y),
             ("lz", l.z),
+            ("elastic", self.elastic),
         ];
-        let exists = |name: &str| !(self.flat && matches!(name, "pz" | "lx" | "ly"));
+        let exists = |name: &str| match name {
+            "pz" | "lx" | "ly" => !self.flat,
+            "elastic" => self.springy,
+            _ => true,
+        };
         // An empty sum is −0.
         all.into_iter().filter(|(name, _)| exists(name)).map(|(name, value)| (name, value + 0.0)).collect()
     }

@@ -50,7 +50,9 @@ impl Action {
             Self::Launch { id, velocity, turn, fixed } => {
                 let missing = || Error::input(format!("there is no body with id {id}"));
                 let mut body = simulation.body(id)?.ok_or_else(missing)?;
-                (body.velocity, body.turn, body.fixed) = (velocity, turn, fixed);
+                body.velocity = velocity;
+                body.turn = turn;
+                body.fixed = fixed;
                 simulation.set_body(body)
             }
             Self::Add(body) => {
@@ -63,7 +65,9 @@ impl Action {
             Self::DriveConductor { index, velocity } => {
                 let missing = || Error::input(format!("there is no conductor {index}"));
                 let mut metal = *simulation.rules().conductors.get(index as usize).ok_or_else(missing)?;
-                (metal.shape, metal.since, metal.velocity) = (metal.shape_at(step, dt), step, velocity);
+                metal.shape = metal.shape_at(step, dt);
+                metal.since = step;
+                metal.velocity = velocity;
                 simulation.edit_settings(|settings| settings.conductors[index as usize] = metal)
             }
             Self::Settings(ref new) if solid(new.collisions) && !has_solids => {

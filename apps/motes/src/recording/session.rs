@@ -158,7 +158,8 @@ impl Session {
     pub fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
         self.simulation.restore(&moment.snapshot)?;
         *self.simulation.custom_forces_mut() = moment.stir;
-        (self.past, self.future) = (moment.past.clone(), moment.future.clone());
+        self.past = moment.past.clone();
+        self.future = moment.future.clone();
         Ok(())
     }
 

@@ -32,7 +32,8 @@ impl Stir {
     pub(super) fn check(&self, range: &Range, dt: f64) -> Result<(), Error> {
         let refuse = |why: &dyn std::fmt::Display| Err(Error::input(format!("cannot stir: {why}")));
         let mut spoon = Body::at(self.at);
-        (spoon.velocity, spoon.radius) = (self.velocity, self.radius);
+        spoon.velocity = self.velocity;
+        spoon.radius = self.radius;
         if let Err(complaint) = range.body(&spoon) {
             return refuse(&complaint);
         }

@@ -19,6 +19,7 @@
 
 pub(crate) mod catalogue;
 mod driver;
+mod energy;
 mod growing;
 mod plan;
 #[cfg(test)]
@@ -35,9 +36,10 @@ pub use self::plan::Plan;
 
 use self::catalogue::write_clumps;
 use self::driver::Driver;
+use self::energy::EnergyWatch;
 use self::growing::{Beat, Growing};
 use crate::files::{Checkpoint, write_state};
-use crate::measure::clumps;
+use crate::measure::{Energies, clumps};
 use crate::recording::{Session, Stir};
 use crate::{Error, Simulation, State, picture};
 
@@ -45,15 +47,30 @@ use crate::{Error, Simulation, State, picture};
 const BATCH: Duration = Duration::from_millis(100);
 
 /// A [`Plan`] under way. Call [`advance`](Self::advance) until it [is done](Self::is_done), then
-/// [`finish`](Self::finish).
+/// [`finish`](Self::finish) or [`conclude`](Self::conclude).
 #[derive(Debug)]
 pub struct Run<U = ()> {
     driver: Driver<U>,
     plan: Plan,
     growing: Growing,
+    watch: EnergyWatch,
     batch: u64,
     stepping: Duration,
     warnings: Vec<String>,
+}
+
+/// How a [`Run`] ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The last state.
+    pub state: State,
+    /// At the step where the run began or was resumed.
+    pub first_energies: Energies,
+    /// Of the last state.
+    pub energies: Energies,
+    /// All of the run's [warnings](Run::warnings), and any about its last state.
+    pub warnings: Vec<String>,
 }
 
 impl Run<Stir> {
@@ -95,22 +112,28 @@ impl<U: CustomForces> Run<U> {
         if step > plan.until {
             return Err(Error::input(format!("the run is already at step {step}, past step {}", plan.until)));
         }
+        let state = simulation.state()?;
+        let watch =
+            EnergyWatch::start(&state, simulation.settings(), simulation.edits(), U::COUNT > 0, plan.until);
+        drop(state);
         let mut growing = Growing::open(&plan, &marks, &mut warnings)?;
         if plan.log.is_some() {
             simulation.keep_events(true);
         }
         growing.record(simulation)?;
-        Ok(Self { driver, plan, growing, batch: 1, stepping: Duration::ZERO, warnings })
+        Ok(Self { driver, plan, growing, watch, batch: 1, stepping: Duration::ZERO, warnings })
     }
 
     /// Takes a moment's worth of steps, but no more than `most`, and writes whatever falls due.
     ///
     /// # Errors
     ///
-    /// If a [step](Simulation::step) fails, or a file cannot be written.
+    /// If a [step](Simulation::step) fails, a file cannot be written, or a [strict](Plan::strict) run goes wrong.
     pub fn advance(&mut self, most: u64) -> Result<(), Error> {
         let (step, saves) = (self.now(), self.plan.checkpoint_period().map(Beat::every));
         let stops = self.growing.beats().chain(saves).map(|beat| beat.next_after(step));
+        // A program may have stepped the simulation past the watch.
+        let stops = stops.chain(self.watch.next().map(|next| next.max(step + 1)));
         let count = stops.fold(self.plan.until, u64::min).saturating_sub(step).min(most).min(self.batch);
 
         let start = Instant::now();
@@ -123,6 +146,12 @@ impl<U: CustomForces> Run<U> {
         // The impacts that led up to a blow-up are worth keeping.
         stepped.and(self.growing.log_events(self.driver.simulation_mut()))?;
         self.growing.record(self.driver.simulation_mut())?;
+        if self.watch.next().is_some_and(|next| next <= self.now()) && !self.is_done() {
+            let simulation = self.driver.simulation_mut();
+            let (_, warning) =
+                self.watch.measure(&simulation.state()?, simulation.settings(), simulation.edits(), false);
+            self.warnings.extend(self.plan.tolerate(warning)?);
+        }
         match self.plan.checkpoint.clone() {
             Some(path) if saves.is_some_and(|beat| beat.falls_on(self.now())) && !self.is_done() => {
                 self.write_checkpoint(&path)
@@ -141,7 +170,8 @@ impl<U: CustomForces> Run<U> {
         self.stepping
     }
 
-    /// What the user should know about the checkpoint that was resumed.
+    /// What the user should know so far: about the checkpoint that was resumed, and that the energy has gone wrong.
+    /// The list only grows.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -180,7 +210,28 @@ impl<U: CustomForces> Run<U> {
     /// If the [bodies cannot be read](Simulation#errors), or a file cannot be written. One file that fails does
     /// not cost the others.
     pub fn finish(self) -> Result<State, Error> {
-        let Self { mut driver, plan, mut growing, .. } = self;
+        match self.plan.strict {
+            true => self.conclude().map(|outcome| outcome.state),
+            false => self.write_last_files().map(|(state, ..)| state),
+        }
+    }
+
+    /// [Finishes](Self::finish), and also checks the last state's energy.
+    ///
+    /// # Errors
+    ///
+    /// As for [`finish`](Self::finish), or if a [strict](Plan::strict) run has gone wrong. Its files are then written.
+    pub fn conclude(self) -> Result<Outcome, Error> {
+        let (plan, simulation) = (self.plan.clone(), self.simulation());
+        let (settings, edits) = (simulation.settings().clone(), simulation.edits());
+        let (state, mut watch, mut warnings) = self.write_last_files()?;
+        let (energies, warning) = watch.measure(&state, &settings, edits, true);
+        warnings.extend(plan.tolerate(warning)?);
+        Ok(Outcome { state, first_energies: watch.first(), energies, warnings })
+    }
+
+    fn write_last_files(self) -> Result<(State, EnergyWatch, Vec<String>), Error> {
+        let Self { mut driver, plan, mut growing, watch, warnings, .. } = self;
         // The bodies stay packed until the backend is freed, which lowers the peak of memory.
         let mut last = driver.simulation_mut().checkpoint()?;
         drop(driver);
@@ -198,7 +249,7 @@ impl<U: CustomForces> Run<U> {
             plan.picture.map(draw),
         ];
         outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
-        Ok(state)
+        Ok((state, watch, warnings))
     }
 
     fn now(&self) -> u64 {

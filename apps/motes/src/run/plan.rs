@@ -46,6 +46,8 @@ pub struct Plan {
     pub resume: Option<PathBuf>,
     /// Files that must not be overwritten.
     pub inputs: Vec<PathBuf>,
+    /// Whether the run ends with an error, rather than go on with a warning, once it has probably gone wrong.
+    pub strict: bool,
 }
 
 impl Plan {
@@ -100,6 +102,14 @@ impl Plan {
         ]
         .into_iter()
         .filter_map(|(path, kind)| Some((path.as_deref()?, kind)))
+    }
+
+    /// Passes on a warning about accuracy, unless the plan is strict.
+    pub(super) fn tolerate(&self, warning: Option<String>) -> Result<Option<String>, Error> {
+        match warning {
+            Some(warning) if self.strict => Err(Error::run(warning)),
+            warning => Ok(warning),
+        }
     }
 
     pub(super) fn frame_period(&self) -> u64 {

@@ -14,9 +14,7 @@ use crate::picture::View;
 const RULES: Rules<'static> = Rules::new(0.25, &[]);
 
 fn view() -> View {
-    let mut view = View::default();
-    (view.width, view.trails) = (48, 3);
-    view
+    View { width: 48, trails: 3, ..View::default() }
 }
 
 /// The bodies move, and one leaves half way.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::Error;
-use crate::files::checkpoint::{Value, record};
+use crate::files::checkpoint::{Taken, Value, record};
 use crate::files::formats::{Kind, Layout};
 use crate::files::{Format, Mark, Stream};
 use crate::measure::Totals;
@@ -16,26 +16,50 @@ const MOST_PLOTTED: usize = 4096;
 #[derive(Debug)]
 pub struct Series {
     stream: Stream,
+    memo: Memo,
+}
+
+/// What a resumed series must know. Release 1 stored only the step.
+#[derive(Debug, Default)]
+struct Memo {
     /// The least step that has no row yet.
     next_step: u64,
+    /// Whether the file began with the column `elastic`.
+    elastic: bool,
+}
+
+impl Value for Memo {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.next_step.put(out);
+        out.extend(self.elastic.then_some(1));
+    }
+
+    fn take(bytes: &[u8]) -> Taken<Self> {
+        let (step, flag) = bytes.split_at(bytes.len().min(8));
+        Ok(Self { next_step: Value::take(step)?, elastic: !flag.is_empty() && Value::take(flag)? })
+    }
 }
 
 impl Series {
     pub const LABEL: &'static str = "series";
 
     pub fn open(path: &Path, mark: Option<&Mark>) -> Result<Self, Error> {
-        let next_step = mark.map_or(Ok(0), |mark| mark.memo())?;
+        let memo = mark.map_or(Ok(Memo::default()), Mark::memo)?;
         let stream = Stream::open(path, mark)?;
-        Ok(Self { next_step: if stream.is_empty() { 0 } else { next_step }, stream })
+        Ok(Self { memo: if stream.is_empty() { Memo::default() } else { memo }, stream })
     }
 
     /// Adds a row, unless the file already has this step or a later one.
     pub fn write(&mut self, totals: &Totals) -> Result<(), Error> {
-        if totals.step < self.next_step {
+        if totals.step < self.memo.next_step {
             return Ok(());
         }
-        self.next_step = totals.step + 1;
-        let columns = totals.columns();
+        self.memo.next_step = totals.step + 1;
+        if self.stream.is_empty() {
+            // Only an elastic world needs it to balance its energy. Others keep the columns of release 1.
+            self.memo.elastic = totals.undamped;
+        }
+        let columns = totals.with_elastic(self.memo.elastic).columns();
         let fields = columns.iter().map(|&(name, _)| (name, Kind::F64)).collect();
         let layout = Layout { fields, format: Format::Csv };
         if self.stream.is_empty() {
@@ -46,7 +70,7 @@ impl Series {
     }
 
     pub fn mark(&mut self) -> Result<Mark, Error> {
-        Ok(Mark { memo: self.next_step.encoded(), ..self.stream.mark(Self::LABEL)? })
+        Ok(Mark { memo: self.memo.encoded(), ..self.stream.mark(Self::LABEL)? })
     }
 
     pub fn finish(self) -> Result<(), Error> {
@@ -80,7 +104,17 @@ impl Chart {
             return;
         }
         if self.offered.trailing_zeros() >= self.halvings {
-            let (names, row) = totals.columns().into_iter().map(|(name, value)| (name.into(), value)).unzip();
+            let elastic = if self.rows.is_empty() {
+                totals.springy
+            } else {
+                self.names.iter().any(|name| name == "elastic")
+            };
+            let (names, row) = totals
+                .with_elastic(elastic)
+                .columns()
+                .into_iter()
+                .map(|(name, value)| (name.into(), value))
+                .unzip();
             self.names = names;
             self.rows.push(row);
         }
@@ -88,7 +122,8 @@ impl Chart {
             self.rows = std::mem::take(&mut self.rows).into_iter().step_by(2).collect();
             self.halvings = self.halvings.saturating_add(1);
         }
-        (self.next_step, self.offered) = (totals.step + 1, self.offered.wrapping_add(1));
+        self.next_step = totals.step + 1;
+        self.offered = self.offered.wrapping_add(1);
     }
 
     pub fn mark(&self) -> Mark {
@@ -107,7 +142,12 @@ impl Chart {
                 plot.line(name, times.iter().copied().zip(values))
             })
         };
-        panel("energy", &["energy"])
+        let mut energy = panel("energy", &["energy", "elastic"]);
+        if let Some((free, elastic)) = column("energy").zip(column("elastic")) {
+            let totals = free.into_iter().zip(elastic).map(|(free, elastic)| free + elastic);
+            energy = energy.line("both", times.iter().copied().zip(totals));
+        }
+        energy
             .above(panel("momentum", &["px", "py", "pz"]))
             .above(panel("angular momentum", &["lx", "ly", "lz"]))
             .above(panel("count", &["contacts", "bodies"]))

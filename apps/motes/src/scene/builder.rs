@@ -3,7 +3,7 @@
 use motes_core::{Body, Force, Precision, Rules};
 
 use super::{Scene, bodies};
-use crate::check::{self, Range};
+use crate::check::{self, Advice, Range};
 use crate::limits::{MOST_BODIES, MOST_STEPS};
 use crate::view::View;
 use crate::{Error, Settings};
@@ -117,10 +117,10 @@ impl SceneBuilder {
         range.apart(&bodies)?;
         range.scales(&settings, &bodies, steps)?;
 
-        let warnings =
-            check::advice(&range, &settings, &bodies, steps).iter().map(ToString::to_string).collect();
+        let Advice { intent, accuracy } = check::advice(&range, &settings, &bodies, steps);
         Ok(Scene {
-            warnings,
+            warnings: intent.iter().chain(&accuracy).map(ToString::to_string).collect(),
+            doubts: accuracy.len(),
             ..Scene::from_parts(name, bodies::first_state(bodies, &range), settings, steps, view)
         })
     }

@@ -24,7 +24,7 @@ pub use self::builtin::Builtin;
 use self::bodies::{Gathered, Home};
 use self::document::{Node, Origin};
 use self::laws::Laws;
-use crate::check::{self, Complaint, Range};
+use crate::check::{self, Advice, Complaint, Range};
 use crate::files::{Fingerprint, decode_text, read_text};
 use crate::limits::{LARGEST_SCENE_FILE, MOST_STEPS};
 use crate::view::View;
@@ -54,6 +54,8 @@ pub struct Scene {
     picture: Option<String>,
     inputs: Vec<PathBuf>,
     warnings: Vec<String>,
+    /// How many of them, at the end, are about accuracy.
+    doubts: usize,
 }
 
 impl Scene {
@@ -176,10 +178,15 @@ impl Scene {
         &self.warnings
     }
 
+    /// Those of the [`warnings`](Self::warnings) which say that the result will probably be wrong.
+    pub fn accuracy_warnings(&self) -> &[String] {
+        &self.warnings[self.warnings.len() - self.doubts..]
+    }
+
     /// A scene that no text describes, such as the start of a recording.
     pub(crate) fn from_parts(name: String, state: State, settings: Settings, steps: u64, view: View) -> Self {
         let (description, inputs, warnings) = Default::default();
-        Self { name, description, state, settings, steps, view, picture: None, inputs, warnings }
+        Self { name, description, state, settings, steps, view, picture: None, inputs, warnings, doubts: 0 }
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
@@ -226,11 +233,23 @@ impl Scene {
         range.scales(&settings, &bodies, steps)?;
 
         let Gathered { inputs, mut warnings, .. } = gathered;
-        warnings.extend(check::advice(&range, &settings, &bodies, steps));
+        let Advice { intent, accuracy } = check::advice(&range, &settings, &bodies, steps);
+        let doubts = accuracy.len();
+        warnings.extend(intent.into_iter().chain(accuracy));
         let (name, description) = (name.into(), root.text(keys::DESCRIPTION).into());
         let state = bodies::first_state(bodies, &range);
-        let scene =
-            Self { name, description, state, settings, steps, view, picture, inputs, warnings: Vec::new() };
+        let scene = Self {
+            name,
+            description,
+            state,
+            settings,
+            steps,
+            view,
+            picture,
+            inputs,
+            warnings: Vec::new(),
+            doubts,
+        };
         Ok((scene, warnings))
     }
 }

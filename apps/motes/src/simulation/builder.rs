@@ -121,6 +121,7 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
             custom: self.custom,
             failure: None,
             events: None,
+            edits: 0,
         })
     }
 }

@@ -44,6 +44,7 @@ impl<U: CustomForces> Simulation<U> {
     pub fn set_body(&mut self, body: Body) -> Result<(), Error> {
         self.intact()?;
         self.admit(&body)?;
+        self.edits += 1;
         if self.engine.edit(&body)? { Ok(()) } else { Err(no_body(body.id)) }
     }
 
@@ -59,6 +60,7 @@ impl<U: CustomForces> Simulation<U> {
         state.progress.next_id =
             body.id.checked_add(1).ok_or_else(|| Error::input("every id has been used"))?;
         state.bodies.push(body);
+        self.edits += 1;
         self.engine.load(state.progress, &state.bodies)?;
         Ok(body.id)
     }
@@ -72,6 +74,7 @@ impl<U: CustomForces> Simulation<U> {
         let mut state = self.state()?;
         let index = state.bodies.binary_search_by_key(&id, |body| body.id).map_err(|_| no_body(id))?;
         let body = state.bodies.remove(index);
+        self.edits += 1;
         self.engine.load(state.progress, &state.bodies)?;
         Ok(body)
     }
@@ -93,6 +96,7 @@ impl<U: CustomForces> Simulation<U> {
             let range = self.range;
             self.state()?.bodies.iter().try_for_each(|body| range.member(body, &settings))?;
         }
+        self.edits += 1;
         self.settings = settings;
         Ok(())
     }
@@ -117,7 +121,8 @@ impl<U: CustomForces> Simulation<U> {
         let mut engine = (self.open)(&hardware, state.precision, state.dimensions)?;
         engine.admit(&self.settings.rules(), &state.bodies)?;
         engine.load(state.progress, &state.bodies)?;
-        (self.engine, self.name) = (engine, hardware.backend.name());
+        self.engine = engine;
+        self.name = hardware.backend.name();
         Ok(())
     }
 
@@ -199,6 +204,7 @@ impl<U: CustomForces> Simulation<U> {
             ));
         }
         self.engine.admit(&settings.rules(), &state.bodies)?;
+        self.edits += 1;
         self.engine.load(state.progress, &state.bodies)?;
         if self.settings != *settings {
             self.settings = settings.clone();

@@ -254,7 +254,8 @@ impl Hardware {
 
 fn cpu(hardware: &Hardware, precision: Precision, dimensions: usize) -> Result<Cpu, Error> {
     let mut options = motes_cpu::Options::default();
-    (options.threads, options.instructions) = (hardware.threads, hardware.instructions);
+    options.threads = hardware.threads;
+    options.instructions = hardware.instructions;
     Cpu::new(precision, dimensions, &options).map_err(refused)
 }
 

@@ -72,7 +72,8 @@ impl<U: CustomForces> Simulation<U> {
             let origin = record.position;
             let motion = Twist::new(record.velocity + Vector::parameter(acceleration * dt), record.turn);
             let (position, motion) = motion.advance(origin, dt);
-            (record.position, record.velocity) = (position, motion.velocity);
+            record.position = position;
+            record.velocity = motion.velocity;
             pucks.insert(body.id, Puck::of(&record, origin));
         }
         let collide = |event: &Event| {

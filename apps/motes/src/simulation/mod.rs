@@ -49,6 +49,8 @@ pub struct Simulation<U = ()> {
     failure: Option<Error>,
     /// Those not yet taken, if they are being kept.
     events: Option<Vec<Event>>,
+    /// How often something other than a step has changed the bodies or the rules.
+    edits: u64,
 }
 
 impl Simulation {
@@ -95,7 +97,10 @@ impl<U: CustomForces> Simulation<U> {
         match stepped {
             Ok(()) => Ok(()),
             Err(Fault::BlowUp { step, id }) => {
-                let error = check::blow_up(&self.range, &self.settings, &custom_names::<U>(), step, id);
+                // A backend that cannot show its bodies now leaves every force under suspicion.
+                let bodies = self.state().map(|state| state.bodies).unwrap_or_default();
+                let error =
+                    check::blow_up(&self.range, &self.settings, &custom_names::<U>(), &bodies, step, id);
                 Err(self.failure.insert(error).clone())
             }
             Err(other) => Err(Error::backend(format!("the {} backend stopped: {other}", self.name))),
@@ -223,6 +228,10 @@ impl<U: CustomForces> Simulation<U> {
             }
         })?;
         Ok(vectors)
+    }
+
+    pub(crate) fn edits(&self) -> u64 {
+        self.edits
     }
 
     fn state_in(&mut self, mut bodies: Vec<Body>) -> Result<State, Error> {

@@ -23,7 +23,7 @@ pub struct Cell {
 }
 
 impl<U: CustomForces> Simulation<U> {
-    /// The cells of the pyramid that the backend builds for the first gravity or Coulomb force, each before
+    /// The cells of the pyramid (the Barnes-Hut tree) for the first gravity or Coulomb force, each before
     /// those inside it. There are none without such a force.
     ///
     /// # Errors
@@ -133,7 +133,7 @@ impl HashSearch {
     }
 }
 
-/// The bins of one solid.
+/// The bins that one solid's swept AABB covers.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Bins {
@@ -174,7 +174,8 @@ impl Bins {
             for axis in (0..3).filter(|&axis| motion[axis] != 0.0) {
                 let [a, b] =
                     [bin[axis] - max[axis], bin[axis] + 1.0 - min[axis]].map(|gap| gap / motion[axis]);
-                (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+                enters = enters.max(a.min(b));
+                leaves = leaves.min(a.max(b));
             }
             if bin.cmpge(min.floor()).all() && bin.cmple(max.floor()).all() {
                 bins.spanned.push(cell);

@@ -128,6 +128,7 @@ fn every_style_of_a_dump_gives_the_same_place() {
 
     let body = read(&dump(UPRIGHT, "id type x vy q diameter mass", "7 steel 1 2 -1 3 5")).bodies[0];
     assert_eq!((body.id, body.velocity.y, body.charge, body.radius, body.mass), (7, 2.0, -1.0, 1.5, 5.0));
+    assert_eq!(read(&dump(UPRIGHT, "type x", "3 1")).bodies[0].kind, 3);
     let both = [dump(UPRIGHT, "x", "1"), dump(UPRIGHT, "xs", "1")].concat();
     assert_eq!([0, 1].map(|number| frame(&both, Some(number)).unwrap().bodies[0].position.x), [1.0, 10.0]);
     assert_eq!(read(&both), frame(&both, Some(1)).unwrap());

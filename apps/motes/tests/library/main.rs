@@ -4,7 +4,9 @@ mod api;
 mod builtins;
 mod columns;
 mod declared;
+mod diagnostics;
 mod docs;
+mod energy_watch;
 mod generators;
 mod layers;
 mod measurements;
@@ -15,6 +17,7 @@ mod scene_files;
 mod simulation;
 mod solids;
 mod verify;
+mod warnings;
 mod worlds;
 
 use motes::{ErrorKind, Scene, Simulation, State};

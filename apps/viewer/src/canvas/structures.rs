@@ -1,4 +1,4 @@
-//! The pyramid, the spatial hash and the bins, drawn over the world.
+//! The Barnes-Hut tree (the pyramid), the spatial hash and the bins of swept AABBs, drawn over the world.
 
 use eframe::egui::{Color32, Pos2, Rect, StrokeKind, Vec2, vec2};
 use motes::glam::DVec3;

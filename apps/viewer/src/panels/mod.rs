@@ -48,7 +48,8 @@ pub fn choose<T: Copy + PartialEq>(
     let old = *value;
     ui.scope(|ui| {
         let spacing = ui.spacing_mut();
-        (spacing.item_spacing.x, spacing.button_padding.x) = (3.0, 6.0);
+        spacing.item_spacing.x = 3.0;
+        spacing.button_padding.x = 6.0;
         for (option, name) in options {
             if ui.add(egui::Button::new(name).selected(option == old)).clicked() {
                 *value = option;

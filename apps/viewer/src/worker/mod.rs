@@ -184,7 +184,8 @@ impl Link {
             other => other.ok()?,
         };
         if let Event::Obeyed(count, owing) = event {
-            (self.obeyed, self.owing) = (count, owing);
+            self.obeyed = count;
+            self.owing = owing;
         }
         Some(event)
     }

@@ -146,7 +146,9 @@ impl Worker {
             self.outbox.send(Event::Notice(warnings.join("\n")));
         }
         let serial = self.world.as_ref().map_or(0, World::serial);
-        (self.world, self.loaded, self.owed) = (Some(world.following(serial)), Some((source, loaded)), 0);
+        self.world = Some(world.following(serial));
+        self.loaded = Some((source, loaded));
+        self.owed = 0;
         refusal.map_or(Ok(()), |refusal| {
             let backend = std::mem::take(&mut self.backend);
             Err(Error::input(format!("this world cannot run on the {backend} backend: {refusal}")))

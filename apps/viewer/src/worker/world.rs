@@ -73,7 +73,9 @@ impl World {
 
     /// Numbers its changes after those of the world before it, whose analysis may still be on its way.
     pub fn following(mut self, serial: u64) -> Self {
-        (self.serial, self.seen_serial, self.sample.serial) = (serial + 1, serial + 1, serial + 1);
+        self.serial = serial + 1;
+        self.seen_serial = serial + 1;
+        self.sample.serial = serial + 1;
         self.post_job();
         self
     }
@@ -135,7 +137,8 @@ impl World {
     pub fn move_to(&mut self, hardware: Hardware) -> Result<(), Error> {
         let backend = hardware.backend;
         self.session.simulation_mut().move_to(hardware)?;
-        (self.backend, self.step_seconds) = (backend, None);
+        self.backend = backend;
+        self.step_seconds = None;
         self.serial += 1;
         self.sample()
     }
@@ -230,7 +233,8 @@ impl World {
     }
 
     fn see(&mut self, seen: Seen) {
-        (self.seen, self.seen_serial) = (Arc::new(seen), self.serial);
+        self.seen = Arc::new(seen);
+        self.seen_serial = self.serial;
         self.readings += 1;
     }
 

@@ -78,7 +78,8 @@ impl Packed {
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> {
         self.ids.iter().enumerate().map(|(index, &id)| {
             let mut body = Body::default();
-            (body.id, body.parent) = (id, self.parents.get(index).copied().flatten());
+            body.id = id;
+            body.parent = self.parents.get(index).copied().flatten();
             for (column, numbers) in COLUMNS.iter().zip(&self.columns) {
                 numbers.get(index).into_iter().for_each(|value| column.set_unchecked(&mut body, value));
             }

@@ -94,7 +94,8 @@ fn another_scene_or_a_missing_force_is_refused_and_other_physics_warns() {
     assert_eq!(saved.warning(), None);
     assert_refused(saved.check(scene, &[]), &["vortex"]);
     let (mut moved, mut hasty) = (start.clone(), base.settings.clone());
-    (moved.bodies[1].position.x, hasty.dt) = (8.0, 0.5);
+    moved.bodies[1].position.x = 8.0;
+    hasty.dt = 0.5;
     assert_refused(saved.check(Fingerprint::of(&moved, &base.settings), &["vortex"]), &["different scene"]);
     assert_refused(saved.check(Fingerprint::of(&start, &hasty), &["vortex"]), &["different scene"]);
     saved.physics_version += 1;
@@ -107,9 +108,14 @@ fn every_rule_and_every_bit_of_f64_comes_back() {
     let at = DVec3::new(0.1, -0.0, 3.0);
     let (mut star, mut leash, mut gas) =
         (Attractor::new(at, 2.0), Leash::new(1.0, 2.0), Gas::new(1.0, 2.0, 0.1));
-    (star.g, star.softening, leash.at, gas.at) = (3.0, Softening::Floor(Floor::new(1.0, Some(0.0))), at, at);
+    star.g = 3.0;
+    star.softening = Softening::Floor(Floor::new(1.0, Some(0.0)));
+    leash.at = at;
+    gas.at = at;
     let (mut gravity, mut contact) = (Mutual::gravity(4.0), Contact::new(5.0, 6.0));
-    (gravity.solver, gravity.theta, contact.sticky) = (Solver::Pyramid, Some(0.4), false);
+    gravity.solver = Solver::Pyramid;
+    gravity.theta = Some(0.4);
+    contact.sticky = false;
     gravity.softening = Softening::Spline(Spline::new(0.2));
     let forces = [
         Force::Wind(Wind::new(at)),
@@ -123,15 +129,22 @@ fn every_rule_and_every_bit_of_f64_comes_back() {
         Force::Contact(contact),
     ];
     let mut state = sample();
-    (state.precision, state.bodies[1].velocity) = (Precision::F64, at);
+    state.precision = Precision::F64;
+    state.bodies[1].velocity = at;
     let mut arena = Arena::new(Shape::Box { min: -at, max: at });
     let (mut metal, mut solids) = ([Conductor::new(arena.shape)], Solids::DEFAULT);
-    (arena.restitution, metal[0].velocity, solids.bin, solids.restitution) = (0.5, at, 3.0, 0.5);
+    arena.restitution = 0.5;
+    metal[0].velocity = at;
+    solids.bin = 3.0;
+    solids.restitution = 0.5;
     let emitters: Vec<_> = state.bodies.iter().map(|&body| Emitter::new(3, body)).collect();
     let mut rules = Rules::new(0.1, &forces);
-    (rules.arena, rules.escape, rules.conductors, rules.emitters) =
-        (Some(arena), Some(9.0), &metal, &emitters);
-    (rules.charges.timeshare, rules.charges.recombine) = (9, 0.5);
+    rules.arena = Some(arena);
+    rules.escape = Some(9.0);
+    rules.conductors = &metal;
+    rules.emitters = &emitters;
+    rules.charges.timeshare = 9;
+    rules.charges.recombine = 0.5;
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.checkpoint");
