@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 
@@ -51,7 +52,7 @@ impl Limits {
             buffer: offered.max_storage_buffer_binding_size.min(largest_buffer).min(1 << 31),
             row: offered.max_compute_workgroups_per_dimension.min(65_535),
             iterations: 1 << 14,
-            submission: if software { u64::from(cores) << 22 } else { 1 << 30 },
+            submission: if software { u64::from(cores) << 23 } else { 1 << 30 },
             width: if software { cores * LANES } else { 4096 },
             // Elsewhere a barrier is enough.
             coherent: has_coherent_attribute(device)
@@ -89,6 +90,8 @@ pub struct Device {
 pub struct Pipeline {
     pub raw: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
+    /// Whether it has been dispatched. Until then, a software driver has not finished compiling it.
+    pub has_run: Arc<AtomicBool>,
 }
 
 /// Sole use of a device. That gives each error to the world that caused it, and keeps threads from timing out
@@ -234,7 +237,7 @@ impl Session<'_> {
             cache: None,
         });
         self.check()?;
-        let pipeline = Pipeline { raw, layout };
+        let pipeline = Pipeline { raw, layout, has_run: Arc::default() };
         self.pipelines.insert(kernel.text.clone(), pipeline.clone());
         Ok(pipeline)
     }

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 
 use bytemuck::{Pod, Zeroable};
 use motes_core::step::MOST_KICKS;
 
 use crate::Error;
-use crate::device::{Limits, Session};
+use crate::device::{Limits, Pipeline, Session};
 use crate::plan::{Dispatch, Plan};
+use crate::shader::LANES;
 use crate::status::{Halt, Status};
 use crate::storage::Storage;
 use crate::submission::{self, Transfer};
@@ -51,7 +53,7 @@ pub struct Meter {
 #[derive(Debug)]
 struct Call {
     stage: &'static str,
-    pipeline: wgpu::ComputePipeline,
+    pipeline: Pipeline,
     bindings: wgpu::BindGroup,
     groups: u32,
     row: u32,
@@ -104,7 +106,7 @@ impl Program {
                 entries: &entries,
             });
             let cost = dispatch.cost(&plan.limits);
-            calls.push(Call { stage, pipeline: pipeline.raw, bindings, groups, row, cost });
+            calls.push(Call { stage, pipeline, bindings, groups, row, cost });
         }
         storage.pending.push(Transfer::upload(session, &uniforms, 0, bytemuck::cast_slice(&words))?);
         let (seal, status) = (calls.remove(plan.dispatches.len()), storage.get("status").clone());
@@ -180,8 +182,10 @@ impl Program {
         let first = self.call(numbers.start);
         let mut cost = first.cost;
         let too_much = |&number: &usize| {
-            cost += self.call(number).cost;
-            cost > self.limits.submission || one_stage && self.call(number).stage != first.stage
+            let call = self.call(number);
+            let compiles = self.limits.software && !call.pipeline.has_run.load(Ordering::Relaxed);
+            cost += call.cost;
+            cost > self.limits.submission || compiles || one_stage && call.stage != first.stage
         };
         numbers.start..(numbers.start + 1..numbers.end).find(too_much).unwrap_or(numbers.end)
     }
@@ -192,7 +196,8 @@ impl Program {
             return Vec::from([Range { start: 0, end: u32::MAX }]);
         }
         let affordable = (u64::from(call.groups) * self.limits.submission / call.cost) as u32;
-        let length = affordable.max(self.limits.width / crate::shader::LANES);
+        let at_once = self.limits.width / LANES;
+        let length = affordable.max(1).next_multiple_of(at_once);
         (0..call.groups)
             .step_by(length as usize)
             .map(|first| first..call.groups.min(first + length))
@@ -239,7 +244,8 @@ fn part(buffer: &wgpu::Buffer, offset: usize, size: usize) -> wgpu::BindingResou
 impl Call {
     fn record(&self, pass: &mut wgpu::ComputePass, frame_offset: usize, most_groups: u32) {
         let groups = self.groups.min(most_groups);
-        pass.set_pipeline(&self.pipeline);
+        self.pipeline.has_run.store(true, Ordering::Relaxed);
+        pass.set_pipeline(&self.pipeline.raw);
         pass.set_bind_group(0, &self.bindings, &[frame_offset as u32]);
         pass.dispatch_workgroups(groups.min(self.row), groups.div_ceil(self.row), 1);
     }

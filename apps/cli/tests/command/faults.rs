@@ -105,7 +105,7 @@ fn a_lost_device_leaves_a_checkpoint_once_the_run_has_begun() {
     );
 
     let saving = format!("{RUN} --checkpoint own.checkpoint --checkpoint-every 4");
-    assert!(rig.recover(&rig.run(&saving, &[("LOSE", 100)]), "own.checkpoint") >= Some(8));
+    assert!(rig.recover(&rig.run(&saving, &[("LOSE", 120)]), "own.checkpoint") >= Some(8));
 }
 
 #[test]

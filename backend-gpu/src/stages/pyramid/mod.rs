@@ -37,7 +37,8 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) 
     shader.law("add_vectors", |a: Vector<D>, b: Vector<D>| a + b).word("walk_iterations", iterations);
     plan.stage = "walk";
     plan.reserve("walks", plan.most, 32);
-    plan.run_long(&shader, "walk_groups", room.groups * group_threads, iterations);
+    // The pull of a cell costs more than that of a body.
+    plan.run_long(&shader, "walk_groups", room.groups * group_threads, 2 * iterations);
     plan.run_each(&shader, "add_walks", Access::OwnItems);
 }
 

@@ -20,7 +20,7 @@ const MOST_ALONE: u32 = 12;
 const TEAM_FUEL: u32 = 4096;
 const FUEL_ALONE: u32 = 512;
 /// What one of them costs, since each runs several laws.
-const FUEL_COST: u32 = 8;
+const FUEL_COST: u32 = 4;
 
 /// A mover's fields, largest first, then its eight words.
 fn mover_bytes<const D: usize>() -> u64 {
