@@ -82,7 +82,7 @@ impl<M: Mask> Mask for Two<M> {}
 impl<N> Sealed for Two<N> {}
 
 impl<N: Bits32> Number for Two<N> {
-    type Real = f32;
+    type Real = N::Real;
     type Mask = Two<N::Mask>;
 
     #[inline(always)]

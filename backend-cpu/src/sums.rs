@@ -4,6 +4,7 @@
 use motes_core::backend::{Accumulator, Broadphase};
 use motes_core::glam::DVec3;
 use motes_core::step::Path;
+use motes_core::subnormal::add_force;
 use motes_core::{Contact, CustomForces, Force, Kind, Mutual, OneBody, Rules, Shape, Vector, motion};
 
 use crate::Error;
@@ -217,7 +218,7 @@ fn add_local<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 ) {
     for at in block.vectors::<L>() {
         let force = law.force(&block.particle::<L>(at), L::constant(time));
-        lanes::store(lanes::load(sums, at) + force, sums, at);
+        lanes::store(add_force(lanes::load(sums, at), force), sums, at);
     }
 }
 
@@ -250,14 +251,14 @@ fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         let (total, body) = (lanes::load::<L, D>(&gathered, at), block.particle::<L>(at));
         let force = match force {
             Between::Far(mutual) => Mutual::force(total, mutual.amount(body.mass, body.charge)),
-            Between::Near(contact, Some(walls)) => total + contact.walls(walls, &body),
+            Between::Near(contact, Some(walls)) => add_force(total, contact.walls(walls, &body)),
             Between::Near(_, None) => total,
         };
-        lanes::store(lanes::load(sums, at) + force, sums, at);
+        lanes::store(add_force(lanes::load(sums, at), force), sums, at);
     }
     if let (Between::Near(..), Some(totals)) = (force, totals.with_solids.get(block.first..)) {
         for (at, &total) in (0..block.count).zip(totals) {
-            lanes::store(lanes::load(sums, at) + total, sums, at);
+            lanes::store(add_force(lanes::load(sums, at), total), sums, at);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::vector::each_axis;
 use crate::{Number, Real, Vector, motion};
 
 /// One body, in a form that holds either precision and either dimension exactly. In two dimensions every
@@ -184,5 +185,17 @@ impl<N: Number, const D: usize> Particle<N, D> {
     #[inline(always)]
     pub fn new(position: Vector<N, D>, velocity: Vector<N, D>, mass: N, radius: N, charge: N) -> Self {
         Self { position, velocity, mass, radius, charge }
+    }
+
+    /// The same body in another type of number.
+    #[inline(always)]
+    pub(crate) fn map<M: Number>(&self, convert: impl Fn(N) -> M) -> Particle<M, D> {
+        Particle {
+            position: each_axis!(axis => convert(self.position[axis])),
+            velocity: each_axis!(axis => convert(self.velocity[axis])),
+            mass: convert(self.mass),
+            radius: convert(self.radius),
+            charge: convert(self.charge),
+        }
     }
 }

@@ -69,6 +69,8 @@ pub mod solids;
 pub mod space;
 #[doc(hidden)]
 pub mod step;
+#[doc(hidden)]
+pub mod subnormal;
 
 pub use backend::{Backend, Event, EventKind, Fault};
 pub use body::{Body, Particle, Record};

@@ -1,7 +1,7 @@
 //! The laws that turn force into motion and end a step. [`step`](crate::step) has their order.
 
 use crate::vector::each_axis;
-use crate::{Arena, Number, Real, Shape, Vector};
+use crate::{Arena, Number, Real, Shape, Vector, subnormal};
 
 /// The inverse of the mass, or zero for a fixed body.
 #[inline(always)]
@@ -17,7 +17,7 @@ pub fn kick<N: Number, const D: usize>(
     mobility: N,
     dt: f64,
 ) -> Vector<N, D> {
-    velocity + force * mobility * N::parameter(dt)
+    velocity + subnormal::flush(subnormal::flush(force * mobility) * N::parameter(dt))
 }
 
 /// The position after moving in a straight line.

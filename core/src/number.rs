@@ -4,6 +4,7 @@ use core::fmt::Debug;
 use core::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
 
 use crate::portable::{self, Bits32, Sealed};
+use crate::subnormal;
 
 /// The result of a comparison. Combine masks with `&`, `|` and `!`, and spend them in [`Number::select`].
 ///
@@ -74,6 +75,18 @@ pub trait Number:
     #[inline(always)]
     fn beyond(self, limit: f64) -> Self::Mask {
         !self.abs().at_most(Self::constant(limit))
+    }
+
+    /// +0 in place of an `f32` under [`subnormal::LEAST`](crate::subnormal::LEAST).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn unless_subnormal(self) -> Self {
+        match Self::Real::PRECISION {
+            Precision::F32 => {
+                Self::select(self.abs().less(Self::constant(subnormal::LEAST)), Self::zero(), self)
+            }
+            Precision::F64 => self,
+        }
     }
 
     /// Zero.
@@ -203,6 +216,12 @@ impl Sealed for f64 {}
 impl Number for f32 {
     scalar_operations!(f32, libm::floorf);
     crate::portable_roots!();
+
+    /// By the exponent's bits, since a board may compare floats in software.
+    #[inline(always)]
+    fn unless_subnormal(self) -> Self {
+        if self.to_bits() & 0x7F00_0000 == 0 { 0.0 } else { self }
+    }
 }
 
 impl Bits32 for f32 {

@@ -9,7 +9,7 @@ use crate::{Number, Real};
 pub trait Sealed {}
 
 /// The one integer operation that the `f32` routines need.
-pub trait Bits32: Number<Real = f32> {
+pub trait Bits32: Number {
     /// The float whose bits are `magic - (self's bits >> shift)`, wrapping.
     fn guess(self, magic: u32, shift: u32) -> Self;
 }

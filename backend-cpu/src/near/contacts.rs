@@ -1,6 +1,7 @@
 //! Sums each body's contacts, one pair a lane.
 
 use motes_core::space::separation;
+use motes_core::subnormal::add_force;
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
@@ -72,7 +73,8 @@ fn sum_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
             );
         }
         for (at, pair) in touching.iter().enumerate() {
-            sums[pair.body as usize % CHUNK] += lanes::load(&forces, at);
+            let sum = &mut sums[pair.body as usize % CHUNK];
+            *sum = add_force(*sum, lanes::load(&forces, at));
         }
     }
 }

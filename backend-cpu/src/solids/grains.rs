@@ -2,6 +2,7 @@
 
 use motes_core::solids::law::Room;
 use motes_core::solids::{grain_force_on, is_solid};
+use motes_core::subnormal::add_force;
 use motes_core::{Contact, Real, Record, Rules, Vector};
 use rayon::prelude::*;
 
@@ -65,18 +66,19 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
                 let mut total = Vector::ZERO;
                 for &solid in &*near {
                     if let Some(force) = grain_force_on(contact, grain, &bodies[solids[solid as usize].0]) {
-                        total += force;
+                        total = add_force(total, force);
                         contacts.push((solid, force));
                     }
                 }
-                *sum += total;
+                *sum = add_force(*sum, total);
             }
         };
         let work = (&mut *batches, bodies.par_chunks(BATCH_SIZE), sums.par_chunks_mut(BATCH_SIZE));
         workers.each(work.into_par_iter(), |(batch, some, sums)| add(batch, some, sums));
         for &(solid, force) in batches.iter().flat_map(|batch| &batch.contacts) {
-            solids[solid as usize].1 += -force;
+            let total = &mut solids[solid as usize].1;
+            *total = add_force(*total, -force);
         }
-        solids.iter().for_each(|&(index, total)| sums[index] += total);
+        solids.iter().for_each(|&(index, total)| sums[index] = add_force(sums[index], total));
     }
 }

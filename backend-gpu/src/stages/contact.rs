@@ -2,6 +2,7 @@
 
 use motes_core::scalar::Reach;
 use motes_core::space::separation;
+use motes_core::subnormal::add_force;
 use motes_core::{Contact, Particle, Rules, motion};
 
 use super::partners::Partners;
@@ -27,11 +28,14 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, contact: &Contac
             let (offset, velocity) =
                 (separation(body.position, other.position), other.velocity - body.velocity);
             let mobility = mobility + motion::mobility(other.mass, fixed);
-            total + contact.between(offset, velocity, body.radius + other.radius, mobility)
+            add_force(total, contact.between(offset, velocity, body.radius + other.radius, mobility))
         },
     );
     shader.law("add_contacts_and_walls", |sum: Vector<D>, total: Vector<D>, body: Particle<Float, D>| {
-        sum + rules.arena.map_or(total, |arena| total + contact.walls(&arena.shape, &body))
+        add_force(
+            sum,
+            rules.arena.map_or(total, |arena| add_force(total, contact.walls(&arena.shape, &body))),
+        )
     });
     plan.reserve("fields", plan.most, 16);
     Partners::<D>::find(plan, Reach::Radius, &mut shader).visit(&mut shader, "contact", "sum_contacts");

@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 
 use motes_core::backend::Accumulator;
+use motes_core::subnormal::add_force;
 use motes_core::{CustomForces, Force, Kind, Mutual, OneBody, Particle, Rules, Solver, motion};
 
 use super::{Counts, contact, direct, pyramid, solids};
@@ -56,7 +57,7 @@ impl<'a, const D: usize> Sums<'a, D> {
         let forces = std::mem::take(&mut self.waiting);
         let mut shader = self.shader();
         shader.law("add_local", |sum: Vector<D>, body: Particle<Float, D>, time: Float| {
-            forces.iter().fold(sum, |sum, law| sum + law.force(&body, time))
+            forces.iter().fold(sum, |sum, law| add_force(sum, law.force(&body, time)))
         });
         shader
     }
@@ -93,7 +94,7 @@ pub(super) fn mutual_laws<const D: usize>(shader: &mut Shader, force: &Mutual) {
         field + Mutual::pull(&force.softening, target, source, weight)
     });
     shader.law("add_field", |sum: Vector<D>, field: Vector<D>, mass: Float, charge: Float| {
-        sum + Mutual::force(field, force.amount(mass, charge))
+        add_force(sum, Mutual::force(field, force.amount(mass, charge)))
     });
 }
 

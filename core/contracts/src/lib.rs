@@ -5,6 +5,7 @@
 
 pub mod accumulator;
 pub mod broadphase;
+pub mod flushing;
 
 use motes_core::Body;
 use motes_core::glam::DVec3;

@@ -7,7 +7,7 @@ use core::f64::consts::PI;
 
 use crate::declare::{Dimension, Field, Span, declare};
 use crate::vector::each_axis;
-use crate::{Number, Particle, Shape, Vector};
+use crate::{Number, Particle, Shape, Vector, subnormal};
 
 /// While two bodies overlap they feel 2μ(stiffness · overlap − damping · speed of separation), where μ is
 /// their reduced mass. So one pair of settings gives the same bounce for any masses.
@@ -102,7 +102,7 @@ impl Contact {
     ) -> Vector<N, D> {
         let (normal, distance) = offset.direction_and_length();
         let push = self.push(reach - distance, velocity.dot(normal), mobility.inverse());
-        normal * -push.only_if(Self::touches(offset, reach))
+        subnormal::flush(normal * -push.only_if(Self::touches(offset, reach)))
     }
 
     /// The force on a body from the walls of an arena, which have infinite mass.
@@ -110,7 +110,7 @@ impl Contact {
     #[inline(always)]
     pub fn walls<N: Number, const D: usize>(&self, arena: &Shape, body: &Particle<N, D>) -> Vector<N, D> {
         let Particle { position, velocity, mass, radius, .. } = *body;
-        match *arena {
+        subnormal::flush(match *arena {
             Shape::Box { min, max } => {
                 let (min, max) = (Vector::<N, D>::parameter(min), Vector::<N, D>::parameter(max));
                 each_axis!(axis => self.wall(radius - (position[axis] - min[axis]), velocity[axis], mass)
@@ -120,12 +120,12 @@ impl Contact {
                 let (inwards, distance) = (Vector::parameter(center) - position).direction_and_length();
                 inwards * self.wall(radius - (N::parameter(size) - distance), velocity.dot(inwards), mass)
             }
-        }
+        })
     }
 
     #[inline(always)]
     fn wall<N: Number>(&self, overlap: N, parting: N, mass: N) -> N {
-        self.push(overlap, parting, mass).only_if(overlap.greater(N::zero()))
+        self.push(overlap, parting, mass).only_if(overlap.greater(N::zero())).unless_subnormal()
     }
 
     /// The size of the force along the normal, positive when it pushes apart.

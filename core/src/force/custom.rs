@@ -1,6 +1,6 @@
 //! A force of one body as a trait, and the lists of them that a program adds to a world.
 
-use crate::{Number, Particle, Vector};
+use crate::{Number, Particle, Vector, subnormal};
 
 /// A force that depends on one body, the time and its own parameters. Write it once, and it runs on every
 /// backend with the same bits.
@@ -61,7 +61,7 @@ impl<F: ForceLaw> CustomForces for F {
 
     #[inline(always)]
     fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N) {
-        *sum += self.force(body, time);
+        *sum = subnormal::add_force(*sum, subnormal::force(self, body, time));
     }
 }
 

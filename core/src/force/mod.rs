@@ -159,7 +159,7 @@ macro_rules! one_body_forces {
             #[inline(always)]
             pub fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D> {
                 match self {
-                    $(Self::$law(law) => law.force(body, time),)*
+                    $(Self::$law(law) => crate::subnormal::force(law, body, time),)*
                 }
             }
 

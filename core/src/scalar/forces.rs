@@ -11,6 +11,7 @@ use crate::backend::{Accumulator, Broadphase};
 use crate::features::{each_softening, has, only_with};
 use crate::force::WithLaw;
 use crate::space::separation;
+use crate::subnormal::{self, add_force};
 use crate::{
     Arena, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape, SofteningLaw,
     Vector, motion, solids, step,
@@ -80,7 +81,8 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
     ) -> Result<(), Full> {
         let Scratch { sums, order, nodes, .. } = self.scratch;
         let mut add = |index: usize, field: Vector<T, D>| {
-            sums[index] += Mutual::force(field, force.amount(bodies[index].mass, bodies[index].charge));
+            let amount = force.amount(bodies[index].mass, bodies[index].charge);
+            sums[index] = add_force(sums[index], Mutual::force(field, amount));
         };
         if has!(F, PYRAMID) && force.solver.uses_pyramid(bodies.len()) {
             Pyramid::build(force, bodies, order, nodes)?.fields(softening, add);
@@ -127,7 +129,7 @@ impl<T: Real, const D: usize> WithLaw for EachBody<'_, T, D> {
     #[inline(always)]
     fn run(&mut self, law: impl ForceLaw) {
         for (sum, body) in self.sums.iter_mut().zip(self.bodies) {
-            *sum += law.force(&body.particle(), self.time);
+            *sum = add_force(*sum, subnormal::force(&law, &body.particle(), self.time));
         }
     }
 }
@@ -144,17 +146,18 @@ fn add_contacts<T: Real, const D: usize>(
         let mut total = Vector::ZERO;
         hash.partners(bodies, index, |partner| {
             let other = &bodies[partner];
-            total += contact.between(
+            let force = contact.between(
                 separation(body.position, other.position),
                 other.velocity - body.velocity,
                 body.radius + other.radius,
                 body.mobility() + other.mobility(),
             );
+            total = add_force(total, force);
         });
         if let Some(walls) = &walls {
-            total += contact.walls(walls, &body.particle());
+            total = add_force(total, contact.walls(walls, &body.particle()));
         }
-        *sum += total;
+        *sum = add_force(*sum, total);
     }
 }
 

@@ -4,7 +4,7 @@ use super::is_solid;
 use crate::scalar::Full;
 use crate::space::separation;
 use crate::vector::each_axis;
-use crate::{Contact, Number, Real, Record, Vector};
+use crate::{Contact, Number, Real, Record, Vector, subnormal};
 
 /// From the nearest point of a box to a point at `offset` from its centre. Zero inside.
 #[inline(always)]
@@ -58,7 +58,7 @@ pub fn grain_force<N: Number, const D: usize>(
     let normal = Vector::select(outside, direction, face);
     let overlap = radius - N::select(outside, distance, height);
     let push = contact.push(overlap, velocity.dot(normal), mobility.inverse());
-    normal * push.only_if(grain_touches(offset, radius, half))
+    subnormal::flush(normal * push.only_if(grain_touches(offset, radius, half)))
 }
 
 /// [`grain_force`] between two records, if they touch. Adding a zero instead gives the same sums.
@@ -97,9 +97,9 @@ pub fn add_grain_forces<T: Real, const D: usize>(
                 true => grain_force_on(contact, other, body).map(|force| -force),
                 false => grain_force_on(contact, body, other),
             };
-            total += force.unwrap_or(Vector::ZERO);
+            total = subnormal::add_force(total, force.unwrap_or(Vector::ZERO));
         }
-        *sum += total;
+        *sum = subnormal::add_force(*sum, total);
     }
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! `MOTES_SEEDS=1000..9000` hunts through other scenes. A failure prints its seed and its scene.
 
 mod dice;
+mod faint;
 mod scene;
 mod truths;
 
@@ -40,12 +41,16 @@ fn the_gpu_agrees_on_random_scenes() {
     hunt(350..356, |seed| scene::write(seed / OF_A_KIND, seed, false), &|_| BackendKind::Gpu.into());
 }
 
-fn hunt(usual: Range<u64>, write: impl Fn(u64) -> String, hardware: &dyn Fn(&mut Dice) -> Hardware) {
-    let seeds = std::env::var("MOTES_SEEDS").map_or(usual, |text| {
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    std::env::var("MOTES_SEEDS").map_or(usual, |text| {
         let ends =
             text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
         ends.expect("MOTES_SEEDS is a range such as 1000..9000")
-    });
+    })
+}
+
+fn hunt(usual: Range<u64>, write: impl Fn(u64) -> String, hardware: &dyn Fn(&mut Dice) -> Hardware) {
+    let seeds = seeds(usual);
     let (mut refused, mut failures) = (Vec::new(), Vec::new());
     for seed in seeds.clone() {
         let text = write(seed);

@@ -19,18 +19,36 @@ const EXTENT: f64 = 2.0;
 
 /// Scenes of one `kind` have the same laws with other numbers, so they share a GPU's kernels.
 pub fn write(kind: u64, seed: u64, offers_f64: bool) -> String {
+    write_with(kind, seed, offers_f64, false)
+}
+
+/// A scene in `f32` whose units reach the ends of the stated range, and which is nearly flat along some axes.
+pub fn write_faint(seed: u64) -> String {
+    write_with(seed, seed, false, true)
+}
+
+fn write_with(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
     let (mut laws, mut dice) = (Dice::new(kind, 0), Dice::new(seed, 1));
     let double = laws.one_in(4) && offers_f64;
     let collisions = laws.pick(&["", "merge", "solid", "curvy"]);
     let dimensions = if collisions == "curvy" { 2 } else { laws.pick(&[2, 3]) };
     let (base, spread) = (dice.pick(&[2.0, 10.0, 10.0f64]), dice.pick(&[0, 0, 6, 9]));
-    let units = [1, 1, 2, 2].map(|wide| {
+    let mut units = [1, 1, 2, 2].map(|wide| {
         let power = (0..wide * spread).map(|_| dice.pick(&[base, base, 1.0])).product::<f64>();
         dice.pick(&[power, 1.0 / power])
     });
     let on_grid = dice.one_in(3);
     let labels = Some(Dice::new(seed, 4)).filter(|_| seed.is_multiple_of(3));
-    let writer = &mut Writer { laws, dice, labels, dimensions, units, on_grid };
+    let mut flatness = [1.0; 3];
+    if faint {
+        let mut power = |least: f64, most: f64| 10f64.powf(dice.between(least, most));
+        units = [power(-8.0, 8.0), power(-7.0, 9.5), power(-12.0, 13.0), power(-14.0, 14.0)];
+        // Light bodies are the ones whose forces come near the subnormals.
+        units[2] = units[2].min(power(-12.0, 13.0));
+        flatness = [1.0, power(-24.0, 4.0).min(1.0), power(-24.0, 12.0).min(1.0)];
+        flatness[..dimensions].rotate_left(dice.below(dimensions));
+    }
+    let writer = &mut Writer { laws, dice, labels, dimensions, units, flatness, on_grid };
 
     let leapfrog = writer.laws.one_in(2) && matches!(collisions, "" | "merge");
     let integrator = match leapfrog {
@@ -71,6 +89,8 @@ struct Writer {
     dimensions: usize,
     /// The size of each base unit.
     units: [f64; 4],
+    /// What vectors, and the places and velocities of grains, are scaled by along each axis.
+    flatness: [f64; 3],
     /// Round numbers make ties, exact touches and bodies at one point.
     on_grid: bool,
 }
@@ -99,7 +119,12 @@ impl Writer {
     }
 
     fn vector(&mut self, most: f64, unit: Unit) -> String {
-        let components: Vec<_> = (0..self.dimensions).map(|_| self.number(-most, most, unit)).collect();
+        let dimensions = self.dimensions;
+        let mut component = |axis: usize| {
+            let value = self.between(-most, most) * self.flatness[axis];
+            self.scaled(value, unit)
+        };
+        let components: Vec<_> = (0..dimensions).map(&mut component).collect();
         format!("[{}]", components.join(", "))
     }
 
@@ -280,7 +305,7 @@ impl Writer {
 
     fn grain(&mut self, size: f64) -> String {
         let extent = self.dice.pick(&[EXTENT, EXTENT, EXTENT, EXTENT, 1e-4]);
-        let position = [0; 3].map(|_| self.between(-extent, extent));
+        let position = self.flatness.map(|flatness| self.between(-extent, extent) * flatness);
         let radius = self.one_of(&[0.0, 0.01, 0.5, 1.0, 1.0, 1.0, 2.0].map(|share| share * size), LENGTH);
         let turn = self.one_of(&[0.0, -0.0, 0.5, -3.0, 40.0], RATE);
         format!("{}radius = {radius}, turn = {turn}, {}", self.columns("", position, LENGTH), self.traits())
@@ -288,7 +313,7 @@ impl Writer {
 
     fn traits(&mut self) -> String {
         let speed = self.dice.pick(&[0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0, 12.0]);
-        let velocity = [0; 3].map(|_| self.between(-speed, speed));
+        let velocity = self.flatness.map(|flatness| self.between(-speed, speed) * flatness);
         let mass = self.one_of(&[1.0, 1.0, 1.0, 0.3, 2.0, 0.001, 50.0], MASS);
         let charge = self.one_of(&[0.0, -0.0, 1.0, -1.0, 1.0, -1.0, 0.3, -0.3], CHARGE);
         let fixed = self.dice.one_in(12);

@@ -1,0 +1,75 @@
+//! No subnormal shapes a trajectory. Random scenes in extreme units, with components many orders of magnitude
+//! apart, give the same bits in `f32` and in a number type that flushes subnormals, as a graphics card may.
+
+use motes::{ForceLaw, Number, Particle, Real, Scene, Simulation, Vector, verify};
+use motes_contracts::flushing::Flushing;
+use motes_embedded::HeapWorld;
+
+use super::{scene, seeds};
+
+/// A program's own force, written with no thought for subnormals: it goes through a product far under any force.
+#[derive(Clone, Copy)]
+struct Careless(f64);
+
+impl ForceLaw for Careless {
+    const NAME: &'static str = "careless";
+
+    fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, _time: N) -> Vector<N, D> {
+        body.velocity * N::constant(1e-20) * body.mass * N::parameter(-1e20 * self.0)
+    }
+}
+
+fn open<T: Real>(scene: &Scene, name: &'static str, custom: Careless) -> Simulation<Careless> {
+    let (builder, room) =
+        (Simulation::builder(scene).custom_forces(custom), 2 * scene.state().bodies.len() + 200);
+    let simulation = match scene.state().dimensions {
+        2 => builder.build_on(name, HeapWorld::<T, 2>::with_capacity(room)),
+        _ => builder.build_on(name, HeapWorld::<T, 3>::with_capacity(room)),
+    };
+    simulation.unwrap()
+}
+
+/// How the two number types first differ, if they do.
+fn difference(scene: &Scene, custom: Careless) -> Option<String> {
+    let mut pair = [open::<f32>(scene, "keeping", custom), open::<Flushing>(scene, "flushing", custom)];
+    for _ in 0..scene.steps() {
+        match pair.each_mut().map(|simulation| simulation.step(1)) {
+            [Ok(()), Ok(())] => {}
+            [keeping, flushing] => {
+                return (keeping != flushing).then(|| format!("{keeping:?}, {flushing:?}"));
+            }
+        }
+        if let Some(difference) = verify(&mut pair, 0).unwrap() {
+            return Some(difference.to_string());
+        }
+    }
+    None
+}
+
+#[test]
+fn flushing_subnormals_changes_no_random_scene() {
+    let (seeds, mut run, mut failures) = (seeds(0..1500), 0, Vec::new());
+    for seed in seeds.clone() {
+        let text = scene::write_faint(seed);
+        // Those past the edge of the stated range are refused.
+        let Ok(scene) = Scene::parse(&text) else { continue };
+        run += 1;
+        let rate = if seed % 4 == 0 { 0.1 / scene.settings().dt } else { 0.0 };
+        if let Some(difference) = difference(&scene, Careless(rate)) {
+            if failures.is_empty() {
+                println!("# The scene of seed {seed}\n{text}");
+            }
+            failures.push(format!("seed {seed}: {difference}"));
+        }
+    }
+    assert!(failures.is_empty(), "of {run}:\n{}", failures.join("\n"));
+    assert!(run > seeds.count() / 5, "only {run} scenes were within the range");
+}
+
+#[test]
+fn the_flushing_type_flushes() {
+    fn lifted<N: Number>() -> N {
+        N::constant(1e-20) * N::constant(1e-20) * N::constant(1e30)
+    }
+    assert!(lifted::<f32>() > 0.0 && lifted::<Flushing>() == Flushing::ZERO);
+}

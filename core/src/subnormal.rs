@@ -1,0 +1,126 @@
+//! Forces that no subnormal can shape.
+//!
+//! A graphics card may keep a subnormal `f32` or flush it to zero, and the kick multiplies a force by `dt / mass`,
+//! which can lift that difference into view. So wherever a force is formed or summed, every backend flushes. Results
+//! that never were subnormal keep their bits, and so does all of `f64`, which only IEEE processors run.
+
+use core::ops::{Add, Mul, Neg, Sub};
+
+use crate::portable::Sealed;
+use crate::vector::each_axis;
+use crate::{ForceLaw, Number, Particle, Vector};
+
+/// Twice the least normal `f32`. Devices also disagree about a result that rounds up to that one.
+pub const LEAST: f64 = 2.0 * f32::MIN_POSITIVE as f64;
+
+/// [`Number::unless_subnormal`] for each component.
+#[inline(always)]
+pub fn flush<N: Number, const D: usize>(vector: Vector<N, D>) -> Vector<N, D> {
+    each_axis!(axis => vector[axis].unless_subnormal())
+}
+
+/// A sum of forces with one more. Two that nearly cancel can leave a subnormal.
+#[inline(always)]
+pub fn add_force<N: Number, const D: usize>(sum: Vector<N, D>, force: Vector<N, D>) -> Vector<N, D> {
+    flush(sum + force)
+}
+
+/// A law's force, with every result on the way flushed. Whoever writes the law need not think of subnormals.
+#[inline(always)]
+pub fn force<N: Number, const D: usize>(law: &impl ForceLaw, body: &Particle<N, D>, time: N) -> Vector<N, D> {
+    let force = law.force(&body.map(Flushed), Flushed(time));
+    each_axis!(axis => force[axis].0)
+}
+
+/// A number that is never subnormal.
+#[derive(Clone, Copy)]
+struct Flushed<N>(N);
+
+impl<N: Number> Flushed<N> {
+    #[inline(always)]
+    fn new(value: N) -> Self {
+        Self(value.unless_subnormal())
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<N: Number> $operator for Flushed<N> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::new(self.0.$method(other.0))
+            }
+        }
+    )*};
+}
+
+operators!(Add add, Sub sub, Mul mul);
+
+impl<N: Number> Neg for Flushed<N> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<N> Sealed for Flushed<N> {}
+
+impl<N: Number> Number for Flushed<N> {
+    type Real = N::Real;
+    type Mask = N::Mask;
+
+    #[inline(always)]
+    fn constant(value: f64) -> Self {
+        Self::new(N::constant(value))
+    }
+    #[inline(always)]
+    fn parameter(value: f64) -> Self {
+        Self::new(N::parameter(value))
+    }
+    #[inline(always)]
+    fn zero() -> Self {
+        Self(N::zero())
+    }
+    #[inline(always)]
+    fn less(self, other: Self) -> N::Mask {
+        self.0.less(other.0)
+    }
+    #[inline(always)]
+    fn at_most(self, other: Self) -> N::Mask {
+        self.0.at_most(other.0)
+    }
+    #[inline(always)]
+    fn equals(self, other: Self) -> N::Mask {
+        self.0.equals(other.0)
+    }
+    #[inline(always)]
+    fn select(mask: N::Mask, then: Self, otherwise: Self) -> Self {
+        Self(N::select(mask, then.0, otherwise.0))
+    }
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+    #[inline(always)]
+    fn floor(self) -> Self {
+        Self(self.0.floor())
+    }
+    #[inline(always)]
+    fn inverse(self) -> Self {
+        Self::new(self.0.inverse())
+    }
+    #[inline(always)]
+    fn inverse_sqrt(self) -> Self {
+        Self(self.0.inverse_sqrt())
+    }
+    #[inline(always)]
+    fn inverse_sqrt_quick(self) -> Self {
+        Self(self.0.inverse_sqrt_quick())
+    }
+    #[inline(always)]
+    fn beyond(self, limit: f64) -> N::Mask {
+        self.0.beyond(limit)
+    }
+}
