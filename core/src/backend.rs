@@ -10,7 +10,7 @@ use crate::pyramid::CellReport;
 use crate::{Body, CustomForces, Features, Force, Mutual, Progress, Rules, StateHash, StateHasher};
 
 /// The number that rises when a release changes the bits of any trajectory.
-pub const PHYSICS_VERSION: u32 = 1;
+pub const PHYSICS_VERSION: u32 = 2;
 
 /// Why a backend stopped.
 #[derive(Clone, Debug, PartialEq, Eq)]

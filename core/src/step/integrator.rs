@@ -10,7 +10,7 @@ pub const MOST_KICKS: usize = 3;
 pub struct Kick {
     /// Which of the step's kicks this is, from 0.
     pub index: usize,
-    /// How long the forces act.
+    /// How long the forces act, less what drag and gas take back meanwhile.
     pub dt: f64,
     /// How far into the step the bodies have drifted.
     pub after: f64,

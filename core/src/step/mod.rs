@@ -1,6 +1,7 @@
 //! One whole step. Its order is written here alone: a backend supplies the [`Stages`], and never asks which
 //! integrator or kind of collision calls for them.
 
+mod friction;
 mod integrator;
 mod stages;
 
@@ -23,14 +24,19 @@ pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error
         Some(Collisions::Curvy(_)) => Path::Arc,
         Some(Collisions::Solid(_)) => Path::Sweep,
     };
+    let first_drift = scheme.first_drift(rules.dt).filter(|_| has!(S::Features, FIRST_DRIFT));
 
     stages.start(Start {
         keeps_origins: conductors || pucks.is_some_and(|pucks| pucks.needs_origins()),
         keeps_velocities: solids,
-        drift: scheme.first_drift(rules.dt).filter(|_| has!(S::Features, FIRST_DRIFT)),
+        drift: first_drift,
         kicks: if has!(S::Features, SEVERAL_KICKS) { scheme.kick_count() } else { 1 },
     })?;
-    for (kick, drift) in scheme.legs(rules.dt) {
+    for (mut kick, drift) in scheme.legs(rules.dt) {
+        // Euler's one kick is off centre, and so first order whatever it does.
+        if (has!(S::Features, DRAG) || has!(S::Features, GAS)) && first_drift.is_some() {
+            kick.dt = friction::shorten(kick.dt, friction::rate(rules));
+        }
         let onward = has!(S::Features, SEVERAL_KICKS) && kick.index + 1 < scheme.kick_count();
         stages.kick_and_move(kick, if onward { Path::Onward } else { path }, drift)?;
         if !onward {

@@ -1,7 +1,9 @@
 use std::f64::consts::TAU;
 
 use motes_core::glam::DVec3;
-use motes_core::{Attractor, Fault, Force, Integrator, Mutual, Rules, Solver};
+use motes_core::{
+    Attractor, Body, Contact, Drag, Fault, Force, Gas, Integrator, Leash, Mutual, Rules, Solver,
+};
 
 use crate::world::{World, body};
 
@@ -21,6 +23,54 @@ fn a_kepler_orbit_closes_at_each_integrators_order() {
         assert!((found - order).abs() < 0.02, "{integrator:?} has order {found}");
     }
     assert!(miss(Integrator::Yoshida4, 800) < 1e-5);
+}
+
+/// The order at which the end of a run of unit length converges.
+fn order(integrator: Integrator, forces: &[Force], bodies: &[Body]) -> f64 {
+    let [coarse, middle, fine] = [50, 100, 200].map(|steps| {
+        let mut rules = Rules::new(1.0 / steps as f64, forces);
+        rules.integrator = integrator;
+        World::<f64, 2>::new(bodies).run(&rules, steps).body(0).position
+    });
+    (coarse.distance(middle) / middle.distance(fine)).log2()
+}
+
+#[test]
+fn drag_and_gas_keep_the_integrators_order_and_damping_has_the_first() {
+    let star = Force::Attractor(Attractor::new(DVec3::ZERO, 1.0));
+    let friction = [star, Force::Gas(Gas::new(2.0, 1.0, 0.1)), Force::Drag(Drag::new(0.7))];
+    let grains = [0.9, 1.1].map(|x| body([x, 0.0, 0.0], |body| (body.velocity.y, body.radius) = (0.7, 5.0)));
+    for (integrator, forces, expected) in [
+        (Integrator::Leapfrog, &friction[..], 2.0),
+        (Integrator::Yoshida4, &friction[..], 4.0),
+        (Integrator::Leapfrog, &[Force::Contact(Contact::new(0.1, 1.0))][..], 1.0),
+    ] {
+        let found = order(integrator, forces, &grains);
+        assert!((found - expected).abs() < 0.1, "{integrator:?} has order {found} with {forces:?}");
+    }
+}
+
+#[test]
+fn a_damped_spring_follows_its_formula() {
+    let (stiffness, rate) = (9.0, 1.0);
+    let forces = [Force::Leash(Leash::new(0.0, stiffness)), Force::Drag(Drag::new(rate))];
+    let mut rules = Rules::new(0.01, &forces);
+    rules.integrator = Integrator::Leapfrog;
+    let mut world = World::<f64, 2>::new([body([0.0; 3], |body| body.velocity.x = 1.0)]);
+    let frequency = f64::sqrt(stiffness - rate * rate / 4.0);
+    let expected = f64::exp(-rate) * f64::sin(2.0 * frequency) / frequency;
+    assert!((world.run(&rules, 200).body(0).position.x - expected).abs() < 5e-5);
+}
+
+#[test]
+fn friction_far_too_strong_for_the_step_never_speeds_a_body_up_or_turns_it_round() {
+    for rate in [1.0, 2.0, 10.0, 1e6] {
+        let forces = [Force::Drag(Drag::new(rate))];
+        let mut rules = Rules::new(1.0, &forces);
+        rules.integrator = Integrator::Leapfrog;
+        let mut world = World::<f64, 2>::new([body([0.0; 3], |body| body.velocity.x = 1.0)]);
+        assert!((0.0..1.0).contains(&world.run(&rules, 1).body(0).velocity.x), "{rate}");
+    }
 }
 
 #[test]
