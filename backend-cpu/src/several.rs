@@ -1,4 +1,4 @@
-//! Several vectors as one number. A law then issues their operations in turns, which hides the latency of its
+//! Several vectors as one number. A law then interleaves their operations, which hides the latency of its
 //! Newton steps far better than the processor's own reordering can.
 
 use std::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};

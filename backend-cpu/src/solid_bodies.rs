@@ -50,7 +50,7 @@ impl<T: Scalar, const D: usize> SolidBodies<T, D> {
         self.stage.add_grain_forces(workers, contact, everything, sums, rules);
     }
 
-    /// Replaces the straight move that the solids have made. Returns how many groups stopped short.
+    /// Replaces the straight move that the solids have made. Returns how many islands stopped short.
     pub fn sweep(
         &mut self,
         workers: Workers,

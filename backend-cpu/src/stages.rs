@@ -107,7 +107,7 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
                 Walls::Bouncing(arena) => curvy::bounce(unit, block, arena),
             }
             if holds {
-                conductors::hold(block, metals, charges::ends_turn(&rules.charges, self.number));
+                conductors::hold(block, metals, charges::ends_slice(&rules.charges, self.number));
             }
             match path {
                 Path::Line | Path::Onward => {}

@@ -63,7 +63,7 @@ impl Schedule {
                 .for_each(|kick| times.as_flattened_mut()[kick.index] = kick.time(step, rules) as f32);
             frames.push(Frame {
                 index,
-                ends_slice: charges::ends_turn(&rules.charges, number).into(),
+                ends_slice: charges::ends_slice(&rules.charges, number).into(),
                 number,
                 first_metal: if moving { metals.len() as u32 } else { 0 },
                 first_emitted: newcomers.len() as u32,

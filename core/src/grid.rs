@@ -1,5 +1,7 @@
 //! The geometry of the spatial hash: integer cells anywhere in space, hashed into a power-of-two table.
 //!
+//! Teschner and others, *Optimized spatial hashing for collision detection of deformable objects* (2003).
+//!
 //! Bodies are sorted into levels by radius, each with cells to fit, so one large body does not coarsen the
 //! grid for the rest. None of this shows in a result: a backend may use any broadphase that misses no pair.
 

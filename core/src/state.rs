@@ -21,7 +21,7 @@ pub struct Progress {
     pub emitted: u64,
     /// Bodies absorbed by another.
     pub merged: u64,
-    /// Times that a group of solids spent its budget of impacts and stopped short.
+    /// Times that an island of solids spent its budget of impacts and stopped short.
     pub stalled: u64,
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use motes_core::solids::law::Setting;
-use motes_core::solids::{Group, Impact, Mover, Pair, form_groups, is_solid};
+use motes_core::solids::{Impact, Island, Mover, Pair, form_islands, is_solid};
 use motes_core::{Real, Record, Rules, Vector};
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ use super::SweptBins;
 use super::grains::Grains;
 use crate::workers::Workers;
 
-/// A thread takes groups until it has this many solids and pairs.
+/// A thread takes islands until it has this many solids and pairs.
 const BATCH_SIZE: usize = 512;
 
 /// Shorter lists are sorted on one thread.
@@ -22,17 +22,17 @@ const PARALLEL_SORT: usize = 8192;
 pub(crate) struct SolidStage<T: Real, const D: usize> {
     bins: SweptBins<T, D>,
     movers: Vec<Mover<T, D>>,
-    /// The group and index of each mover that is no wall, sorted.
+    /// The island and index of each mover that is no wall, sorted.
     order: Vec<(u32, u32)>,
     pairs: Vec<Pair<T>>,
     batches: Vec<Batch<T, D>>,
     pub(super) grains: Grains<T, D>,
 }
 
-/// Whole groups, as ranges of the order and of the pairs, and one thread's copy of them.
+/// Whole islands, as ranges of the order and of the pairs, and one thread's copy of them.
 #[derive(Debug, Default)]
 struct Batch<T, const D: usize> {
-    groups: Vec<(Range<usize>, Range<usize>)>,
+    islands: Vec<(Range<usize>, Range<usize>)>,
     movers: Vec<Mover<T, D>>,
     members: Vec<u32>,
     pairs: Vec<Pair<T>>,
@@ -73,7 +73,7 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
         self.movers.extend(solids.map(|(index, body)| Mover::new(index, body, before[index], &setting)));
         fit(&mut self.bins, rules);
         loop {
-            self.find_groups(workers);
+            self.find_islands(workers);
             if !self.resolve(workers, &setting, false).iter().any(|batch| batch.strayed) {
                 break;
             }
@@ -89,44 +89,44 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
         self.movers.iter().filter(|mover| mover.stalled()).count() as u64
     }
 
-    fn find_groups(&mut self, workers: Workers) {
+    fn find_islands(&mut self, workers: Workers) {
         let Self { bins, movers, order, pairs, .. } = self;
         bins.hold(movers.iter().map(|mover| mover.room));
         bins.find_pairs(workers);
         let moving = bins.found().filter(|pair| !pair.iter().all(|&index| movers[index as usize].is_wall()));
         pairs.clear();
         pairs.extend(moving.map(|[one, other]| Pair::new(one, other)));
-        form_groups(movers, pairs);
-        sort(workers, pairs, |pair| (pair.group, pair.movers));
+        form_islands(movers, pairs);
+        sort(workers, pairs, |pair| (pair.island, pair.movers));
         order.clear();
         order.extend(
-            (0..).zip(&*movers).filter(|(_, mover)| !mover.is_wall()).map(|(i, mover)| (mover.group, i)),
+            (0..).zip(&*movers).filter(|(_, mover)| !mover.is_wall()).map(|(i, mover)| (mover.island, i)),
         );
         sort(workers, order, |&key| key);
     }
 
-    /// Resolves the groups that have gained pairs, or all of them if their impacts are wanted.
+    /// Resolves the islands that have gained pairs, or all of them if their impacts are wanted.
     fn resolve(&mut self, workers: Workers, setting: &Setting<T, D>, observe: bool) -> &[Batch<T, D>] {
         let Self { movers, order, pairs, batches, .. } = self;
-        batches.iter_mut().for_each(|batch| batch.groups.clear());
+        batches.iter_mut().for_each(|batch| batch.islands.clear());
         let (mut members, mut own, mut used, mut size) = (0..0, 0..0, 0, BATCH_SIZE);
-        for group in order.chunk_by(|one, other| one.0 == other.0) {
-            let first = group[0].0;
-            members = members.end..members.end + group.len();
-            own = own.end..own.end + pairs[own.end..].iter().take_while(|pair| pair.group == first).count();
+        for island in order.chunk_by(|one, other| one.0 == other.0) {
+            let first = island[0].0;
+            members = members.end..members.end + island.len();
+            own = own.end..own.end + pairs[own.end..].iter().take_while(|pair| pair.island == first).count();
             if observe || !movers[first as usize].is_resolved_with(own.len()) {
                 if size >= BATCH_SIZE {
                     (used, size) = (used + 1, 0);
                     batches.resize_with(used.max(batches.len()), Batch::default);
                 }
-                batches[used - 1].groups.push((members.clone(), own.clone()));
+                batches[used - 1].islands.push((members.clone(), own.clone()));
                 size += members.len() + own.len();
             }
         }
         let batches = &mut batches[..used];
         workers.each(batches.par_iter_mut(), |batch| batch.resolve(movers, order, pairs, setting, observe));
         for batch in &*batches {
-            let indices = batch.groups.iter().flat_map(|(members, _)| &order[members.clone()]);
+            let indices = batch.islands.iter().flat_map(|(members, _)| &order[members.clone()]);
             indices.zip(&batch.movers).for_each(|(&(_, index), mover)| movers[index as usize] = *mover);
         }
         batches
@@ -134,7 +134,7 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
 }
 
 impl<T: Real, const D: usize> Batch<T, D> {
-    /// Leaves the members of all its groups in `self.movers`, in order.
+    /// Leaves the members of all its islands in `self.movers`, in order.
     fn resolve(
         &mut self,
         all: &[Mover<T, D>],
@@ -143,21 +143,22 @@ impl<T: Real, const D: usize> Batch<T, D> {
         setting: &Setting<T, D>,
         observe: bool,
     ) {
-        let Self { groups, movers, members, pairs, impacts, strayed } = self;
+        let Self { islands, movers, members, pairs, impacts, strayed } = self;
         movers.clear();
         impacts.clear();
         *strayed = false;
-        for (group, own) in groups.iter().map(|(group, own)| (&order[group.clone()], &all_pairs[own.clone()]))
+        for (island, own) in
+            islands.iter().map(|(island, own)| (&order[island.clone()], &all_pairs[own.clone()]))
         {
             let start = movers.len();
-            movers.extend(group.iter().map(|&(_, index)| all[index as usize]));
+            movers.extend(island.iter().map(|&(_, index)| all[index as usize]));
             members.clear();
             members.extend(start as u32..movers.len() as u32);
             pairs.clear();
             for pair in own {
                 let [one, other] = pair.movers.map(|index| {
                     // Whatever is no member is a wall, which is only read, so each pair may have a copy.
-                    group.binary_search(&(pair.group, index)).map(|place| start + place).unwrap_or_else(
+                    island.binary_search(&(pair.island, index)).map(|place| start + place).unwrap_or_else(
                         |_| {
                             movers.push(all[index as usize]);
                             movers.len() - 1
@@ -167,8 +168,8 @@ impl<T: Real, const D: usize> Batch<T, D> {
                 pairs.push(Pair::new(one as u32, other as u32));
             }
             let log: &mut dyn FnMut(Impact) = &mut |impact| impacts.push(impact);
-            *strayed |= Group { movers, members, pairs, setting }.resolve(observe.then_some(log));
-            movers.truncate(start + group.len());
+            *strayed |= Island { movers, members, pairs, setting }.resolve(observe.then_some(log));
+            movers.truncate(start + island.len());
         }
     }
 }

@@ -51,7 +51,7 @@ fn assert_same_bits<E: std::fmt::Debug>(ours: &[E], scalar: &[E]) {
     ours.iter().zip(scalar).for_each(|(ours, scalar)| assert_eq!(format!("{ours:?}"), format!("{scalar:?}")));
 }
 
-/// Returns how many groups stalled.
+/// Returns how many islands stalled.
 fn sweeps_agree<T: Real, const D: usize>(count: u32, reach: f64, restitution: f64, dt: f64) -> u64 {
     let (mut bodies, mut stage) = (scatter::<T, D>(count, 0.1, reach), SolidStage::default());
     let (movers, order) = (&mut vec![Mover::EMPTY; bodies.len()], &mut vec![0; bodies.len()]);
@@ -96,7 +96,7 @@ fn solids_move_as_in_the_scalar_form() {
 }
 
 #[test]
-fn groups_stall_as_in_the_scalar_form() {
+fn islands_stall_as_in_the_scalar_form() {
     assert!(sweeps_agree::<f32, 2>(60, 6.0, 1.0, 2000.0) > 0);
 }
 

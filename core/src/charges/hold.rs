@@ -14,7 +14,7 @@ pub fn trappable<N: Number>(charge: N, fixed: N::Mask) -> N::Mask {
 }
 
 /// Whether bodies change parent at the end of the step with this number, counted from 1.
-pub fn ends_turn(charges: &Charges, number: u64) -> bool {
+pub fn ends_slice(charges: &Charges, number: u64) -> bool {
     number.is_multiple_of(charges.timeshare.max(1).into())
 }
 
@@ -47,7 +47,7 @@ pub struct Held<T, const D: usize> {
 #[inline]
 pub fn hold<T: Real, const D: usize>(
     metals: &[Metal<T, D>],
-    ends_turn: bool,
+    ends_slice: bool,
     origin: Vector<T, D>,
     body: Held<T, D>,
 ) -> Held<T, D> {
@@ -56,7 +56,7 @@ pub fn hold<T: Real, const D: usize>(
         return Held { parent: None, ..body };
     };
     let (position, velocity) = metals[parent].confine(body.position, body.velocity);
-    if ends_turn {
+    if ends_slice {
         let mut others = (parent + 1..metals.len()).chain(0..parent);
         parent = others.find(|&other| metals[other].admits(position)).unwrap_or(parent);
     }
@@ -67,7 +67,7 @@ pub fn hold<T: Real, const D: usize>(
 /// read if there is no metal: then this only clears parents.
 pub(crate) fn hold_all<T: Real, const D: usize>(
     metals: &[Metal<T, D>],
-    ends_turn: bool,
+    ends_slice: bool,
     origins: &[Vector<T, D>],
     bodies: &mut [Record<T, D>],
 ) {
@@ -77,8 +77,10 @@ pub(crate) fn hold_all<T: Real, const D: usize>(
             continue;
         }
         let before = Held { position: body.position, velocity: body.velocity, parent: body.parent };
-        let Held { position, velocity, parent } = hold(metals, ends_turn, origins[index], before);
-        (body.position, body.velocity, body.parent) = (position, velocity, parent);
+        let Held { position, velocity, parent } = hold(metals, ends_slice, origins[index], before);
+        body.position = position;
+        body.velocity = velocity;
+        body.parent = parent;
     }
 }
 

@@ -9,7 +9,7 @@
 //! 2. A body with no parent, or whose parent is not in the list, takes the conductor with the least
 //!    [entry](Metal::entry) below [`MISS`], the lowest index on a tie. If there is none it is done.
 //! 3. Its parent [confines](Metal::confine) it.
-//! 4. In a step that [ends a turn](ends_turn), its parent becomes the first other conductor that
+//! 4. In a step that [ends a time slice](ends_slice), its parent becomes the first other conductor that
 //!    [admits](Metal::admits) it, counting upwards from the parent and round through 0.
 //!
 //! No stage asks whether a body is still inside its parent, so rounding cannot set it free.
@@ -36,7 +36,7 @@ mod report;
 
 pub use emit::{emissions, emit, emitted_bodies, room_to_emit};
 pub(crate) use hold::hold_all;
-pub use hold::{Held, MOST_CONDUCTORS, ends_turn, hold, place_all, trappable};
+pub use hold::{Held, MOST_CONDUCTORS, ends_slice, hold, place_all, trappable};
 pub use metal::{MISS, Metal};
 pub use recombine::{Pairing, pairing_distance, recombination_reach, recombine, recombines};
 pub use report::{Probe, holder, pieces};

@@ -1,4 +1,5 @@
-//! The spring and dashpot between bodies that overlap.
+//! The linear spring and dashpot between bodies that overlap. Cundall and Strack, *A discrete numerical model for
+//! granular assemblies* (1979).
 //!
 //! A body's contacts are summed from zero in ascending partner id, then the walls are added, and that
 //! total joins the other forces. A partner that does not touch adds zero, so a broadphase may propose it.

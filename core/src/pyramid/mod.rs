@@ -1,5 +1,9 @@
-//! The pyramid: a binary tree of cells that sums the far field. Its shape and the order of its sums are part
-//! of the result, so every backend follows this definition.
+//! The pyramid: a Barnes-Hut tree that sums the far field. It is binary and has quadrupoles, and a group of bodies
+//! shares one walk. Its shape and the order of its sums are part of the result, so every backend follows this
+//! definition.
+//!
+//! Barnes and Hut, *A hierarchical O(N log N) force-calculation algorithm* (1986). The shared walk is from Barnes,
+//! *A modified tree code: don't laugh; it runs* (1990).
 //!
 //! # Shape
 //!

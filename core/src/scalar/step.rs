@@ -250,7 +250,7 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
         meet_walls::<F, T, D>(bodies, walls, rules.dt);
         if has!(F, CONDUCTORS) {
             let metals = charges::place_all(scratch.metals, rules, *number)?;
-            charges::hold_all(metals, charges::ends_turn(&rules.charges, *number), scratch.origins, bodies);
+            charges::hold_all(metals, charges::ends_slice(&rules.charges, *number), scratch.origins, bodies);
         } else {
             bodies.iter_mut().for_each(|body| body.parent = None);
         }

@@ -1,20 +1,20 @@
-//! Solids: boxes aligned with the axes that never pass through each other. Their groups and the order of
+//! Solids: boxes aligned with the axes that never pass through each other. Their islands and the order of
 //! their impacts are part of the result, so every backend follows this definition. All of its arithmetic is
 //! in [`law`].
 //!
 //! # A step
 //!
-//! After the kick, each solid gets a [`Room`](law::Room) in which it is expected to stay. A *wall* is a fixed
+//! After the kick, each solid gets a [`Room`](law::Room), a swept AABB in which it is expected to stay. A *wall* is a fixed
 //! solid at rest. Then:
 //!
 //! 1. Two solids whose rooms meet are a [`Pair`], unless both are walls. Pairs are listed by their lower id,
 //!    then their higher.
-//! 2. Solids that a chain of pairs joins without passing through a wall are a [`Group`].
-//! 3. Each group is resolved on its own, from the start of the step. It only reads walls.
-//! 4. If a solid left its room, the room has grown, and all this is done again. A group that has gained no
+//! 2. Solids that a chain of pairs joins without passing through a wall are an [`Island`].
+//! 3. Each island is resolved on its own, from the start of the step. It only reads walls.
+//! 4. If a solid left its room, the room has grown, and all this is done again. An island that has gained no
 //!    pair would do the same again, so it may be skipped.
 //!
-//! # A group
+//! # An island
 //!
 //! It takes rounds until the step is spent, or its [`budget`] is and it stops short. In a round:
 //!
@@ -44,7 +44,7 @@
 //! In the first total a solid is a point.
 
 mod grain;
-mod group;
+mod island;
 pub mod law;
 mod mover;
 mod prune;
@@ -52,8 +52,8 @@ mod settle;
 mod sweep;
 
 pub use grain::{add_grain_forces, grain_force, grain_force_on, grain_touches};
-pub use group::{Group, Impact, budget};
-pub use mover::{Mover, Pair, form_groups};
+pub use island::{Impact, Island, budget};
+pub use mover::{Mover, Pair, form_islands};
 pub use prune::overlaps;
 pub use sweep::{Workspace, sweep};
 

@@ -1,4 +1,4 @@
-//! What a sweep keeps for each solid and each pair, and how they form groups.
+//! What a sweep keeps for each solid and each pair, and how they form islands.
 
 use super::law::{Block, Launch, Pool, Range, Room, Setting};
 use crate::{Real, Record, Vector, motion};
@@ -11,8 +11,8 @@ pub(super) const NONE: u32 = u32::MAX;
 pub struct Mover<T, const D: usize> {
     /// The index of its body.
     pub body: u32,
-    /// The index of its group's first mover.
-    pub group: u32,
+    /// The index of its island's first mover.
+    pub island: u32,
     /// Where it is expected to stay.
     pub room: Room<T, D>,
     pub(super) id: u32,
@@ -27,11 +27,11 @@ pub struct Mover<T, const D: usize> {
     pub(super) kick: Vector<T, D>,
 
     pub(super) range: Range<T>,
-    /// Another mover in its pool, or [`NONE`] if this one holds the pool.
+    /// Its parent in the union-find of pools, or [`NONE`] at the root.
     pub(super) pooled_with: u32,
     pub(super) pool: Pool<T>,
 
-    /// For a group's first mover, how many pairs it was last resolved with, and whether it stopped short.
+    /// For an island's first mover, how many pairs it was last resolved with, and whether it stopped short.
     pub(super) resolved_with: u32,
     pub(super) stalled: bool,
 }
@@ -42,7 +42,7 @@ impl<T: Real, const D: usize> Mover<T, D> {
         let (zero, range) = (Vector::ZERO, Range { least: T::ZERO, most: T::ZERO });
         Self {
             body: 0,
-            group: 0,
+            island: 0,
             room: Room { min: zero, max: zero },
             id: 0,
             fixed: false,
@@ -80,18 +80,18 @@ impl<T: Real, const D: usize> Mover<T, D> {
         }
     }
 
-    /// Whether it is fixed and at rest. A wall is in no group.
+    /// Whether it is fixed and at rest. A wall is in no island.
     pub fn is_wall(&self) -> bool {
         self.fixed && self.launch.velocity == Vector::ZERO
     }
 
-    /// For a group's first mover, whether the group has been resolved with this many pairs. Pairs are only
+    /// For an island's first mover, whether the island has been resolved with this many pairs. Pairs are only
     /// ever gained, so they are then the same pairs.
     pub fn is_resolved_with(&self, pairs: usize) -> bool {
         self.resolved_with as usize == pairs
     }
 
-    /// Whether it is the first mover of a group that stopped short.
+    /// Whether it is the first mover of an island that stopped short.
     pub fn stalled(&self) -> bool {
         self.stalled
     }
@@ -108,10 +108,10 @@ impl<T: Real, const D: usize> Mover<T, D> {
 /// Two solids that may meet within the step.
 #[derive(Clone, Copy, Debug)]
 pub struct Pair<T> {
-    /// The indices of both movers. While a group is resolved, the one behind comes first.
+    /// The indices of both movers. While an island is resolved, the one behind comes first.
     pub movers: [u32; 2],
-    /// The index of its group's first mover.
-    pub group: u32,
+    /// The index of its island's first mover.
+    pub island: u32,
     pub(super) axis: u8,
     pub(super) linked: bool,
     pub(super) time: T,
@@ -119,7 +119,7 @@ pub struct Pair<T> {
 
 impl<T: Real> Pair<T> {
     /// For filling storage.
-    pub const EMPTY: Self = Self { movers: [0; 2], group: 0, axis: 0, linked: false, time: T::ZERO };
+    pub const EMPTY: Self = Self { movers: [0; 2], island: 0, axis: 0, linked: false, time: T::ZERO };
 
     /// Two movers, by index, in either order.
     pub fn new(one: u32, other: u32) -> Self {
@@ -131,28 +131,29 @@ impl<T: Real> Pair<T> {
     }
 }
 
-/// Sets the `group` of every mover and pair. Sorting the pairs by `(group, movers)` then lists each group's.
-pub fn form_groups<T: Real, const D: usize>(movers: &mut [Mover<T, D>], pairs: &mut [Pair<T>]) {
-    fn first<T, const D: usize>(movers: &mut [Mover<T, D>], mut index: usize) -> usize {
-        while movers[index].group as usize != index {
-            movers[index].group = movers[movers[index].group as usize].group;
-            index = movers[index].group as usize;
+/// Sets the `island` of every mover and pair, by union-find.
+/// Sorting the pairs by `(island, movers)` then lists each island's.
+pub fn form_islands<T: Real, const D: usize>(movers: &mut [Mover<T, D>], pairs: &mut [Pair<T>]) {
+    fn root<T, const D: usize>(movers: &mut [Mover<T, D>], mut index: usize) -> usize {
+        while movers[index].island as usize != index {
+            movers[index].island = movers[movers[index].island as usize].island;
+            index = movers[index].island as usize;
         }
         index
     }
-    (0..).zip(&mut *movers).for_each(|(index, mover)| mover.group = index);
+    (0..).zip(&mut *movers).for_each(|(index, mover)| mover.island = index);
     for (one, other) in pairs.iter().map(Pair::ends) {
         if !movers[one].is_wall() && !movers[other].is_wall() {
-            let (one, other) = (first(movers, one), first(movers, other));
-            movers[one.max(other)].group = one.min(other) as u32;
+            let (one, other) = (root(movers, one), root(movers, other));
+            movers[one.max(other)].island = one.min(other) as u32;
         }
     }
     // Every mover points at an earlier one, which is already done.
     for index in 0..movers.len() {
-        movers[index].group = movers[movers[index].group as usize].group;
+        movers[index].island = movers[movers[index].island as usize].island;
     }
     for pair in pairs {
         let (one, other) = pair.ends();
-        pair.group = movers[if movers[one].is_wall() { other } else { one }].group;
+        pair.island = movers[if movers[one].is_wall() { other } else { one }].island;
     }
 }

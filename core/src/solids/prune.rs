@@ -1,4 +1,4 @@
-//! Finds the rooms that meet by sorting them along one axis. It needs no storage but the order.
+//! Sweep and prune: finds the rooms that meet by sorting them along one axis. It needs no storage but the order.
 
 use super::is_solid;
 use super::law::{self, Room};

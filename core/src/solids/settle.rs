@@ -1,8 +1,8 @@
-//! Gives the solids of a group velocities along one axis at which no link closes.
+//! Gives the solids of an island velocities along one axis at which no link closes.
 
 use super::law::{self, Blow, Pool, Range};
 use super::mover::NONE;
-use super::{Group, Impact, Mover, Pair};
+use super::{Impact, Island, Mover, Pair};
 use crate::Real;
 
 /// The one behind and the one ahead, for each link on an axis.
@@ -10,8 +10,8 @@ fn links<T: Real>(pairs: &[Pair<T>], axis: usize) -> impl DoubleEndedIterator<It
     pairs.iter().filter(move |pair| pair.linked && usize::from(pair.axis) == axis).map(Pair::ends)
 }
 
-/// The mover that holds another's pool. Which one that is never shows, so the way to it may be shortened.
-fn holder<T, const D: usize>(movers: &mut [Mover<T, D>], mut index: usize) -> usize {
+/// The root of a mover's pool in a union-find, with path halving. The root holds the pool.
+fn root<T, const D: usize>(movers: &mut [Mover<T, D>], mut index: usize) -> usize {
     while movers[index].pooled_with != NONE {
         let next = movers[index].pooled_with as usize;
         if movers[next].pooled_with != NONE {
@@ -23,11 +23,11 @@ fn holder<T, const D: usize>(movers: &mut [Mover<T, D>], mut index: usize) -> us
 }
 
 fn pooled_velocity<T: Real, const D: usize>(movers: &mut [Mover<T, D>], index: usize) -> T {
-    let holder = holder(movers, index);
-    movers[holder].pool.velocity(&movers[index].range)
+    let root = root(movers, index);
+    movers[root].pool.velocity(&movers[index].range)
 }
 
-impl<T: Real, const D: usize> Group<'_, T, D> {
+impl<T: Real, const D: usize> Island<'_, T, D> {
     /// Says whether there was a bounce, which needs `lively`.
     pub(super) fn settle(&mut self, axis: usize, lively: bool) -> bool {
         let mut fastest = Blow { speed: T::ZERO, hard: false };
@@ -112,10 +112,12 @@ impl<T: Real, const D: usize> Group<'_, T, D> {
             for (behind, ahead) in links.clone().chain(links.clone().rev()) {
                 let (rear, front) = (self.movers[behind].range, self.movers[ahead].range);
                 if rear.least > front.least {
-                    (self.movers[ahead].range.least, changed) = (rear.least, true);
+                    self.movers[ahead].range.least = rear.least;
+                    changed = true;
                 }
                 if front.most < rear.most {
-                    (self.movers[behind].range.most, changed) = (front.most, true);
+                    self.movers[behind].range.most = front.most;
+                    changed = true;
                 }
             }
         }
@@ -140,7 +142,7 @@ impl<T: Real, const D: usize> Group<'_, T, D> {
             }
             for link in links(self.pairs, axis) {
                 if law::about_as_fast(closing(movers, link), fastest) {
-                    let (behind, ahead) = (holder(movers, link.0), holder(movers, link.1));
+                    let (behind, ahead) = (root(movers, link.0), root(movers, link.1));
                     movers[behind].pool = movers[behind].pool.join(&movers[ahead].pool);
                     movers[ahead].pooled_with = behind as u32;
                 }

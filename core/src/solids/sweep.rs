@@ -2,7 +2,7 @@
 
 use super::law::Setting;
 use super::prune::meeting_rooms;
-use super::{Group, Impact, Mover, Pair, form_groups, is_solid};
+use super::{Impact, Island, Mover, Pair, form_islands, is_solid};
 use crate::scalar::Full;
 use crate::{Real, Record, Rules, Vector};
 
@@ -18,13 +18,13 @@ pub struct Workspace<'a, T, const D: usize> {
     pub pairs: &'a mut [Pair<T>],
 }
 
-/// Moves the solids through one step, and leaves round bodies where they are. Returns how many groups
+/// Moves the solids through one step, and leaves round bodies where they are. Returns how many islands
 /// stopped short.
 ///
 /// The bodies have been kicked, and `before` holds the velocity that each had until then. If storage runs
 /// out, every body gets that velocity back, so the state is as it was before the step.
 ///
-/// `observe` sees each group's impacts in time order, one group after another.
+/// `observe` sees each island's impacts in time order, one island after another.
 pub fn sweep<T: Real, const D: usize>(
     bodies: &mut [Record<T, D>],
     before: &[Vector<T, D>],
@@ -59,20 +59,20 @@ fn resolve<'w, T: Real, const D: usize>(
     }
     loop {
         let pairs = find_pairs(movers, order, workspace.pairs)?;
-        form_groups(movers, pairs);
-        pairs.sort_unstable_by_key(|pair| (pair.group, pair.movers));
-        order.sort_unstable_by_key(|&index| (movers[index as usize].group, index));
+        form_islands(movers, pairs);
+        pairs.sort_unstable_by_key(|pair| (pair.island, pair.movers));
+        order.sort_unstable_by_key(|&index| (movers[index as usize].island, index));
         let mut strayed = false;
-        each_group(movers, order, pairs, setting, |mut group| {
-            if !group.movers[group.members[0] as usize].is_resolved_with(group.pairs.len()) {
-                strayed |= group.resolve(None);
+        each_island(movers, order, pairs, setting, |mut island| {
+            if !island.movers[island.members[0] as usize].is_resolved_with(island.pairs.len()) {
+                strayed |= island.resolve(None);
             }
         });
         if !strayed {
             // Only now is it known which impacts really happen.
             if observe.is_some() {
-                each_group(movers, order, pairs, setting, |mut group| {
-                    group.resolve(observe.as_deref_mut());
+                each_island(movers, order, pairs, setting, |mut island| {
+                    island.resolve(observe.as_deref_mut());
                 });
             }
             return Ok(movers);
@@ -99,22 +99,22 @@ fn find_pairs<'p, T: Real, const D: usize>(
     Full::take("pairs of solids", pairs, count)
 }
 
-/// Both `order` and `pairs` are sorted by group.
-fn each_group<T: Real, const D: usize>(
+/// Both `order` and `pairs` are sorted by island.
+fn each_island<T: Real, const D: usize>(
     movers: &mut [Mover<T, D>],
     mut order: &[u32],
     mut pairs: &mut [Pair<T>],
     setting: &Setting<T, D>,
-    mut visit: impl FnMut(Group<'_, T, D>),
+    mut visit: impl FnMut(Island<'_, T, D>),
 ) {
     while let Some(&first) = order.first() {
         let (members, own);
         (members, order) =
-            order.split_at(order.iter().take_while(|&&index| movers[index as usize].group == first).count());
-        let count = pairs.iter().take_while(|pair| pair.group == first).count();
+            order.split_at(order.iter().take_while(|&&index| movers[index as usize].island == first).count());
+        let count = pairs.iter().take_while(|pair| pair.island == first).count();
         (own, pairs) = pairs.split_at_mut(count);
         if !movers[first as usize].is_wall() {
-            visit(Group { movers, members, pairs: own, setting });
+            visit(Island { movers, members, pairs: own, setting });
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{Block, endless, slack, time_for};
 use crate::vector::each_axis;
 use crate::{Number, Vector};
 
-/// A region aligned with the axes.
+/// An axis-aligned bounding box (AABB).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Room<N, const D: usize> {
     /// The corner with the least coordinates.
@@ -22,7 +22,7 @@ impl<N: Number, const D: usize> Room<N, D> {
         Self { min: position - reach, max: position + reach }
     }
 
-    /// A solid's first room: a little more than a step's travel, forwards and backwards.
+    /// A solid's first room, its swept AABB: a little more than a step's travel, forwards and backwards.
     #[inline(always)]
     pub fn first(block: &Block<N, D>, dt: N) -> Self {
         let travel = block.velocity * (dt * N::constant(1.125));

@@ -154,7 +154,7 @@ fn a_box_arena_holds_free_solids_and_lets_fixed_ones_by() {
 }
 
 #[test]
-fn a_group_that_spends_its_budget_stops_short_alone() {
+fn a_island_that_spends_its_budget_stops_short_alone() {
     let floor = fixed(solid([0.0, -1.0, 0.0], [100.0, 0.5, 100.0], STILL));
     let wall = |x| fixed(cube(along(x), STILL));
     let bodies = [cube(STILL, along(1e4)), cube([0.0, 0.0, 9.0], along(1.0)), wall(-2.0), wall(2.0), floor];

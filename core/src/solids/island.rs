@@ -1,10 +1,10 @@
-//! One group's rounds, from the start of a step to its end.
+//! One island's rounds, from the start of a step to its end.
 
 use super::law::{self, Edges, Meeting, Setting, Stride};
 use super::{Mover, Pair};
 use crate::Real;
 
-/// How many rounds a group of this many solids, walls apart, may take in a step. Unless the restitution is
+/// How many rounds an island of this many solids, walls apart, may take in a step. Unless the restitution is
 /// 1, nothing bounces in the second half of them: bounces that lose speed can be endless in a finite time.
 pub const fn budget(members: usize) -> usize {
     256 + 8 * members
@@ -28,7 +28,7 @@ pub struct Impact {
 
 /// Solids that can affect each other within a step.
 #[derive(Debug)]
-pub struct Group<'a, T, const D: usize> {
+pub struct Island<'a, T, const D: usize> {
     /// Holds at least the members, and the walls that they are paired with.
     pub movers: &'a mut [Mover<T, D>],
     /// Indices of movers, in ascending id order. There is at least one, and none is a wall.
@@ -39,7 +39,7 @@ pub struct Group<'a, T, const D: usize> {
     pub setting: &'a Setting<T, D>,
 }
 
-impl<T: Real, const D: usize> Group<'_, T, D> {
+impl<T: Real, const D: usize> Island<'_, T, D> {
     /// Takes the members through the step. Says whether one left its room, which has then grown.
     pub fn resolve(&mut self, mut observe: Option<&mut (dyn FnMut(Impact) + '_)>) -> bool {
         for &member in self.members {
@@ -131,7 +131,8 @@ impl<T: Real, const D: usize> Group<'_, T, D> {
         for &member in self.members {
             let mover = &mut self.movers[member as usize];
             let (room, left) = mover.room.after(mover.origin, mover.aim, mover.now.half);
-            (mover.now.position, mover.room) = (mover.aim, room);
+            mover.now.position = mover.aim;
+            mover.room = room;
             strayed |= left;
         }
         strayed
