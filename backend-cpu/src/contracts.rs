@@ -6,6 +6,7 @@ use motes_core::{Body, Progress, Vector};
 use crate::bodies::BLOCK;
 use crate::engine::Engine;
 use crate::lanes;
+use crate::near::Neighbours;
 use crate::solids::SweptBins;
 use crate::workers::Workers;
 
@@ -46,6 +47,11 @@ fn the_neighbour_lists_are_a_broadphase() {
             broadphase::proposals(&mut engine.near, &engine.bodies)
         });
         broadphase::check_search(|bodies, expected| {
+            // One that has had to list a crowd would go on listing.
+            if bodies.len() != engine.bodies.len() {
+                engine.near = Neighbours::new(engine.workers);
+                engine.near.dt = dt;
+            }
             show(&mut engine, bodies);
             expected.run(&mut engine.near, &engine.bodies);
         });

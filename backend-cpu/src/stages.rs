@@ -125,7 +125,7 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     fn recombine(&mut self) -> Result<(), Fault<Error>> {
         let Engine { bodies, progress, close_charges, links, .. } = self.engine;
         let reach = charges::recombination_reach(&self.rules.charges);
-        close_charges.reach_for_all(reach);
+        close_charges.reach_for_charges(reach);
         if let Some(pairing) = charges::recombine(close_charges, bodies, reach, room(links, bodies.len(), 0))?
         {
             progress.recombined += bodies.remove(0, |_, index| pairing.is_gone(index));

@@ -187,6 +187,7 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
                 if !std::mem::replace(near_is_current, true) {
                     near.rebuild(bodies)?;
                 }
+                near.list_all()?;
                 let totals = terms.push(Between::Near(*contact, rules.arena.map(|arena| arena.shape)));
                 near.sum(contact, totals);
                 solids.sum_contacts(*workers, bodies, contact, rules, &mut totals.with_solids);

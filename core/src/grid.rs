@@ -5,7 +5,7 @@
 //! Bodies are sorted into levels by radius, each with cells to fit, so one large body does not coarsen the
 //! grid for the rest. None of this shows in a result: a backend may use any broadphase that misses no pair.
 
-use crate::{Real, Vector};
+use crate::{Precision, Real, Vector};
 
 /// How many levels there are. Radii fall by a factor of four from each to the next.
 pub const LEVELS: usize = 8;
@@ -34,8 +34,11 @@ pub struct Lattice<T> {
 impl<T: Real> Lattice<T> {
     /// Widens a search to cover the rounding of [`Contact::touches`](crate::Contact::touches).
     const MARGIN: f64 = 1.0 + 1.0 / 1024.0;
-    /// Farther cells merge into the outermost, which keeps differences of coordinates inside `i32`.
-    const OUTERMOST: f64 = (1 << 29) as f64;
+    /// Farther cells merge into the outermost. Out there, the numbers of this precision lie many cells apart.
+    const OUTERMOST: f64 = match T::PRECISION {
+        Precision::F32 => (1 << 29) as f64,
+        Precision::F64 => (1u64 << 61) as f64,
+    };
 
     /// Cells a little wider than a body of `radius`. Points get cells on the scale of the finest level.
     pub fn new(radius: T, largest: T) -> Self {
@@ -46,14 +49,17 @@ impl<T: Real> Lattice<T> {
         }
     }
 
-    /// The cell along one axis. It never falls as the coordinate rises, so rounding cannot hide a pair.
+    /// The cell along one axis, modulo 2³². It never falls as the coordinate rises, so rounding cannot hide a pair.
     #[inline(always)]
     pub fn coordinate(&self, value: T) -> i32 {
         let scaled = (value * self.per_cell)
             .smaller(T::constant(Self::OUTERMOST))
             .larger(T::constant(-Self::OUTERMOST));
-        let truncated = scaled.to_i32();
-        truncated - i32::from(scaled < T::ZERO)
+        let truncated = match T::PRECISION {
+            Precision::F32 => scaled.to_i32(),
+            Precision::F64 => scaled.to_f64() as i64 as i32,
+        };
+        truncated.wrapping_sub(i32::from(scaled < T::ZERO))
     }
 
     /// The cell that holds a position.
@@ -68,11 +74,16 @@ impl<T: Real> Lattice<T> {
         (radius + self.radius) * T::constant(Self::MARGIN)
     }
 
-    /// The first and last cell that can hold a partner of a body at `position`.
+    /// The first cell that can hold a partner of a body at `position`, and how many do along each axis.
     #[inline(always)]
-    pub fn span<const D: usize>(&self, position: Vector<T, D>, radius: T) -> ([i32; D], [i32; D]) {
+    pub fn span<const D: usize>(&self, position: Vector<T, D>, radius: T) -> ([i32; D], [u32; D]) {
         let reach = Vector([self.reach(radius); D]);
-        (self.cell(position - reach), self.cell(position + reach))
+        let (first, last) = (self.cell(position - reach), self.cell(position + reach));
+        let mut sides = [0; D];
+        for axis in 0..D {
+            sides[axis] = last[axis].wrapping_sub(first[axis]) as u32 + 1;
+        }
+        (first, sides)
     }
 }
 

@@ -5,11 +5,11 @@
 //! step tests only a short list, of the pairs within a margin, which is drawn again once bodies could have crossed it.
 
 mod contacts;
+mod crowd;
 mod hash;
 mod pairs;
 mod search;
 
-use motes_core::pairs::Reach;
 use motes_core::space::separation;
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
@@ -30,6 +30,8 @@ const SKIN: f64 = 0.4;
 const WORTH_A_SKIN: f64 = 4.0;
 /// The short list's margin, as a share of the largest radius.
 const MARGIN: f64 = 0.2;
+/// With more partners than this for each body, pairs are listed only for a stage that needs lists.
+const CROWDED: usize = 64;
 const WORTH_SHARING: usize = 2048;
 
 /// What a contact needs of a body, side by side.
@@ -98,7 +100,8 @@ pub(crate) struct Neighbours<T, const D: usize> {
     pub workers: Workers,
     /// The length of a step, to judge whether a skin pays.
     pub dt: f64,
-    reach: Reach<T>,
+    /// The radius of every charged body, if only charges are to find each other.
+    reach: Option<T>,
     /// In id order.
     packed: Vec<Grain<T, D>>,
     /// In the hash's order.
@@ -107,6 +110,9 @@ pub(crate) struct Neighbours<T, const D: usize> {
     places: Vec<u32>,
     hash: hash::SpatialHash<T, D>,
     lists: search::Lists,
+    lists_are_needed: bool,
+    /// In place of the lists, while they would be too long.
+    crowd: Option<crowd::Crowd>,
     /// The bodies' revision for which the lists have a skin.
     skin_for: Option<u64>,
     /// How much nearer two bodies may yet come before the short list has to be drawn again.
@@ -118,23 +124,40 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         Self {
             workers,
             dt: 0.0,
-            reach: Reach::Radius,
+            reach: None,
             packed: Vec::new(),
             grains: Vec::new(),
             places: Vec::new(),
             hash: hash::SpatialHash::default(),
             lists: search::Lists::default(),
+            lists_are_needed: false,
+            crowd: None,
             skin_for: None,
             leeway: 0.0,
         }
     }
 
-    /// Gives every body this radius in place of its own.
-    pub fn reach_for_all(&mut self, reach: T) {
-        if !matches!(self.reach, Reach::Same(old) if old == reach) {
-            self.reach = Reach::Same(reach);
+    /// Gives every charged body this radius in place of its own, and makes points of the others.
+    pub fn reach_for_charges(&mut self, reach: T) {
+        if self.reach.replace(reach) != Some(reach) {
             self.skin_for = None;
         }
+    }
+
+    /// Lists every pair, from now on, for a stage that cannot do without.
+    pub fn list_all(&mut self) -> Result<(), Error> {
+        self.lists_are_needed = true;
+        let workers = self.workers_for(self.hash.order.len());
+        if self.crowd.is_some() && !self.lists.search(workers, &self.hash, 2 * MOST_PAIRS) {
+            return Err(Error::TooManyPairs);
+        }
+        self.crowd = None;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn radius(reach: Option<T>, block: &Block<T, D>, at: usize) -> T {
+        reach.map_or(block.radius.0[at], |reach| reach.only_if(block.charge.0[at] != T::ZERO))
     }
 
     fn workers_for(&self, bodies: usize) -> Workers {
@@ -148,7 +171,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             for (at, grain) in (0..BLOCK).zip(grains) {
                 *grain = Grain {
                     position: lanes::load(&block.position, at),
-                    radius: reach.of(block.radius.0[at]),
+                    radius: Self::radius(reach, block, at),
                     velocity: lanes::load(&block.velocity, at),
                     mobility: block.mobility.0[at],
                 };
@@ -166,7 +189,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         };
         let of_block = |block: &Block<T, D>| {
             (0..block.count.min(BLOCK)).fold(nothing, |survey, at| {
-                let radius = self.reach.of(block.radius.0[at]);
+                let radius = Self::radius(self.reach, block, at);
                 let all_slow =
                     lanes::load::<T, D>(&block.velocity, at).length_squared() * slow <= radius * radius;
                 join(survey, Survey { smallest: radius, largest: radius, all_slow })
@@ -230,11 +253,15 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         self.gather(count);
         self.hash.index(workers, &self.grains[..count], growth);
         let places = room(&mut self.places, count, 0);
-        workers
-            .join(|| self.lists.search(workers, &self.hash), || sort::invert(&self.hash.order, places))
-            .0?;
-        self.skin_for = survey.all_slow.then_some(bodies.revision);
-        if survey.all_slow {
+        let most = if self.lists_are_needed { usize::MAX } else { CROWDED * count + (1 << 14) };
+        let search = || self.lists.search(workers, &self.hash, most.min(2 * MOST_PAIRS));
+        let (listed, ()) = workers.join(search, || sort::invert(&self.hash.order, places));
+        self.crowd = (!listed).then(Default::default);
+        if self.lists_are_needed && !listed {
+            return Err(Error::TooManyPairs);
+        }
+        if listed && survey.all_slow {
+            self.skin_for = Some(bodies.revision);
             self.shorten();
         }
         Ok(())

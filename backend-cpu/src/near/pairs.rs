@@ -10,8 +10,15 @@ use crate::lanes::Scalar;
 
 impl<T: Scalar, const D: usize> Neighbours<T, D> {
     /// Visits the bodies that touch one, in id order.
-    fn partners(&self, index: usize, mut visit: impl FnMut(usize)) {
+    fn partners(&mut self, index: usize, mut visit: impl FnMut(usize)) {
         let place = self.places[index];
+        if let Some(crowd) = &mut self.crowd {
+            return crowd.around_in_order(self.workers.unit, &self.hash, place as usize, |partner| {
+                if self.packed[index].touches(&self.packed[partner]) {
+                    visit(partner);
+                }
+            });
+        }
         let listed = self.lists.chunks[place as usize / CHUNK].candidates();
         let own = listed[listed.partition_point(|pair| pair.body < place)..].iter();
         for partner in own.take_while(|pair| pair.body == place).map(|pair| pair.partner as usize) {
@@ -44,6 +51,18 @@ impl<T: Scalar, const D: usize> PairSearch for Neighbours<T, D> {
     }
 
     fn pairs_in_any_order(&mut self, bodies: &Bodies<T, D>, mut visit: impl FnMut(usize, usize)) {
+        if let Some(crowd) = &mut self.crowd {
+            for (place, entry) in self.hash.order.iter().enumerate() {
+                for partner in
+                    crowd.around(self.workers.unit, &self.hash, place).iter().map(|&at| at as usize)
+                {
+                    if partner < place && self.grains[place].touches(&self.grains[partner]) {
+                        visit(entry.index(), self.hash.order[partner].index());
+                    }
+                }
+            }
+            return;
+        }
         let workers = self.workers_for(bodies.len());
         let touching = self.lists.touching(workers, &self.hash.order, &self.grains);
         touching.for_each(|pair| visit(pair.key() as usize, pair.index()));
@@ -55,6 +74,7 @@ impl<T: Scalar, const D: usize> PairSearch for Neighbours<T, D> {
         last: [u32; 2],
         batch: &mut [[u32; 2]],
     ) -> Result<usize, Error> {
+        self.list_all()?;
         let workers = self.workers_for(bodies.len());
         let sorted = self.lists.touching_in_order(workers, &self.hash.order, &self.grains);
         let indices = |pair: &crate::sort::Entry| [pair.key(), pair.index() as u32];

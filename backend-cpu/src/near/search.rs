@@ -13,7 +13,6 @@ use rayon::prelude::*;
 
 use super::hash::SpatialHash;
 use super::{CHUNK, Grain, Pair, sift};
-use crate::Error;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Lanes, Scalar, WIDEST, first_lanes};
 use crate::sort::Entry;
@@ -53,26 +52,28 @@ pub(super) struct Lists {
 }
 
 impl Lists {
+    /// Says whether they took no more than about `most` entries. If not, there are no lists.
     pub fn search<T: Scalar, const D: usize>(
         &mut self,
         workers: Workers,
         hash: &SpatialHash<T, D>,
-    ) -> Result<(), Error> {
+        most: usize,
+    ) -> bool {
         let count = hash.order.len();
         self.chunks.resize_with(count.div_ceil(CHUNK), List::default);
         let listed = AtomicUsize::new(0);
         workers.each(self.chunks.par_iter_mut().enumerate(), |(chunk, list)| {
             let bodies = chunk * CHUNK..count.min((chunk + 1) * CHUNK);
-            on_lanes!(workers.unit, search_chunk::<T, D>(hash, bodies, list, &listed));
+            on_lanes!(workers.unit, search_chunk::<T, D>(hash, bodies, list, &listed, most));
         });
-        if listed.into_inner() > 2 * MOST_PAIRS {
+        if listed.into_inner() > most {
             self.chunks.clear();
-            return Err(Error::TooManyPairs);
+            return false;
         }
         if !hash.has_one_level() {
             self.tell_larger(workers, &hash.order);
         }
-        Ok(())
+        true
     }
 
     fn tell_larger(&mut self, workers: Workers, order: &[Entry]) {
@@ -147,6 +148,7 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     bodies: Range<usize>,
     list: &mut List,
     listed: &AtomicUsize,
+    most: usize,
 ) {
     let List { pairs, for_larger, found, is_shortened, .. } = list;
     pairs.clear();
@@ -156,8 +158,7 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     let mut counted = 0;
     for body in bodies {
         let (first, own_level) = (pairs.len(), level_of(body));
-        let (center, radius) = (lanes::load(&hash.centers, body), hash.radii[body]);
-        let mut search = Search { hash, body, center, radius, found, count: 0 };
+        let mut search = Search::new(hash, body, found);
         for level in 0..own_level + 1 {
             let Some(lattice) = &hash.levels[level] else { continue };
             let before = search.count;
@@ -177,7 +178,7 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
             for_larger.extend(larger.map(|pair| Pair { body: pair.partner, partner: pair.body }));
         }
         if pairs.len() - counted > 1 << 14 {
-            if listed.fetch_add(pairs.len() - counted, Ordering::Relaxed) > 2 * MOST_PAIRS {
+            if listed.fetch_add(pairs.len() - counted, Ordering::Relaxed) > most {
                 return;
             }
             counted = pairs.len();
@@ -187,7 +188,7 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 
 /// Visits partners in id order, and once only if two rows of cells shared their bucket.
 #[inline(always)]
-fn in_order(partners: &mut [u32], order: &[Entry], mut visit: impl FnMut(u32)) {
+pub(super) fn in_order(partners: &mut [u32], order: &[Entry], mut visit: impl FnMut(u32)) {
     const FEW: usize = 32;
     let index = |partner: u32| order[partner as usize].index() as u32;
     match *partners {
@@ -220,24 +221,36 @@ fn in_order(partners: &mut [u32], order: &[Entry], mut visit: impl FnMut(u32)) {
 }
 
 /// The search for all that touch one body.
-struct Search<'a, T, const D: usize> {
+pub(super) struct Search<'a, T, const D: usize> {
     hash: &'a SpatialHash<T, D>,
     body: usize,
-    center: Vector<T, D>,
-    radius: T,
+    pub center: Vector<T, D>,
+    pub radius: T,
     found: &'a mut Vec<u32>,
-    count: usize,
+    pub count: usize,
 }
 
-impl<T: Scalar, const D: usize> Search<'_, T, D> {
+impl<'a, T: Scalar, const D: usize> Search<'a, T, D> {
     #[inline(always)]
-    fn level<L: Lanes<Real = T>>(&mut self, level: usize, lattice: &Lattice<T>) {
-        let (first, last) = lattice.span(self.center, self.radius);
+    pub fn new(hash: &'a SpatialHash<T, D>, body: usize, found: &'a mut Vec<u32>) -> Self {
+        Self {
+            hash,
+            body,
+            center: lanes::load(&hash.centers, body),
+            radius: hash.radii[body],
+            found,
+            count: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn level<L: Lanes<Real = T>>(&mut self, level: usize, lattice: &Lattice<T>) {
+        let (first, sides) = lattice.span(self.center, self.radius);
         let (starts, buckets) = (&self.hash.starts, 1 << self.hash.bits);
-        let across = (first[0].abs_diff(last[0]) as usize + 1).min(buckets);
-        for z in if D == 3 { first[D - 1]..last[D - 1] + 1 } else { 0..1 } {
-            for y in first[1]..last[1] + 1 {
-                let cell = std::array::from_fn(|axis| [first[0], y, z][axis]);
+        let across = (sides[0] as usize).min(buckets);
+        for z in 0..if D == 3 { sides[D - 1] } else { 1 } {
+            for y in 0..sides[1] {
+                let cell = std::array::from_fn(|axis| first[axis].wrapping_add_unsigned([0, y, z][axis]));
                 let start = grid::bucket::<D>(cell, level, self.hash.bits) as usize;
                 self.run::<L>(starts[start] as usize..starts[buckets.min(start + across)] as usize);
                 if start + across > buckets {
@@ -250,7 +263,7 @@ impl<T: Scalar, const D: usize> Search<'_, T, D> {
     /// Tests a run of the hash's order. Most are shorter than a vector, so the first test is made even if
     /// the run is empty.
     #[inline(always)]
-    fn run<L: Lanes<Real = T>>(&mut self, Range { mut start, end }: Range<usize>) {
+    pub fn run<L: Lanes<Real = T>>(&mut self, Range { mut start, end }: Range<usize>) {
         let found = room(self.found, self.count + (end - start) + WIDEST, 0);
         loop {
             let offset =

@@ -5,6 +5,7 @@ mod grains;
 mod grid;
 mod pairs;
 mod search;
+mod sleep;
 mod stage;
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::SweptBins;
 use super::grains::Grains;
+use super::sleep::{Sleep, WORTH_SLEEPING};
 use crate::workers::Workers;
 
 /// A thread takes islands until it has this many solids and pairs.
@@ -38,6 +39,7 @@ struct Batch<T, const D: usize> {
     pairs: Vec<Pair<T>>,
     impacts: Vec<Impact>,
     strayed: bool,
+    sleep: Sleep<T>,
 }
 
 /// Gives bins the side that the rules ask for.
@@ -143,7 +145,7 @@ impl<T: Real, const D: usize> Batch<T, D> {
         setting: &Setting<T, D>,
         observe: bool,
     ) {
-        let Self { islands, movers, members, pairs, impacts, strayed } = self;
+        let Self { islands, movers, members, pairs, impacts, strayed, sleep } = self;
         movers.clear();
         impacts.clear();
         *strayed = false;
@@ -168,8 +170,12 @@ impl<T: Real, const D: usize> Batch<T, D> {
                 pairs.push(Pair::new(one as u32, other as u32));
             }
             let log: &mut dyn FnMut(Impact) = &mut |impact| impacts.push(impact);
-            *strayed |= Island { movers, members, pairs, setting }.resolve(observe.then_some(log));
-            movers.truncate(start + island.len());
+            let (mut island, observe) = (Island { movers, members, pairs, setting }, observe.then_some(log));
+            *strayed |= match island.members.len() {
+                ..WORTH_SLEEPING => island.resolve(observe),
+                _ => sleep.resolve(&mut island, observe),
+            };
+            movers.truncate(start + members.len());
         }
     }
 }

@@ -53,7 +53,17 @@ fn assert_same_bits<E: std::fmt::Debug>(ours: &[E], scalar: &[E]) {
 
 /// Returns how many islands stalled.
 fn sweeps_agree<T: Real, const D: usize>(count: u32, reach: f64, restitution: f64, dt: f64) -> u64 {
-    let (mut bodies, mut stage) = (scatter::<T, D>(count, 0.1, reach), SolidStage::default());
+    sweeps_of_agree(scatter::<T, D>(count, 0.1, reach), reach, restitution, dt, 0.02)
+}
+
+fn sweeps_of_agree<T: Real, const D: usize>(
+    mut bodies: Vec<Record<T, D>>,
+    reach: f64,
+    restitution: f64,
+    dt: f64,
+    kick: f64,
+) -> u64 {
+    let (count, mut stage) = (bodies.len(), SolidStage::default());
     let (movers, order) = (&mut vec![Mover::EMPTY; bodies.len()], &mut vec![0; bodies.len()]);
     let pairs = &mut vec![Pair::EMPTY; 32 * bodies.len()];
     let workspace = &mut Workspace { movers, order, pairs };
@@ -64,7 +74,7 @@ fn sweeps_agree<T: Real, const D: usize>(count: u32, reach: f64, restitution: f6
         bodies.remove(step);
         let before: Vec<_> = bodies.iter().map(|body| body.velocity).collect();
         for body in bodies.iter_mut().filter(|body| !body.fixed) {
-            body.velocity[1] = body.velocity[1] - T::constant(0.02);
+            body.velocity[1] = body.velocity[1] - T::constant(kick);
         }
         let (mut ours, mut our_log, mut log) = (bodies.clone(), vec![], vec![]);
         let ours_stalled = match step % 2 {
@@ -83,7 +93,7 @@ fn sweeps_agree<T: Real, const D: usize>(count: u32, reach: f64, restitution: f6
         assert_same_bits(&our_log, if step % 2 == 0 { &log } else { &[] });
         (stalled, impacts) = (stalled + ours_stalled, impacts + log.len());
     }
-    assert!(impacts > count as usize / 20, "only {impacts} impacts");
+    assert!(impacts > count / 20, "only {impacts} impacts");
     stalled
 }
 
@@ -93,6 +103,36 @@ fn solids_move_as_in_the_scalar_form() {
     sweeps_agree::<f32, 3>(4096, 25.0, 0.5, 0.5);
     sweeps_agree::<f64, 2>(1000, 60.0, 0.9, 0.5);
     sweeps_agree::<f64, 3>(60, 3.0, 0.3, 0.5);
+}
+
+/// Boxes on the floor of the arena that touch or nearly do, all at rest but a few.
+fn heap<T: Real, const D: usize>(seed: u64, across: u32, layers: u32) -> Vec<Record<T, D>> {
+    let (dice, mut x) = (&mut Dice(seed), -99.0);
+    let mut bodies = Vec::new();
+    for column in 0..across {
+        x += 1.0 + [0.0, 0.0, 1.0 / 1024.0, 1.0 / 64.0][dice.below(4)];
+        for layer in 0..1 + dice.below(layers as usize) {
+            let mut body = Body::at(DVec3::new(x, layer as f64 - 99.5, 0.0));
+            body.id = bodies.len() as u32;
+            body.half = DVec3::splat(0.5);
+            body.mass = [1.0, 1.0, 1.0, 3.0][dice.below(4)];
+            body.fixed = dice.below(60) == 0;
+            if column % 25 == 6 {
+                body.velocity = DVec3::new(dice.signed(0.5, 3.0), dice.between(-0.5, 0.5).max(0.0), 0.0);
+            }
+            bodies.push(Record::from(&body));
+        }
+    }
+    bodies
+}
+
+#[test]
+fn solids_that_sleep_move_as_in_the_scalar_form() {
+    for (seed, restitution) in (0..12).zip([1.0, 0.9, 0.5].into_iter().cycle()) {
+        let kick = if seed % 2 == 0 { 0.0 } else { 0.02 };
+        sweeps_of_agree(heap::<f32, 2>(seed, 60, 1 + seed as u32 % 4 / 2), 100.0, restitution, 0.5, kick);
+    }
+    sweeps_of_agree(heap::<f64, 3>(12, 80, 2), 100.0, 1.0, 0.5, 0.0);
 }
 
 #[test]

@@ -12,7 +12,7 @@ type Pair = (usize, usize);
 /// Shows a rig each of several worlds a few times, as its bodies move a little and then a lot. Worlds differ in
 /// how many bodies they have.
 fn each_frame(mut visit: impl FnMut(&[Body], &BTreeSet<Pair>)) {
-    for (count, side) in [(0, 1.0), (1, 1.0), (700, 32.0), (200, 1.0)] {
+    for (count, side) in [(0, 1.0), (1, 1.0), (700, 32.0), (400, 1.0)] {
         let mut bodies = crate::crowd(count, side);
         for time in [0.0, 1.0 / 64.0, 1.0 / 64.0, 4.0] {
             bodies.iter_mut().for_each(|body| body.position += body.velocity * time);

@@ -90,7 +90,13 @@ pub fn recombine<'l, T: Real, const D: usize, S: PairSearch<Bodies: Store<T, D>>
         recombines(offset, first.charge, second.charge, reach).then(|| pairing_distance(offset))
     };
     let mut any = false;
-    search.pairs_in_any_order(bodies, |first, second| any = any || distance(first, second).is_some());
+    for index in (0..bodies.count()).filter(|&index| bodies.body(index).charge > T::ZERO) {
+        search
+            .partners_in_any_order(bodies, index, |partner| any = any || distance(index, partner).is_some());
+        if any {
+            break;
+        }
+    }
     Ok(any.then(|| {
         Pairing::new(&mut links[..bodies.count()], |index, visit| {
             if bodies.body(index).charge != T::ZERO {

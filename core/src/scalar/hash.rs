@@ -72,9 +72,8 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
     fn candidates(&self, bodies: &[Record<T, D>], body: &Record<T, D>, mut visit: impl FnMut(u32)) {
         for (level, lattice) in self.levels.iter().enumerate() {
             let Some(lattice) = lattice else { continue };
-            let (first, last) = lattice.span(body.position, self.reach.of(body.radius));
-            let cells =
-                (0..D).fold(1u32, |cells, axis| cells.saturating_mul(last[axis].abs_diff(first[axis]) + 1));
+            let (first, sides) = lattice.span(body.position, self.reach.of(body.radius));
+            let cells = sides.into_iter().fold(1, u32::saturating_mul);
             if cells as usize > bodies.len().max(64) {
                 return (0..bodies.len() as u32).for_each(visit);
             }
@@ -86,8 +85,8 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
                     .iter()
                     .for_each(|&entry| visit(entry));
                 for axis in 0..D {
-                    if cell[axis] < last[axis] {
-                        cell[axis] += 1;
+                    cell[axis] = cell[axis].wrapping_add(1);
+                    if cell[axis].wrapping_sub(first[axis]) as u32 != sides[axis] {
                         break;
                     }
                     cell[axis] = first[axis];

@@ -26,6 +26,28 @@ pub struct Impact {
     pub time: f64,
 }
 
+/// How far an island has come through a step.
+#[derive(Clone, Copy, Debug)]
+pub struct Rounds<T> {
+    taken: usize,
+    budget: usize,
+    left: T,
+    cornered: bool,
+    strayed: bool,
+}
+
+impl<T: Real> Rounds<T> {
+    /// Whether there is time and budget for another.
+    pub fn go_on(&self) -> bool {
+        self.taken < self.budget && self.left > T::ZERO
+    }
+
+    /// Whether the last one found a corner, so that the next keeps its links.
+    pub fn cornered(&self) -> bool {
+        self.cornered
+    }
+}
+
 /// Solids that can affect each other within a step.
 #[derive(Debug)]
 pub struct Island<'a, T, const D: usize> {
@@ -42,42 +64,70 @@ pub struct Island<'a, T, const D: usize> {
 impl<T: Real, const D: usize> Island<'_, T, D> {
     /// Takes the members through the step. Says whether one left its room, which has then grown.
     pub fn resolve(&mut self, mut observe: Option<&mut (dyn FnMut(Impact) + '_)>) -> bool {
+        let mut rounds = self.begin();
+        while rounds.go_on() {
+            if !rounds.cornered {
+                self.link();
+            }
+            self.round(&mut rounds, observe.as_deref_mut());
+        }
+        self.finish(&rounds)
+    }
+
+    /// Puts the members back at the start of the step.
+    pub fn begin(&mut self) -> Rounds<T> {
         for &member in self.members {
             let mover = &mut self.movers[member as usize];
-            (mover.now.position, mover.now.velocity) = (mover.origin, mover.launch.velocity);
-            (mover.kick, mover.stalled) = (mover.launch.kick, false);
+            mover.now.position = mover.origin;
+            mover.now.velocity = mover.launch.velocity;
+            mover.aim = mover.origin;
+            mover.kick = mover.launch.kick;
+            mover.stalled = false;
         }
+        Rounds {
+            taken: 0,
+            budget: budget(self.members.len()),
+            left: self.setting.dt,
+            cornered: false,
+            strayed: false,
+        }
+    }
+
+    /// Makes links of the pairs that meet face to face.
+    pub fn link(&mut self) {
+        for pair in self.pairs.iter_mut() {
+            pair.linked = Self::meet(self.movers, pair).face;
+        }
+    }
+
+    /// The rest of a round: settles each axis, and moves on to the first hit.
+    pub fn round(&mut self, rounds: &mut Rounds<T>, mut observe: Option<&mut (dyn FnMut(Impact) + '_)>) {
         let Setting { dt, restitution, .. } = *self.setting;
-        let budget = budget(self.members.len());
-        let (mut left, mut cornered, mut strayed) = (dt, false, false);
-        for round in 0..budget {
-            if !cornered {
-                for pair in self.pairs.iter_mut() {
-                    pair.linked = Self::meet(self.movers, pair).face;
-                }
+        let lively =
+            restitution > T::ZERO && (rounds.taken < rounds.budget / 2 || restitution == T::constant(1.0));
+        for axis in 0..D {
+            if let Some(observe) = &mut observe {
+                self.report(axis, dt.to_f64() - rounds.left.to_f64(), observe);
             }
-            let lively = restitution > T::ZERO && (round < budget / 2 || restitution == T::constant(1.0));
-            for axis in 0..D {
-                if let Some(observe) = &mut observe {
-                    self.report(axis, dt.to_f64() - left.to_f64(), observe);
-                }
-                if self.settle(axis, lively) {
-                    self.settle(axis, false);
-                }
-            }
-            let time = self.first_hit(left);
-            cornered = time == T::ZERO;
-            if !cornered {
-                strayed |= self.advance(time);
-                left = law::time_left(left, time);
-            }
-            if left <= T::ZERO {
-                break;
+            if self.settle(axis, lively) {
+                self.settle(axis, false);
             }
         }
+        let time = self.first_hit(rounds.left);
+        rounds.taken += 1;
+        rounds.cornered = time == T::ZERO;
+        if !rounds.cornered {
+            rounds.strayed |= self.advance(time);
+            rounds.left = law::time_left(rounds.left, time);
+        }
+    }
+
+    /// Notes how the rounds ended. Says whether a member left its room.
+    pub fn finish(&mut self, rounds: &Rounds<T>) -> bool {
         let first = &mut self.movers[self.members[0] as usize];
-        (first.resolved_with, first.stalled) = (self.pairs.len() as u32, left > T::ZERO);
-        strayed
+        first.resolved_with = self.pairs.len() as u32;
+        first.stalled = rounds.left > T::ZERO;
+        rounds.strayed
     }
 
     /// Notes the axis that parts a pair, and puts the one behind first.

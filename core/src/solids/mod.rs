@@ -52,7 +52,7 @@ mod settle;
 mod sweep;
 
 pub use grain::{add_grain_forces, grain_force, grain_force_on, grain_touches};
-pub use island::{Impact, Island, budget};
+pub use island::{Impact, Island, Rounds, budget};
 pub use mover::{Mover, Pair, form_islands};
 pub use prune::overlaps;
 pub use sweep::{Workspace, sweep};

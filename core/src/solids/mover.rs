@@ -85,6 +85,11 @@ impl<T: Real, const D: usize> Mover<T, D> {
         self.fixed && self.launch.velocity == Vector::ZERO
     }
 
+    /// Whether it is free and not moving just now.
+    pub fn is_at_rest(&self) -> bool {
+        !self.fixed && self.now.velocity == Vector::ZERO
+    }
+
     /// For an island's first mover, whether the island has been resolved with this many pairs. Pairs are only
     /// ever gained, so they are then the same pairs.
     pub fn is_resolved_with(&self, pairs: usize) -> bool {
@@ -124,6 +129,11 @@ impl<T: Real> Pair<T> {
     /// Two movers, by index, in either order.
     pub fn new(one: u32, other: u32) -> Self {
         Self { movers: [one.min(other), one.max(other)], ..Self::EMPTY }
+    }
+
+    /// Whether the two press on each other in this round.
+    pub fn is_linked(&self) -> bool {
+        self.linked
     }
 
     pub(super) fn ends(&self) -> (usize, usize) {
