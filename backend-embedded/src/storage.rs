@@ -182,6 +182,7 @@ buffers! {
     links LINKS: [u32 = 0; plan.room(LINKED, plan.bodies)],
     metals METALS: [Metal<T, D> = Metal::EMPTY; plan.room(Features::CONDUCTORS, plan.conductors)],
     kept KEPT: [Vector<T, D> = Vector::ZERO; plan.room(Features::KEEPS_VELOCITIES, plan.bodies)],
+    reactions REACTIONS: [Vector<T, D> = Vector::ZERO; plan.room(Features::SOLIDS, plan.room(Features::CONTACT, plan.bodies))],
     movers MOVERS: [Mover<T, D> = Mover::EMPTY; plan.room(Features::SOLIDS, plan.bodies)],
     pairs PAIRS: [Pair<T> = Pair::EMPTY; plan.solid_pair_count()],
 }
@@ -191,7 +192,7 @@ buffers! {
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {
-        $crate::world!(@ $real, $dimensions, $plan, extras sums origins order nodes buckets entries links metals kept movers pairs)
+        $crate::world!(@ $real, $dimensions, $plan, extras sums origins order nodes buckets entries links metals kept reactions movers pairs)
     };
     (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
         $crate::World<$real, { $dimensions }, $crate::storage::Arrays<

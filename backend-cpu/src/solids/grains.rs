@@ -1,7 +1,8 @@
 //! Contacts between many grains and many solids, with the bits of [`motes_core::solids::add_grain_forces`].
 
 use motes_core::solids::law::Room;
-use motes_core::solids::{grain_force_on, is_solid};
+use motes_core::solids::surface::Tile;
+use motes_core::solids::{Grain, is_solid};
 use motes_core::subnormal::add_force;
 use motes_core::{Contact, Real, Record, Rules, Vector};
 use rayon::prelude::*;
@@ -27,6 +28,7 @@ pub(super) struct Grains<T: Real, const D: usize> {
 #[derive(Debug, Default)]
 struct Batch<T, const D: usize> {
     near: Vec<u32>,
+    at_point: Vec<u32>,
     /// Each contact's solid and the force on its grain, in the grains' order.
     contacts: Vec<(u32, Vector<T, D>)>,
 }
@@ -48,26 +50,43 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
         bins.hold(solids.iter().map(|&(index, _)| Room::outline(bodies[index].position, bodies[index].half)));
         batches.resize_with(bodies.len().div_ceil(BATCH_SIZE), Batch::default);
 
-        let add = |Batch { near, contacts }: &mut Batch<T, D>,
-                   some: &[Record<T, D>],
-                   sums: &mut [Vector<T, D>]| {
+        let solid = |slot: u32| &bodies[solids[slot as usize].0];
+        // Lists the solids whose outlines meet that of a ball, in order.
+        let search = |center: Vector<T, D>, radius: T, found: &mut Vec<u32>| {
+            let outline = Room::outline(center, Vector([radius; D]));
+            found.clear();
+            if solids.len() <= FEW_SOLIDS {
+                found.extend(
+                    (0..).zip(&bins.boxes).filter(|(_, room)| room.meets(&outline)).map(|(slot, _)| slot),
+                );
+            } else {
+                bins.search(&outline, |slot| found.push(slot));
+                found.sort_unstable();
+            }
+        };
+        let add = |batch: &mut Batch<T, D>, some: &[Record<T, D>], sums: &mut [Vector<T, D>]| {
+            let Batch { near, at_point, contacts } = batch;
             contacts.clear();
-            for (grain, sum) in some.iter().zip(sums).filter(|(body, _)| !is_solid(body)) {
-                let outline = Room::outline(grain.position, Vector([grain.radius; D]));
-                near.clear();
-                if solids.len() <= FEW_SOLIDS {
-                    near.extend(
-                        (0..).zip(&bins.boxes).filter(|(_, room)| room.meets(&outline)).map(|(i, _)| i),
-                    );
-                } else {
-                    bins.search(&outline, |solid| near.push(solid));
-                    near.sort_unstable();
+            for (body, sum) in some.iter().zip(sums).filter(|(body, _)| !is_solid(body)) {
+                search(body.position, body.radius, near);
+                let holder = near.iter().copied().find(|&slot| Tile::from(solid(slot)).holds(body.position));
+                let grain = Grain::new(body, holder.map(solid), |point| {
+                    search(point, T::ZERO, at_point);
+                    at_point.iter().map(|&slot| solid(slot)).find(|&solid| Tile::from(solid).holds(point))
+                });
+                if let Some(holder) = holder {
+                    search(grain.center(), body.radius, near);
+                    if let Err(place) = near.binary_search(&holder) {
+                        near.insert(place, holder);
+                    }
                 }
                 let mut total = Vector::ZERO;
-                for &solid in &*near {
-                    if let Some(force) = grain_force_on(contact, grain, &bodies[solids[solid as usize].0]) {
+                for &slot in &*near {
+                    if let Some(force) =
+                        grain.force_from(contact, solid(slot), near.iter().map(|&slot| solid(slot)))
+                    {
                         total = add_force(total, force);
-                        contacts.push((solid, force));
+                        contacts.push((slot, force));
                     }
                 }
                 *sum = add_force(*sum, total);

@@ -144,7 +144,8 @@ fn grain_forces_agree<T: Real, const D: usize>(count: u32, grains: f64, reach: f
     let (bodies, contact) = (scatter::<T, D>(count, grains, reach), Contact::new(100.0, 3.0));
     let start: Vec<Vector<T, D>> = bodies.iter().map(|body| body.position).collect();
     let (mut sums, mut stage) = (start.clone(), SolidStage::default());
-    solids::add_grain_forces(&contact, &bodies, &mut sums, &mut vec![0; bodies.len()]).unwrap();
+    solids::add_grain_forces(&contact, &bodies, &mut sums, &mut vec![0; bodies.len()], &mut start.clone())
+        .unwrap();
     assert_ne!(sums, start);
     for bin in [16.0, 0.1, 2.0] {
         let mut ours = start.clone();

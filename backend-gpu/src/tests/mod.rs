@@ -147,6 +147,7 @@ fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'
         links: &mut vec![0; count],
         metals: &mut [Metal::EMPTY].repeat(MOST_CONDUCTORS),
         kept: &mut vec![Vector::ZERO; count],
+        reactions: &mut vec![Vector::ZERO; count],
         movers: &mut vec![Mover::EMPTY; count],
         pairs: &mut vec![Pair::EMPTY; (count * count / 2).min(1 << 18)],
     })

@@ -259,6 +259,33 @@ fn grains_and_solids_push_each_other() {
     assert!(crowded.step(&rules, 3).repeats("grains on solids") > 3);
 }
 
+/// Two courses of butted bricks with a gap in the upper one here and there, and grains on, in and between them.
+fn grains_in_bricks(across: u32, grains: u32) -> impl Iterator<Item = Body> {
+    let mut random = random(across.into());
+    let brick = |place: u32| {
+        let [x, y, z] = [place / 4, place % 2, place / 2 % 2].map(|count| 0.3 * f64::from(count));
+        solid([x, y, z], [0.15; 3], STILL)
+    };
+    let grain = move |place: u32| {
+        let x = 0.15 * f64::from(place % (2 * across))
+            + if place.is_multiple_of(3) { 0.0 } else { 0.1 * random() };
+        let mut grain = Body::at(DVec3::new(x, 0.3 + 0.3 * random(), 0.15 + 0.2 * random()));
+        grain.radius = [0.0, 0.05, 0.05, 0.4][place as usize % 4];
+        grain
+    };
+    (0..4 * across).filter(|place| place % 14 != 5).map(brick).chain((0..grains).map(grain))
+}
+
+#[test]
+fn seams_are_hidden_as_in_the_core() {
+    let forces = [Force::Contact(Contact::new(50.0, 2.0))];
+    let rules = rules(1e-4, 0.0, &forces);
+    twins::<3>(grains_in_bricks(10, 150)).step(&rules, 2);
+    twins::<3>(grains_in_bricks(50, 600)).step(&rules, 2);
+    twins::<2>(grains_in_bricks(20, 100).filter(|body| body.half.z == 0.0 || body.position.z == 0.0))
+        .step(&rules, 2);
+}
+
 #[test]
 fn a_world_may_have_no_solids() {
     twins::<2>([]).step(&rules(0.1, 0.0, &[WEIGHT]), 2);

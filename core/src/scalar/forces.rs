@@ -178,7 +178,13 @@ impl<T: Real, const D: usize, F: FeatureSet> Accumulator for Sums<'_, '_, T, D, 
             Kind::Near(&law) => only_with!(F, CONTACT, {
                 self.add_contacts(bodies, law, rules.arena.as_ref())?;
                 if has!(F, SOLIDS) && rules.solids().is_some() {
-                    solids::add_grain_forces(&law, bodies, self.scratch.sums, self.scratch.entries)?;
+                    solids::add_grain_forces(
+                        &law,
+                        bodies,
+                        self.scratch.sums,
+                        self.scratch.entries,
+                        self.scratch.reactions,
+                    )?;
                 }
             }),
         }

@@ -93,6 +93,8 @@ pub struct Scratch<'a, T, const D: usize> {
     /// For [`Features::KEEPS_VELOCITIES`], one for each body: its velocity as the step began, and later a
     /// solid's position after the sweep.
     pub kept: &'a mut [Vector<T, D>],
+    /// With a contact force, one for each solid: what the round bodies push it with.
+    pub reactions: &'a mut [Vector<T, D>],
     /// One for each solid.
     pub movers: &'a mut [Mover<T, D>],
     /// One for each two solids that may meet in a step.

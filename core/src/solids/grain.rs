@@ -1,14 +1,11 @@
 //! The contact force between a round body and a solid.
 
-use super::is_solid;
-use crate::scalar::Full;
-use crate::space::separation;
 use crate::vector::each_axis;
-use crate::{Contact, Number, Real, Record, Vector, subnormal};
+use crate::{Contact, Number, Vector, subnormal};
 
 /// From the nearest point of a box to a point at `offset` from its centre. Zero inside.
 #[inline(always)]
-fn beyond<N: Number, const D: usize>(offset: Vector<N, D>, half: Vector<N, D>) -> Vector<N, D> {
+pub(super) fn beyond<N: Number, const D: usize>(offset: Vector<N, D>, half: Vector<N, D>) -> Vector<N, D> {
     offset - offset.larger(-half).smaller(half)
 }
 
@@ -59,47 +56,4 @@ pub fn grain_force<N: Number, const D: usize>(
     let overlap = radius - N::select(outside, distance, height);
     let push = contact.push(overlap, velocity.dot(normal), mobility.inverse());
     subnormal::flush(normal * push.only_if(grain_touches(offset, radius, half)))
-}
-
-/// [`grain_force`] between two records, if they touch. Adding a zero instead gives the same sums.
-#[inline(always)]
-pub fn grain_force_on<T: Real, const D: usize>(
-    contact: &Contact,
-    grain: &Record<T, D>,
-    solid: &Record<T, D>,
-) -> Option<Vector<T, D>> {
-    let offset = separation(solid.position, grain.position);
-    grain_touches(offset, grain.radius, solid.half).then(|| {
-        let (velocity, mobility) = (grain.velocity - solid.velocity, grain.mobility() + solid.mobility());
-        grain_force(contact, offset, velocity, grain.radius, solid.half, mobility)
-    })
-}
-
-/// Adds to each body's sum the total of its contacts with the other kind. It follows straight after the
-/// contact force's own total. `order` needs a place for each body.
-pub fn add_grain_forces<T: Real, const D: usize>(
-    contact: &Contact,
-    bodies: &[Record<T, D>],
-    sums: &mut [Vector<T, D>],
-    order: &mut [u32],
-) -> Result<(), Full> {
-    let order = Full::take("bodies", order, bodies.len())?;
-    let of_kind = |solid: bool| (0..).zip(bodies).filter(move |(_, body)| is_solid(body) == solid);
-    for (place, (index, _)) in order.iter_mut().zip(of_kind(true).chain(of_kind(false))) {
-        *place = index;
-    }
-    let (solids, grains) = order.split_at(of_kind(true).count());
-    for (sum, body) in sums.iter_mut().zip(bodies) {
-        let solid = is_solid(body);
-        let mut total = Vector::ZERO;
-        for other in if solid { grains } else { solids }.iter().map(|&index| &bodies[index as usize]) {
-            let force = match solid {
-                true => grain_force_on(contact, other, body).map(|force| -force),
-                false => grain_force_on(contact, body, other),
-            };
-            total = subnormal::add_force(total, force.unwrap_or(Vector::ZERO));
-        }
-        *sum = subnormal::add_force(*sum, total);
-    }
-    Ok(())
 }

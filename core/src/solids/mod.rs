@@ -39,19 +39,22 @@
 //!
 //! # Grains
 //!
-//! Where a contact force has added its total to a body's sum, a second total follows it: the
-//! [`grain_force`] from each partner of the other kind, solid or round, summed from zero in ascending id.
-//! In the first total a solid is a point.
+//! Where a contact force has added its total to a body's sum, a second total follows it: its
+//! [contacts](Grain) with the other kind, solid or round, summed from zero in ascending id. Butted solids
+//! make one [surface]. In the first total a solid is a point.
 
+mod contacts;
 mod grain;
 mod island;
 pub mod law;
 mod mover;
 mod prune;
 mod settle;
+pub mod surface;
 mod sweep;
 
-pub use grain::{add_grain_forces, grain_force, grain_force_on, grain_touches};
+pub use contacts::{Grain, MOST_HOPS, MOST_WAYS, add_grain_forces};
+pub use grain::{grain_force, grain_touches};
 pub use island::{Impact, Island, Rounds, budget};
 pub use mover::{Mover, Pair, form_islands};
 pub use prune::overlaps;

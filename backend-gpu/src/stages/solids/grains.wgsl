@@ -10,24 +10,27 @@ fn outline_solids(thread: Thread) {
     }
 }
 
-fn reaches_into(grain: u32, solid: u32) -> bool {
-    return grain_touches(position_of(grain), bodies[grain].radius, position_of(solid), half_of(solid));
-}
-
 fn find_solids(thread: Thread) {
     if thread.index < status.count && !is_solid(thread.index) {
-        search_rooms(thread.index, outline(position_of(thread.index), Vector(bodies[thread.index].radius)), 0u);
+        let grain = grain_of(thread.index);
+        if grain.holder != NOBODY && pass_number() == 0u {
+            list_pair(thread.index, grain.holder);
+        }
+        search_rooms(thread.index, outline(grain.way.end, Vector(bodies[thread.index].radius)), 0u);
     }
 }
 
-fn note_meeting(grain: u32, slot: u32) {
-    let solid = sweep.body_in[slot];
-    if reaches_into(grain, solid) {
-        let before = atomicAdd(&sweep.found[0], 1u);
-        if afford_grain_pairs(before + 1u) {
-            items[unsorted() + 2u * before] = vec4<u32>(grain, solid, 0u, 0u);
-            items[unsorted() + 2u * before + 1u] = vec4<u32>(solid, grain, 0u, 0u);
-        }
+fn note_meeting(index: u32, slot: u32) {
+    if is_touched(index, grain_of(index), sweep.body_in[slot]) {
+        list_pair(index, sweep.body_in[slot]);
+    }
+}
+
+fn list_pair(grain: u32, solid: u32) {
+    let before = atomicAdd(&sweep.found[0], 1u);
+    if afford_grain_pairs(before + 1u) {
+        items[unsorted() + 2u * before] = vec4<u32>(grain, solid, 0u, 0u);
+        items[unsorted() + 2u * before + 1u] = vec4<u32>(solid, grain, 0u, 0u);
     }
 }
 
@@ -35,38 +38,86 @@ fn item_count() -> u32 {
     return 2u * atomicLoad(&sweep.found[0]);
 }
 
+fn partner_at(place: u32) -> u32 {
+    if has_items() != 0u {
+        return items[place].y;
+    }
+    return place;
+}
+
+// The iterations that this thread has taken in this pass.
+var<private> spent: u32;
+
+// Whether another solid's contact with a round body stands in for this one's.
+fn is_hidden(index: u32, grain: Grain, solid: u32) -> bool {
+    var first = grain.first;
+    var end = grain.end;
+    if has_items() != 0u {
+        first = first_with(index);
+        end = first_with(index + 1u);
+        spent += 2u * firstLeadingBit(item_count());
+    }
+    spent += end - first;
+    for (var place = first; place < end; place++) {
+        let other = partner_at(place);
+        if other != solid && is_solid(other) && is_touched(index, grain, other) {
+            if hides(tile_of(other), tile_of(solid), grain.way.end, other < solid) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// The force on the round body at an index.
+fn force_from(index: u32, solid: u32) -> Vector {
+    let grain = grain_of(index);
+    var center = position_of(index);
+    if solid != grain.holder {
+        if !is_touched(index, grain, solid) || is_hidden(index, grain, solid) {
+            return Vector();
+        }
+        center = grain.way.end;
+    }
+    let fixed = array(is_fixed(index), is_fixed(solid));
+    if solid == grain.holder && grain.is_detour {
+        return way_force(grain.way, particle_of(index), particle_of(solid), fixed);
+    }
+    return grain_force(center, particle_of(index), particle_of(solid), half_of(solid), fixed);
+}
+
 fn sum_grain_forces(thread: Thread) {
     let index = thread.index;
     if index >= status.count {
         return;
     }
-    var first = 0u;
+    var place = 0u;
     var end = status.count;
     if has_items() != 0u {
-        first = first_with(index);
+        place = first_with(index);
         end = first_with(index + 1u);
     }
-    let passes = max(1u, (end - first + grain_iterations() - 1u) / grain_iterations());
-    if pass_number() >= passes {
-        return;
+    let resume = grain_word(index, GRAIN_WORDS - 1u);
+    var total = Vector();
+    if pass_number() > 0u {
+        place = searches[resume];
+        total = narrow(fields[index].xyz);
+        if place == NOBODY {
+            return;
+        }
     }
-    first += pass_number() * grain_iterations();
     let on_solid = is_solid(index);
-    var total = select(narrow(fields[index].xyz), Vector(), pass_number() == 0u);
-    for (var place = first; place < min(first + grain_iterations(), end); place++) {
-        var other = place;
-        if has_items() != 0u {
-            other = items[place].y;
+    for (spent = 0u; place < end && spent < grain_iterations(); place++) {
+        let other = partner_at(place);
+        if is_solid(other) != on_solid {
+            let force = force_from(select(index, other, on_solid), select(other, index, on_solid));
+            total = add_either_way(total, force, on_solid);
         }
-        let grain = select(index, other, on_solid);
-        let solid = select(other, index, on_solid);
-        if is_solid(other) != on_solid && reaches_into(grain, solid) {
-            let held = array(is_fixed(grain), is_fixed(solid));
-            total = add_grain_force(total, particle_of(grain), particle_of(solid), half_of(solid), held, on_solid);
-        }
+        spent++;
     }
-    if pass_number() + 1u == passes {
-        set_sum(index, add_total(sum_of(index), total));
+    searches[resume] = select(place, NOBODY, place == end);
+    if place == end {
+        set_sum(index, add_either_way(sum_of(index), total, false));
     } else {
         fields[index] = vec4<f32>(widen(total), 0.0);
         run_again();

@@ -61,9 +61,17 @@ impl Tree {
 
     /// Fits the nodes to the rooms, then runs a kernel that calls `search_rooms` until all its searches end.
     pub fn search(&self, plan: &mut Plan, shader: &mut Shader, entry: &'static str, askers: u32) {
+        self.fit(plan, shader);
+        self.search_fitted(plan, shader, entry, askers);
+    }
+
+    pub fn fit(&self, plan: &mut Plan, shader: &mut Shader) {
         for level in 1..=self.top_level {
             plan.run(shader.word("fitted_level", level), "fit_nodes", self.solids.div_ceil(8u32.pow(level)));
         }
+    }
+
+    pub fn search_fitted(&self, plan: &mut Plan, shader: &mut Shader, entry: &'static str, askers: u32) {
         plan.reserve("searches", askers, 4);
         let iterations = plan.iterations(1024.min(2 * self.solids));
         plan.run_long(shader.word("search_iterations", iterations), entry, askers, iterations);

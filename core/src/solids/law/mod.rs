@@ -19,7 +19,7 @@ pub fn endless<N: Number>() -> N {
 
 /// A distance that rounding may hide among coordinates of this size: four to eight units in the last place.
 #[inline(always)]
-fn slack<N: Number>(size: N) -> N {
+pub(super) fn slack<N: Number>(size: N) -> N {
     size * N::constant(match N::Real::PRECISION {
         Precision::F32 => 4.0 * f32::EPSILON as f64,
         Precision::F64 => 4.0 * f64::EPSILON,

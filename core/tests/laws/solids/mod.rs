@@ -4,4 +4,5 @@ mod grains;
 mod impacts;
 mod properties;
 mod rest;
+mod seams;
 mod yard;

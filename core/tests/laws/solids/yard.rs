@@ -68,7 +68,13 @@ impl<T: Real, const D: usize> Yard<T, D> {
         let mut sums: Vec<_> =
             self.bodies.iter().map(|body| Vector::parameter(self.weight) * body.mass).collect();
         if let Some(contact) = &self.contact {
-            solids::add_grain_forces(contact, &self.bodies, &mut sums, &mut order)?;
+            solids::add_grain_forces(
+                contact,
+                &self.bodies,
+                &mut sums,
+                &mut order,
+                &mut vec![Vector::ZERO; count],
+            )?;
         }
         let before: Vec<_> = self.bodies.iter().map(|body| body.velocity).collect();
         for (body, sum) in self.bodies.iter_mut().zip(sums) {

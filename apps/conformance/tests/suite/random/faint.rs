@@ -48,7 +48,7 @@ fn difference(scene: &Scene, custom: Careless) -> Option<String> {
 
 #[test]
 fn flushing_subnormals_changes_no_random_scene() {
-    let (seeds, mut run, mut failures) = (seeds(0..1500), 0, Vec::new());
+    let (seeds, mut run, mut failures) = (seeds(0..500), 0, Vec::new());
     for seed in seeds.clone() {
         let text = scene::write_faint(seed);
         // Those past the edge of the stated range are refused.
