@@ -66,6 +66,11 @@ impl Gathered {
         let start = self.bodies.len();
         let template = with_columns(Body::default(), group);
         let (mut recipe, mut numbered) = (None, false);
+        let first = if group.get(keys::ID).is_some() { group.whole(keys::ID) } else { start as u64 };
+        let number = |body: &mut Body, index: usize| {
+            let id = (first + index as u64) as f64;
+            Column::Id.set(body, id).map_err(|error| Complaint::new("id", error.to_string()))
+        };
         if group.get(keys::SHAPE).is_some() {
             let count = group.whole(keys::COUNT) as usize;
             let recipe = recipe.insert(shapes::recipe(group, template, context.dimensions)?);
@@ -78,16 +83,19 @@ impl Gathered {
             numbered = self
                 .add_file(group, template, home, context)
                 .map_err(|complaint| complaint.within("file"))?;
-        } else {
-            self.reserve(group.list(keys::ROWS).len())?;
-            self.bodies.extend(group.list(keys::ROWS).iter().map(|row| with_columns(template, row)));
-        }
-        let first = if group.get(keys::ID).is_some() { group.whole(keys::ID) } else { start as u64 };
-        for (index, body) in self.bodies[start..].iter_mut().enumerate() {
-            if !numbered && group.list(keys::ROWS).get(index).is_none_or(|row| row.get(keys::ID).is_none()) {
-                let id = (first + index as u64) as f64;
-                Column::Id.set(body, id).map_err(|error| Complaint::new("id", error.to_string()))?;
+        } else if let Some(rows) = group.get(keys::ROWS) {
+            self.reserve(rows.count())?;
+            for row in (0..rows.count()).filter_map(|index| rows.item(index)) {
+                let mut body = with_columns(template, &row);
+                if row.get(keys::ID).is_none() {
+                    number(&mut body, self.bodies.len() - start)?;
+                }
+                self.bodies.push(body);
             }
+            numbered = true;
+        }
+        if !numbered {
+            self.bodies[start..].iter_mut().enumerate().try_for_each(|(index, body)| number(body, index))?;
         }
         self.groups.push((start..self.bodies.len(), recipe));
         Ok(())
@@ -167,7 +175,7 @@ impl Gathered {
         let number = self.groups.partition_point(|(span, _)| span.end <= index);
         let (group, row) = (&groups[number], index - self.groups[number].0.start);
         let column = complaint.path.as_str();
-        let complaint = match group.list(keys::ROWS).get(row) {
+        let complaint = match group.get(keys::ROWS).and_then(|rows| rows.item(row)) {
             Some(node) if node.child(column).is_some() || group.child(column).is_none() => {
                 complaint.within(row).within("rows")
             }

@@ -9,6 +9,7 @@ mod docs;
 mod energy_watch;
 mod generators;
 mod layers;
+mod long_rows;
 mod measurements;
 mod range;
 #[path = "../samples/mod.rs"]

@@ -2,6 +2,8 @@
 
 mod suggest;
 
+use std::borrow::Cow;
+
 pub use self::suggest::suggest;
 
 use super::document::{Node, Origin, Value};
@@ -38,6 +40,12 @@ impl Conformer {
                     self.node(item, *kind).map_err(|complaint| complaint.within(index))
                 })
             }
+            (Kind::List(kind), Value::Rows(..)) => (0..node.count()).try_for_each(|index| {
+                let mut row = node.item(index).map(Cow::into_owned);
+                row.iter_mut()
+                    .try_for_each(|row| self.node(row, *kind))
+                    .map_err(|complaint| complaint.within(index))
+            }),
             (_, value) => self.plain(value, kind).map_err(|message| Complaint::new("", message)),
         }
     }
@@ -189,6 +197,7 @@ fn expected(wanted: &str, value: &Value) -> String {
         Value::Flag(flag) => flag.to_string(),
         Value::Text(text) => format!("the text {:?}", text.chars().take(40).collect::<String>()),
         Value::List(items) => format!("a list of {}", items.len()),
+        Value::Rows(..) => "a list".into(),
         Value::Table(_) => "a table".into(),
     };
     format!("expected {wanted}, but found {found}")

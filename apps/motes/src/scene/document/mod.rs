@@ -1,10 +1,15 @@
 //! A scene's TOML as a tree that remembers where each value came from.
 
+mod runs;
 mod syntax;
 
-use motes_core::glam::DVec3;
-use toml::de::{DeTable, DeValue};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
+use motes_core::glam::DVec3;
+use toml::de::{DeArray, DeTable, DeValue};
+
+use self::runs::Run;
 use super::grammar::Key;
 use crate::check::Complaint;
 
@@ -26,6 +31,8 @@ pub enum Value {
     Flag(bool),
     Text(String),
     List(Vec<Node>),
+    /// A list called `rows` that begins with a long run, then its other items.
+    Rows(Box<Run>, Vec<Node>),
     /// In the order written.
     Table(Vec<(String, Node)>),
 }
@@ -36,26 +43,41 @@ pub struct Node {
     pub origin: Origin,
 }
 
+impl Value {
+    /// Makes [`Self::Rows`] a plain list.
+    fn unpack(&mut self) {
+        if let Self::Rows(run, rest) = self {
+            *self = Self::List(run.iter().chain(rest.drain(..)).collect());
+        }
+    }
+}
+
 impl Node {
     /// Fails with a line number and the cause.
     pub fn parse(text: &str) -> Result<Self, (usize, String)> {
         let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line = |offset: usize| breaks.partition_point(|&end| end < offset) + 1;
-        let table = DeTable::parse(text).map_err(|error| {
-            let line = line(error.span().map_or(0, |span| span.start));
+        let refuse = |(start, error): (usize, toml::de::Error)| {
+            let at = error.span().map(|span| start + span.start);
+            let line = line(at.unwrap_or(start));
             let shown: String = text.lines().nth(line - 1).unwrap_or("").trim().chars().take(80).collect();
-            let cause = error.span().and_then(|span| syntax::explain(text, span.start, error.message()));
+            let cause = at.and_then(|at| syntax::explain(text, at, error.message()));
             let cause = cause.unwrap_or_else(|| error.message().into());
             (line, format!("this is not valid TOML: {cause}, in `{shown}`"))
-        })?;
-        let value = convert(DeValue::Table(table.into_inner()), &|offset| Origin::Line(line(offset)));
+        };
+        let (rest, runs) = runs::cut_out(text);
+        runs.iter().try_for_each(|(_, run)| run.check()).map_err(refuse)?;
+        let table = DeTable::parse(&rest).map_err(|error| refuse((0, error)))?;
+        let mut reading =
+            Reading { origin: &|offset| Origin::Line(line(offset)), runs: runs.into_iter().collect() };
+        let value = reading.convert(DeValue::Table(table.into_inner()));
         Ok(Self { value, origin: Origin::Nowhere })
     }
 
     /// Reads one TOML value. What is not one is text, so that words need no quotes in a shell.
     pub fn literal(text: &str, origin: Origin) -> Self {
         let value = match (DeValue::parse(text), text.parse()) {
-            (Ok(value), _) => convert(value.into_inner(), &|_| origin),
+            (Ok(value), _) => Reading::new(&|_| origin).convert(value.into_inner()),
             (Err(_), Ok(number)) => Value::Number(number),
             (Err(_), Err(_)) => Value::Text(text.to_owned()),
         };
@@ -80,6 +102,7 @@ impl Node {
         let empty = if holds_list { Value::List(Vec::new()) } else { Value::Table(Vec::new()) };
         let empty = Self { value: empty, origin: Origin::Override };
         let removing = rest.is_empty() && value.is_none();
+        self.value.unpack();
         let slot = match &mut self.value {
             Value::Table(entries) => {
                 let index = entries.iter().position(|(key, _)| key == name).unwrap_or(entries.len());
@@ -122,15 +145,12 @@ impl Node {
 
     /// Where the value at a dotted path came from, or failing that the nearest table round it.
     pub fn locate(&self, path: &str) -> Origin {
-        let (mut node, mut origin) = (self, self.origin);
-        for name in path.split('.') {
-            let item = name.parse().ok().and_then(|index: usize| node.items().get(index));
-            match item.or_else(|| node.child(name)) {
-                Some(child) if child.origin != Origin::Nowhere => (node, origin) = (child, child.origin),
-                _ => break,
-            }
+        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        let item = name.parse().ok().and_then(|index| self.item(index));
+        match item.as_deref().or_else(|| self.child(name)) {
+            Some(child) if child.origin != Origin::Nowhere => child.locate(rest),
+            _ => self.origin,
         }
-        origin
     }
 
     pub fn entries(&self) -> &[(String, Self)] {
@@ -139,6 +159,20 @@ impl Node {
 
     pub fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// The length of a list, which may be [`Value::Rows`].
+    pub fn count(&self) -> usize {
+        if let Value::Rows(run, rest) = &self.value { run.len() + rest.len() } else { self.items().len() }
+    }
+
+    /// An item of such a list.
+    pub fn item(&self, index: usize) -> Option<Cow<'_, Self>> {
+        match &self.value {
+            Value::Rows(run, _) if index < run.len() => run.get(index).map(Cow::Owned),
+            Value::Rows(run, rest) => rest.get(index - run.len()).map(Cow::Borrowed),
+            _ => self.items().get(index).map(Cow::Borrowed),
+        }
     }
 
     pub fn child(&self, name: &str) -> Option<&Self> {
@@ -217,28 +251,66 @@ impl Node {
     }
 }
 
-fn convert(value: DeValue<'_>, origin: &dyn Fn(usize) -> Origin) -> Value {
-    let node = |offset, value: DeValue<'_>| Node { value: convert(value, origin), origin: origin(offset) };
-    match value {
-        DeValue::String(text) => Value::Text(text.into_owned()),
-        DeValue::Integer(whole) => match i128::from_str_radix(whole.as_str(), whole.radix()) {
-            Ok(whole) => Value::Whole(whole),
-            Err(_) => Value::Number(whole.as_str().parse().unwrap_or(f64::INFINITY)),
-        },
-        DeValue::Float(number) => Value::Number(number.as_str().parse().unwrap_or(f64::NAN)),
-        DeValue::Boolean(flag) => Value::Flag(flag),
-        DeValue::Datetime(date) => Value::Text(date.to_string()),
-        DeValue::Array(items) => {
-            Value::List(items.into_iter().map(|item| node(item.span().start, item.into_inner())).collect())
+/// From the parser's tree to ours.
+struct Reading<'a> {
+    origin: &'a dyn Fn(usize) -> Origin,
+    /// Each goes before the item at its offset.
+    runs: BTreeMap<usize, Run>,
+}
+
+impl<'a> Reading<'a> {
+    fn new(origin: &'a dyn Fn(usize) -> Origin) -> Self {
+        Self { origin, runs: BTreeMap::new() }
+    }
+
+    fn node(&mut self, offset: usize, value: DeValue<'_>) -> Node {
+        Node { value: self.convert(value), origin: (self.origin)(offset) }
+    }
+
+    fn convert(&mut self, value: DeValue<'_>) -> Value {
+        match value {
+            DeValue::String(text) => Value::Text(text.into_owned()),
+            DeValue::Integer(whole) => match i128::from_str_radix(whole.as_str(), whole.radix()) {
+                Ok(whole) => Value::Whole(whole),
+                Err(_) => Value::Number(whole.as_str().parse().unwrap_or(f64::INFINITY)),
+            },
+            DeValue::Float(number) => Value::Number(number.as_str().parse().unwrap_or(f64::NAN)),
+            DeValue::Boolean(flag) => Value::Flag(flag),
+            DeValue::Datetime(date) => Value::Text(date.to_string()),
+            DeValue::Array(items) => Value::List(self.list(items)),
+            DeValue::Table(table) => {
+                let mut entries: Vec<_> = table.into_iter().collect();
+                entries.sort_by_key(|(key, _)| key.span().start);
+                let mut converted = Vec::with_capacity(entries.len());
+                for (key, value) in entries {
+                    let (offset, name) = (key.span().start, key.into_inner().into_owned());
+                    let node = match value.into_inner() {
+                        DeValue::Array(items) if name == "rows" => {
+                            Node { value: self.rows(items), origin: (self.origin)(offset) }
+                        }
+                        other => self.node(offset, other),
+                    };
+                    converted.push((name, node));
+                }
+                Value::Table(converted)
+            }
         }
-        DeValue::Table(table) => {
-            let mut entries: Vec<_> = table.into_iter().collect();
-            entries.sort_by_key(|(key, _)| key.span().start);
-            let entry =
-                |(key, value): (toml::Spanned<toml::de::DeString<'_>>, toml::Spanned<DeValue<'_>>)| {
-                    (key.get_ref().to_string(), node(key.span().start, value.into_inner()))
-                };
-            Value::Table(entries.into_iter().map(entry).collect())
+    }
+
+    fn rows(&mut self, items: DeArray<'_>) -> Value {
+        match items.first().and_then(|first| self.runs.remove(&first.span().start)) {
+            Some(run) => Value::Rows(Box::new(run), self.list(items)),
+            None => Value::List(self.list(items)),
         }
+    }
+
+    fn list(&mut self, items: DeArray<'_>) -> Vec<Node> {
+        let mut nodes = Vec::with_capacity(items.len());
+        for item in items {
+            let offset = item.span().start;
+            nodes.extend(self.runs.remove(&offset).iter().flat_map(Run::iter));
+            nodes.push(self.node(offset, item.into_inner()));
+        }
+        nodes
     }
 }
