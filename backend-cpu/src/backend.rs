@@ -43,6 +43,8 @@ pub enum Error {
     TooManyPairs,
     /// Emitters have used up the ids.
     OutOfIds,
+    /// There is too little memory to list the pairs of neighbours. The step is left half done.
+    OutOfMemory,
 }
 
 impl fmt::Display for Error {
@@ -60,6 +62,7 @@ impl fmt::Display for Error {
             }
             Self::Threads(reason) => write!(f, "cannot start the threads: {reason}"),
             Self::OutOfIds => write!(f, "the emitters have used up all {} ids", u32::MAX),
+            Self::OutOfMemory => write!(f, "too little memory to list the pairs of bodies that are close"),
             Self::TooManyPairs => {
                 write!(
                     f,

@@ -1,5 +1,7 @@
 //! The `motes` command.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod address_space;
 mod arguments;
 mod commands;
 mod console;
@@ -7,12 +9,14 @@ mod console;
 use std::process::ExitCode;
 
 use clap::Parser;
-use motes::ErrorKind;
+use motes::{Error, ErrorKind};
 
 use crate::arguments::{Arguments, Command};
 
-fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+fn carry_out(command: Command) -> Result<(), Error> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    address_space::settle()?;
+    match command {
         Command::Run(arguments) => commands::run(&arguments),
         Command::Forces(arguments) => commands::forces(&arguments),
         Command::Verify(arguments) => commands::verify(&arguments),
@@ -26,8 +30,11 @@ fn main() -> ExitCode {
         Command::New { name, from } => commands::new(&name, from.as_deref()),
         Command::Schema => console::print(&motes::Scene::schema()),
         Command::Completions { shell } => commands::completions(shell),
-    };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = carry_out(Arguments::parse().command) else { return ExitCode::SUCCESS };
     console::note(format_args!("error: {error}"));
     ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
 }

@@ -34,6 +34,7 @@ mod generate;
 #[doc(hidden)]
 pub mod limits;
 pub mod measure;
+mod memory;
 pub mod picture;
 pub mod recording;
 pub mod run;

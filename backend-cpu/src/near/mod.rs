@@ -148,8 +148,8 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
     pub fn list_all(&mut self) -> Result<(), Error> {
         self.lists_are_needed = true;
         let workers = self.workers_for(self.hash.order.len());
-        if self.crowd.is_some() && !self.lists.search(workers, &self.hash, 2 * MOST_PAIRS) {
-            return Err(Error::TooManyPairs);
+        if self.crowd.is_some() {
+            self.lists.search(workers, &self.hash, 2 * MOST_PAIRS)?;
         }
         self.crowd = None;
         Ok(())
@@ -256,11 +256,11 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         let most = if self.lists_are_needed { usize::MAX } else { CROWDED * count + (1 << 14) };
         let search = || self.lists.search(workers, &self.hash, most.min(2 * MOST_PAIRS));
         let (listed, ()) = workers.join(search, || sort::invert(&self.hash.order, places));
-        self.crowd = (!listed).then(Default::default);
-        if self.lists_are_needed && !listed {
-            return Err(Error::TooManyPairs);
+        self.crowd = listed.is_err().then(Default::default);
+        if self.lists_are_needed {
+            listed?;
         }
-        if listed && survey.all_slow {
+        if self.crowd.is_none() && survey.all_slow {
             self.skin_for = Some(bodies.revision);
             self.shorten();
         }

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::hash::SpatialHash;
 use super::{CHUNK, Grain, Pair, sift};
+use crate::Error;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Lanes, Scalar, WIDEST, first_lanes};
 use crate::sort::Entry;
@@ -20,6 +21,8 @@ use crate::workers::{Workers, room};
 
 /// The most pairs of neighbours. A heap of grains at one point would otherwise take all memory.
 pub(crate) const MOST_PAIRS: usize = 1 << 27;
+/// Set in the count of listed pairs when a list could not grow.
+const NO_MEMORY: usize = 1 << (usize::BITS - 1);
 
 /// The neighbours of one chunk of the hash's order.
 #[derive(Debug, Default)]
@@ -49,16 +52,18 @@ pub(super) struct Lists {
     sorted: Vec<Entry>,
     pub are_sorted: bool,
     spare: Vec<Entry>,
+    /// The most entries that are known to find memory.
+    provided_for: usize,
 }
 
 impl Lists {
-    /// Says whether they took no more than about `most` entries. If not, there are no lists.
+    /// Fails, and leaves no lists, if they would take more than about `most` entries or more memory than there is.
     pub fn search<T: Scalar, const D: usize>(
         &mut self,
         workers: Workers,
         hash: &SpatialHash<T, D>,
         most: usize,
-    ) -> bool {
+    ) -> Result<(), Error> {
         let count = hash.order.len();
         self.chunks.resize_with(count.div_ceil(CHUNK), List::default);
         let listed = AtomicUsize::new(0);
@@ -66,14 +71,32 @@ impl Lists {
             let bodies = chunk * CHUNK..count.min((chunk + 1) * CHUNK);
             on_lanes!(workers.unit, search_chunk::<T, D>(hash, bodies, list, &listed, most));
         });
-        if listed.into_inner() > most {
-            self.chunks.clear();
-            return false;
+        let outcome = match listed.into_inner() {
+            NO_MEMORY.. => Err(Error::OutOfMemory),
+            listed if listed > most => Err(Error::TooManyPairs),
+            _ => self.provide(),
+        };
+        match outcome {
+            Ok(()) if !hash.has_one_level() => self.tell_larger(workers, &hash.order),
+            Ok(()) => {}
+            Err(_) => self.chunks.clear(),
         }
-        if !hash.has_one_level() {
-            self.tell_larger(workers, &hash.order);
+        outcome
+    }
+
+    /// Checks that there is memory for the shorter lists that are drawn from these.
+    fn provide(&mut self) -> Result<(), Error> {
+        let entries: usize = self.chunks.iter().map(|list| list.pairs.len()).sum();
+        if entries > self.provided_for.max(1 << 16) {
+            let mut trial = Vec::<Pair>::new();
+            std::hint::black_box(&mut trial)
+                .try_reserve_exact(3 * entries)
+                .map_err(|_| Error::OutOfMemory)?;
+            // Once glibc has freed a large block whole, it stops giving blocks of that size back to the system.
+            trial.shrink_to(1);
+            self.provided_for = entries + entries / 4;
         }
-        true
+        Ok(())
     }
 
     fn tell_larger(&mut self, workers: Workers, order: &[Entry]) {
@@ -156,6 +179,9 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     let one_level = hash.has_one_level();
     let level_of = |place: usize| if one_level { 0 } else { grid::level(hash.radii[place], hash.largest) };
     let mut counted = 0;
+    if listed.load(Ordering::Relaxed) > most {
+        return;
+    }
     for body in bodies {
         let (first, own_level) = (pairs.len(), level_of(body));
         let mut search = Search::new(hash, body, found);
@@ -172,6 +198,14 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
             }
         }
         let count = search.count;
+        let grows =
+            |list: &mut Vec<Pair>| list.capacity() - list.len() >= count || list.try_reserve(count).is_ok();
+        if !grows(pairs) || own_level > 0 && !grows(for_larger) {
+            // Other threads need a little memory to stop.
+            *pairs = Vec::new();
+            listed.fetch_or(NO_MEMORY, Ordering::Relaxed);
+            return;
+        }
         in_order(&mut found[..count], &hash.order, |partner| pairs.push(Pair { body: body as u32, partner }));
         if own_level > 0 {
             let larger = pairs[first..].iter().filter(|pair| level_of(pair.partner as usize) < own_level);

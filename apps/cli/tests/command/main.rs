@@ -7,6 +7,8 @@ mod conform;
 #[cfg(target_os = "linux")]
 mod faults;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod outputs;
 mod release_1;
 mod reports;

@@ -5,7 +5,7 @@ use motes_core::solids::{law, overlaps};
 use motes_core::{Arena, Body, Collisions, Precision, Real, Record, Shape};
 
 use super::{Checked, Complaint, Range, require};
-use crate::Settings;
+use crate::{Settings, memory};
 
 impl Range {
     /// Passes any body without half extents.
@@ -38,6 +38,9 @@ impl Range {
 
     /// Refuses solids that overlap, and names one pair.
     pub fn apart(&self, bodies: &[Body]) -> Checked {
+        let solids = bodies.iter().filter(|body| body.half != DVec3::ZERO).count();
+        memory::ensure_each(solids, 4 * memory::STATE, "check")
+            .map_err(|why| Complaint::new("", why.to_string()))?;
         let pair = match (self.precision, self.dimensions) {
             (Precision::F32, 2) => first_overlap::<f32, 2>(bodies),
             (Precision::F32, _) => first_overlap::<f32, 3>(bodies),
@@ -77,11 +80,37 @@ fn first_overlap<T: Real, const D: usize>(bodies: &[Body]) -> Option<(u32, u32)>
     let mut count = 32;
     loop {
         count = (4 * count).min(solids.len());
-        let mut first = None;
-        let note = |a, b| first = Some(first.map_or((a, b), |least: (u32, u32)| least.min((a, b))));
-        overlaps(&solids[..count], &mut vec![0; count], note).expect("each solid has a place");
+        let first = least_overlap(&solids[..count]);
         if first.is_some() || count == solids.len() {
             return first;
         }
     }
+}
+
+/// A sweep along one axis meets √n solids for each in a wall of n, so many are first split into halves.
+fn least_overlap<T: Real, const D: usize>(solids: &[Record<T, D>]) -> Option<(u32, u32)> {
+    if let Some(halves) = (0..D).filter(|_| solids.len() > 512).find_map(|axis| split(solids, axis)) {
+        return halves.iter().filter_map(|half| least_overlap(half)).min();
+    }
+    let mut least = None;
+    let note = |a, b| least = Some(least.map_or((a, b), |least: (u32, u32)| least.min((a, b))));
+    overlaps(solids, &mut vec![0; solids.len()], note).expect("each solid has a place");
+    least
+}
+
+/// The solids on each side of the median, unless many reach across it and so belong to both.
+fn split<T: Real, const D: usize>(solids: &[Record<T, D>], axis: usize) -> Option<[Vec<Record<T, D>>; 2]> {
+    let center = |solid: &Record<T, D>| DVec3::from(solid.position)[axis];
+    let mut centers: Vec<_> = solids.iter().map(center).collect();
+    let median = *centers.select_nth_unstable_by(solids.len() / 2, f64::total_cmp).1;
+    let halves = [-1.0, 1.0].map(|side| {
+        // A little more than its half side, to cover rounding.
+        let reach = |solid: &Record<T, D>| DVec3::from(solid.half)[axis] * (1.0 + 1e-5) + 1e-6 * median.abs();
+        solids
+            .iter()
+            .filter(|solid| side * (center(solid) - median) >= -reach(solid))
+            .copied()
+            .collect::<Vec<_>>()
+    });
+    halves.iter().all(|half| 100 * half.len() <= 55 * solids.len()).then_some(halves)
 }

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::Error;
+use crate::memory::{self, Shortage};
 
 /// The most bodies that a table or a checkpoint may hold.
 pub const MAX_BODIES: usize = crate::limits::MOST_BODIES;
@@ -25,6 +26,7 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     if metadata.len() > limit {
         return Err(too_large());
     }
+    memory::ensure(metadata.len() as usize, "hold it").map_err(|why| refuse(&why))?;
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(metadata.len() as usize).map_err(|error| refuse(&error))?;
     file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
@@ -44,6 +46,9 @@ pub fn decode_text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Erro
         let text = char::decode_utf16(units.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
         text.filter(|_| rest.is_empty()).map(Cow::Owned).ok_or_else(|| refuse("is damaged UTF-16 text"))
     };
+    if bytes.contains(&b'\r') || str::from_utf8(bytes).is_err() {
+        memory::ensure(2 * bytes.len(), format_args!("decode {name}")).map_err(Shortage::before_the_run)?;
+    }
     let mut text = match bytes {
         [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
             return Err(refuse("is a workbook or an archive, not text: save or unpack it as CSV"));

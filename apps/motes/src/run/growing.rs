@@ -108,7 +108,8 @@ impl Growing {
         if !self.beats().any(|beat| beat.falls_on(step)) {
             return Ok(());
         }
-        let (state, due) = (simulation.state()?, |beat: Option<Beat>| beat.is_some_and(|b| b.falls_on(step)));
+        let (state, due) =
+            (simulation.state_to_measure()?, |beat: Option<Beat>| beat.is_some_and(|b| b.falls_on(step)));
         if let Some(trajectory) = self.trajectory.as_mut().filter(|_| due(self.frames)) {
             trajectory.write(&state, &simulation.rules())?;
         }

@@ -40,6 +40,7 @@ use self::energy::EnergyWatch;
 use self::growing::{Beat, Growing};
 use crate::files::{Checkpoint, write_state};
 use crate::measure::{Energies, clumps};
+use crate::memory::{self, Shortage};
 use crate::recording::{Session, Stir};
 use crate::{Error, Simulation, State, picture};
 
@@ -92,8 +93,8 @@ impl<U: CustomForces> Run<U> {
     ///
     /// # Errors
     ///
-    /// If the plan fails its [check](Plan::check), or its checkpoint is refused or is past its last step. No file
-    /// has then been touched.
+    /// If the plan fails its [check](Plan::check), memory is short, or its checkpoint is refused or is past its
+    /// last step. No file has then been touched.
     pub fn start(simulation: Simulation<U>, plan: Plan) -> Result<Self, Error> {
         Self::begin(Driver::Free(Box::new(simulation)), plan)
     }
@@ -112,6 +113,8 @@ impl<U: CustomForces> Run<U> {
         if step > plan.until {
             return Err(Error::input(format!("the run is already at step {step}, past step {}", plan.until)));
         }
+        memory::ensure_each(simulation.body_count(), bytes_to_come(simulation, &plan), "run")
+            .map_err(Shortage::before_the_run)?;
         let state = simulation.state()?;
         let watch =
             EnergyWatch::start(&state, simulation.settings(), simulation.edits(), U::COUNT > 0, plan.until);
@@ -148,8 +151,12 @@ impl<U: CustomForces> Run<U> {
         self.growing.record(self.driver.simulation_mut())?;
         if self.watch.next().is_some_and(|next| next <= self.now()) && !self.is_done() {
             let simulation = self.driver.simulation_mut();
-            let (_, warning) =
-                self.watch.measure(&simulation.state()?, simulation.settings(), simulation.edits(), false);
+            let (_, warning) = self.watch.measure(
+                &simulation.state_to_measure()?,
+                simulation.settings(),
+                simulation.edits(),
+                false,
+            );
             self.warnings.extend(self.plan.tolerate(warning)?);
         }
         match self.plan.checkpoint.clone() {
@@ -239,7 +246,8 @@ impl<U: CustomForces> Run<U> {
             last.marks = growing.marks()?;
             last.write(path)
         });
-        let (state, rules, trails) = (last.to_state(), &last.rules(), std::mem::take(&mut growing.trails));
+        let (state, rules) = (last.try_to_state(memory::SCRATCH)?, &last.rules());
+        let trails = std::mem::take(&mut growing.trails);
         let draw = |path: PathBuf| picture::draw_with_trails(&state, rules, &plan.view, &trails)?.save(path);
         let outcomes = [
             saved,
@@ -255,4 +263,13 @@ impl<U: CustomForces> Run<U> {
     fn now(&self) -> u64 {
         self.simulation().progress().step
     }
+}
+
+/// What a run will need for each body at its peak, beyond what the simulation holds before its first step.
+fn bytes_to_come<U: CustomForces>(simulation: &Simulation<U>, plan: &Plan) -> usize {
+    let footprint = simulation.footprint();
+    let counting = if plan.series.is_some() || plan.plot.is_some() { footprint.counting } else { 0 };
+    // The watch on the energy keeps the bodies from one measurement to the next, if some may leave.
+    let kept = if simulation.rules().removes_bodies() { 2 * footprint.held } else { 0 };
+    footprint.stepping + counting + kept + (memory::STATE + memory::SCRATCH).max(2 * footprint.held)
 }

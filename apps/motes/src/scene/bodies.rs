@@ -1,5 +1,6 @@
 //! From the groups of a conformed document to a state.
 
+use std::fmt::Display;
 use std::ops::Range as Span;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,7 @@ use crate::files::{TableOptions, parse_table, read_table};
 use crate::generate::{Context, Layout, Recipe, set_orbiting};
 use crate::limits::MOST_BODIES;
 use crate::settings::mutual_forces;
-use crate::{Column, Settings, State};
+use crate::{Column, Settings, State, memory};
 
 /// Where a scene's tables are.
 #[derive(Clone, Copy)]
@@ -58,6 +59,8 @@ impl Gathered {
             gathered.add(group, home, &context).map_err(|complaint| in_group(complaint, index))?;
         }
         gathered.check(groups, range)?;
+        memory::ensure_each(gathered.bodies.len(), memory::SCRATCH, "check")
+            .map_err(|why| Complaint::new("bodies", why.to_string()))?;
         gathered.warnings.extend(rescaled_overrides(root, forces, gathered.bodies.len()));
         Ok(gathered)
     }
@@ -149,9 +152,13 @@ impl Gathered {
     fn reserve(&mut self, more: usize) -> Checked {
         let count = self.bodies.len() + more;
         within_limit(count as u64)?;
+        let short = |why: &dyn Display| Complaint::new("", why.to_string());
+        memory::ensure_each(more, memory::STATE + memory::SCRATCH, "make").map_err(|why| short(&why))?;
+        // Doubling keeps many small groups fast, but would waste much after a large one.
+        let more = if count > self.bodies.capacity() { more.max(count / 16) } else { 0 };
         self.bodies
-            .try_reserve(more)
-            .map_err(|_| Complaint::new("", format!("there is no memory for {count} bodies")))
+            .try_reserve_exact(more)
+            .map_err(|_| short(&format_args!("too little memory for {count} bodies")))
     }
 
     fn check(&self, groups: &[Node], range: &Range) -> Checked {

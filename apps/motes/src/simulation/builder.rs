@@ -4,7 +4,9 @@ use motes_core::{Backend, CustomForces};
 
 use super::Simulation;
 use super::engine::{self, BackendKind, Boxed, Hardware, Opener};
+use super::footprint::Footprint;
 use crate::check::Range;
+use crate::memory::{self, Shortage};
 use crate::{Error, Scene};
 
 /// Chooses where a [`Simulation`] runs, and with which forces of your own. See [`Simulation::builder`].
@@ -110,18 +112,23 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
     fn finish(self, name: &'static str, mut engine: Boxed<U>) -> Result<Simulation<U>, Error> {
         let state = self.scene.state();
         engine.admit(&self.scene.settings().rules(), &state.bodies)?;
+        let range = Range::new(state.precision, state.dimensions);
+        let footprint = Footprint::new(name, &range, self.scene.settings(), &state.bodies);
+        memory::ensure_each(state.bodies.len(), footprint.held, "load").map_err(Shortage::before_the_run)?;
         engine.load(state.progress, &state.bodies)?;
         Ok(Simulation {
             engine,
             name,
             open: self.open,
-            range: Range::new(state.precision, state.dimensions),
+            range,
             settings: self.scene.settings().clone(),
             scene: self.scene.fingerprint(),
             custom: self.custom,
             failure: None,
             events: None,
             edits: 0,
+            footprint,
+            provided_for: 0,
         })
     }
 }

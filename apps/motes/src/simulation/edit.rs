@@ -5,9 +5,11 @@ use std::mem;
 use motes_core::glam::DVec3;
 use motes_core::{Body, Collisions, CustomForces};
 
+use super::footprint::Footprint;
 use super::{Hardware, Simulation, custom_names};
 use crate::files::Checkpoint;
 use crate::files::checkpoint::Packed;
+use crate::memory;
 use crate::{Error, Settings, State};
 
 /// A simulation's state and parameters at one step, to go back to. Forces of your own are yours to keep.
@@ -60,6 +62,7 @@ impl<U: CustomForces> Simulation<U> {
         state.progress.next_id =
             body.id.checked_add(1).ok_or_else(|| Error::input("every id has been used"))?;
         state.bodies.push(body);
+        memory::ensure_each(state.bodies.len(), self.footprint.held, "load")?;
         self.edits += 1;
         self.engine.load(state.progress, &state.bodies)?;
         Ok(body.id)
@@ -120,9 +123,13 @@ impl<U: CustomForces> Simulation<U> {
         let (hardware, state) = (hardware.into(), self.state()?);
         let mut engine = (self.open)(&hardware, state.precision, state.dimensions)?;
         engine.admit(&self.settings.rules(), &state.bodies)?;
+        let footprint = Footprint::new(hardware.backend.name(), &self.range, &self.settings, &state.bodies);
+        memory::ensure_each(state.bodies.len(), footprint.held, "load")?;
         engine.load(state.progress, &state.bodies)?;
         self.engine = engine;
         self.name = hardware.backend.name();
+        self.footprint = footprint;
+        self.provided_for = 0;
         Ok(())
     }
 
@@ -164,6 +171,7 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// If the [bodies cannot be read](Self#errors).
     pub fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
+        memory::ensure_each(self.body_count(), self.footprint.held, "save")?;
         let mut state = Packed::new(self.range.dimensions, self.range.precision, self.progress());
         self.for_each_body(|body| state.push(body))?;
         let mut checkpoint = Checkpoint::new(state, self.settings.clone(), self.scene);
@@ -179,7 +187,7 @@ impl<U: CustomForces> Simulation<U> {
     pub fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
         checkpoint.check(self.scene, &custom_names::<U>())?;
         self.range.settings(&checkpoint.settings)?;
-        self.load(&checkpoint.to_state(), &checkpoint.settings)
+        self.load(&checkpoint.try_to_state(0)?, &checkpoint.settings)
     }
 
     /// Checks a new or changed body as a scene's would be.
@@ -205,6 +213,9 @@ impl<U: CustomForces> Simulation<U> {
         }
         self.engine.admit(&settings.rules(), &state.bodies)?;
         self.edits += 1;
+        if state.bodies.len() > self.body_count() {
+            memory::ensure_each(state.bodies.len(), self.footprint.held, "load")?;
+        }
         self.engine.load(state.progress, &state.bodies)?;
         if self.settings != *settings {
             self.settings = settings.clone();

@@ -4,6 +4,7 @@ mod builder;
 mod edit;
 mod engine;
 mod events;
+mod footprint;
 pub mod structures;
 
 use std::fmt;
@@ -16,9 +17,10 @@ pub use edit::Snapshot;
 pub use engine::{BackendKind, Hardware, WithBackend};
 pub use events::CurvyCollision;
 
+use self::footprint::Footprint;
 use crate::check::{self, Range};
 use crate::files::Fingerprint;
-use crate::{Error, Scene, Settings, State};
+use crate::{Error, Scene, Settings, State, memory};
 
 /// A scene in motion on some backend, with the [forces of your own](crate::ForceLaw) `U`.
 ///
@@ -51,6 +53,9 @@ pub struct Simulation<U = ()> {
     events: Option<Vec<Event>>,
     /// How often something other than a step has changed the bodies or the rules.
     edits: u64,
+    footprint: Footprint,
+    /// The most bodies whose steps are known to find memory.
+    provided_for: usize,
 }
 
 impl Simulation {
@@ -74,7 +79,7 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// # Errors
     ///
-    /// If a body blows up, by passing the range of its precision, or if the backend has no more room or loses
+    /// If a body blows up, by passing the range of its precision, or if memory runs short or the backend loses
     /// its device.
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
         let mut events = self.events.take();
@@ -85,6 +90,7 @@ impl<U: CustomForces> Simulation<U> {
 
     fn advance(&mut self, count: u64, mut log: Option<&mut Vec<Event>>) -> Result<(), Error> {
         self.intact()?;
+        self.provide()?;
         let old = log.as_ref().map_or(0, |log| log.len());
         let stepped = self.engine.step(&self.settings.rules(), &self.custom, count, log.as_deref_mut());
         if let Some(log) = log {
@@ -164,6 +170,11 @@ impl<U: CustomForces> Simulation<U> {
     /// If the [bodies cannot be read](Self#errors).
     pub fn for_each_contact(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Error> {
         self.intact()?;
+        memory::ensure_each(
+            self.body_count(),
+            std::mem::take(&mut self.footprint.counting),
+            "find contacts among",
+        )?;
         self.engine.pairs(&mut visit)
     }
 
@@ -209,6 +220,11 @@ impl<U: CustomForces> Simulation<U> {
     /// If the [bodies cannot be read](Self#errors).
     pub fn net_forces(&mut self) -> Result<Vec<DVec3>, Error> {
         self.intact()?;
+        memory::ensure_each(
+            self.body_count(),
+            self.footprint.stepping + size_of::<DVec3>(),
+            "sum the forces on",
+        )?;
         let mut forces = Vec::with_capacity(self.body_count());
         self.engine.forces(&self.settings.rules(), &self.custom, &mut |force| forces.push(force))?;
         Ok(forces)
@@ -236,6 +252,7 @@ impl<U: CustomForces> Simulation<U> {
 
     fn state_in(&mut self, mut bodies: Vec<Body>) -> Result<State, Error> {
         bodies.clear();
+        memory::ensure_each(self.body_count().saturating_sub(bodies.capacity()), memory::STATE, "copy")?;
         bodies.reserve_exact(self.body_count());
         self.for_each_body(|body| bodies.push(*body))?;
         let Range { dimensions, precision, .. } = self.range;

@@ -51,3 +51,16 @@ fn an_edit_gets_the_same_checks() {
     body.position.x = 4.0;
     simulation.set_body(body).unwrap();
 }
+
+#[test]
+fn an_overlap_is_found_anywhere_in_a_large_wall() {
+    const WALL: &str = "dt = 1\ncollisions = { type = 'solid' }\n[[bodies]]\nshape = 'lattice'\ncount = 4096\n\
+                        min = [0, 0]\nmax = [64, 64]\nhx = 0.5\nhy = 0.5\n";
+    motes::Scene::parse(WALL).unwrap();
+    for (column, row) in (0..64).map(|step| (step, step * 29 % 64)) {
+        let (x, y) = (f64::from(column) + 0.9, f64::from(row) + 0.1);
+        let text = format!("{WALL}[[bodies]]\nrows = [{{ x = {x}, y = {y}, hx = 0.05, hy = 0.05 }}]");
+        let error = motes::Scene::parse(&text).unwrap_err().to_string();
+        assert!(error.contains(&format!("solids {} and 4096 overlap", 64 * row + column)), "{error}");
+    }
+}

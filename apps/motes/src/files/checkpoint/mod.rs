@@ -17,7 +17,7 @@ pub(crate) use self::state::Packed;
 pub(crate) use self::value::{Taken, Value, choice, put_field, record, unknown, variant};
 use super::input::read_bytes;
 use super::{MAX_FILE_BYTES, Mark, write_atomically};
-use crate::{Error, Progress, Settings, State};
+use crate::{Error, Progress, Settings, State, memory};
 
 const ENVELOPE: Envelope = Envelope { magic: b"\x89MOTES\r\n", format: 1, noun: "checkpoint" };
 
@@ -82,6 +82,12 @@ impl Checkpoint {
         self.state.unpacked()
     }
 
+    /// As [`to_state`](Self::to_state), if there is memory for that and for `spare` bytes a body more.
+    pub(crate) fn try_to_state(&self, spare: usize) -> Result<State, Error> {
+        memory::ensure_each(self.state.bodies().len(), memory::STATE + spare, "unpack")?;
+        Ok(self.to_state())
+    }
+
     /// The step number and the tallies.
     pub fn progress(&self) -> Progress {
         self.state.progress
@@ -139,6 +145,7 @@ impl Checkpoint {
     ///
     /// If the file cannot be written. It then holds what it held before.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        memory::ensure(2 * self.state.size(), "write a checkpoint")?;
         let bytes = self.to_bytes();
         write_atomically(path, |out| out.write_all(&bytes))
     }
@@ -166,6 +173,7 @@ impl Checkpoint {
     }
 
     fn take(bytes: &[u8]) -> Taken<Self> {
+        memory::ensure(2 * bytes.len(), "unpack it").map_err(|why| why.to_string())?;
         let [Some(physics), Some(scene), Some(settings), Some(state), custom_forces, marks] =
             ENVELOPE.sections(bytes)?
         else {

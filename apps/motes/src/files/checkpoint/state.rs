@@ -87,6 +87,16 @@ impl Packed {
         })
     }
 
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        let width = |numbers: &Numbers| match numbers {
+            Numbers::Defaults => 0,
+            Numbers::Narrow(_) => 4,
+            Numbers::Wide(_) => 8,
+        };
+        4 * self.parents.len() + self.ids.len() * (4 + self.columns.iter().map(width).sum::<usize>())
+    }
+
     pub fn unpacked(&self) -> State {
         let Self { dimensions, precision, progress, .. } = *self;
         State { dimensions, precision, progress, bodies: self.bodies().collect() }

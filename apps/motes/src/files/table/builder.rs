@@ -6,7 +6,7 @@ use std::fmt::Display;
 use super::{MAX_COLUMNS, Table, TableOptions, cells, header};
 use crate::files::MAX_BODIES;
 use crate::glam::DVec3;
-use crate::{Body, Column, Error};
+use crate::{Body, Column, Error, memory};
 
 pub(super) const POSITION: [Column; 3] = [Column::X, Column::Y, Column::Z];
 pub(super) const VELOCITY: [Column; 3] = [Column::Vx, Column::Vy, Column::Vz];
@@ -123,6 +123,7 @@ impl<'a> Builder<'a> {
         if rows > MAX_BODIES {
             return Err(self.error("", format_args!("more than the limit of {MAX_BODIES} rows")));
         }
+        memory::ensure_each(rows, memory::STATE, "read").map_err(|why| self.error("", why))?;
         self.table.bodies.try_reserve_exact(rows).map_err(|error| self.error("", error))
     }
 
