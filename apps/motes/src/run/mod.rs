@@ -114,6 +114,7 @@ impl<U: CustomForces> Run<U> {
             return Err(Error::input(format!("the run is already at step {step}, past step {}", plan.until)));
         }
         memory::ensure_each(simulation.body_count(), bytes_to_come(simulation, &plan), "run")
+            .and_then(|()| simulation.provide())
             .map_err(Shortage::before_the_run)?;
         let state = simulation.state()?;
         let watch =

@@ -56,7 +56,7 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// Asks for the memory of a step: before the first, and whenever the bodies have become a quarter more.
-    pub(super) fn provide(&mut self) -> Result<(), Shortage> {
+    pub(crate) fn provide(&mut self) -> Result<(), Shortage> {
         let (count, Footprint { held, stepping, .. }) = (self.body_count(), self.footprint);
         if count > self.provided_for {
             let first = if self.provided_for == 0 { stepping } else { 0 };

@@ -143,8 +143,11 @@ fn a_scene_is_written_as_it_was_read() {
 
 #[test]
 fn each_force_has_tags_of_its_own_a_conformance_scene_and_rows_in_the_manual() {
-    let scenes = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../conformance/scenes")).unwrap();
-    let scenes: String = scenes.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    let folder =
+        |name| fs::read_dir(format!("{}/../conformance/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let files = folder("scenes").chain(folder("scenes/extended")).map(|entry| entry.unwrap().path());
+    let scenes: String =
+        files.filter(|path| path.is_file()).map(|path| fs::read_to_string(path).unwrap()).collect();
     for mut force in samples::forces() {
         let (tag, word) = (force.tag(), force.name());
         assert_eq!(
