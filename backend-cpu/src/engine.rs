@@ -92,7 +92,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     /// Sums the forces where the bodies are now, and leaves them for [`Self::visit_forces`].
     pub fn sum_forces(&mut self, rules: &Rules<'_>) -> Result<(), Error> {
         let (mut sums, bodies) = self.sums(&(), 0.0);
-        step::add_forces(&mut sums, bodies, rules)
+        step::add_forces(&mut sums, bodies, rules, None)
     }
 
     pub fn visit_forces(&self, rules: &Rules<'_>, custom: &dyn Custom<T, D>, visit: &mut dyn FnMut(DVec3)) {

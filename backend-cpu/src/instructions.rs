@@ -6,6 +6,7 @@ use std::str::FromStr;
 use fearless_simd::{Level, Simd};
 
 use crate::Error;
+use crate::transpose::Blocks;
 
 /// An instruction set. All give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +101,7 @@ impl Unit {
 }
 
 /// An instruction set whose proof can be had without a value at hand, as `Number::constant` needs.
-pub(crate) trait Token: Simd {
+pub(crate) trait Token: Blocks {
     /// Only [`Wide`](crate::lanes::Wide) may call this.
     fn witnessed() -> Self;
 }

@@ -30,6 +30,28 @@ pub(crate) trait Lanes: Number {
     fn lowest(self) -> Self::Real;
     /// Writes the whole parts of values that fit `i32`.
     fn truncate(self, whole: &mut [i32]);
+    /// The value in each lane.
+    fn values(&mut self) -> &mut [Self::Real];
+
+    /// Four vectors from a row of four for each lane.
+    #[inline(always)]
+    fn gather(row: impl Fn(usize) -> [Self::Real; 4]) -> [Self; 4] {
+        let mut columns = [Self::zero(); 4];
+        for lane in 0..Self::WIDTH {
+            for (column, value) in columns.iter_mut().zip(row(lane)) {
+                column.values()[lane] = value;
+            }
+        }
+        columns
+    }
+
+    /// The reverse of [`gather`](Self::gather).
+    #[inline(always)]
+    fn scatter([mut a, mut b, mut c, mut d]: [Self; 4], mut put: impl FnMut(usize, [Self::Real; 4])) {
+        for lane in 0..Self::WIDTH {
+            put(lane, [a.values()[lane], b.values()[lane], c.values()[lane], d.values()[lane]]);
+        }
+    }
 
     /// Packs those of the first `WIDTH` values whose bit is set into `kept`, which has `WIDEST` places.
     #[inline(always)]
@@ -187,6 +209,10 @@ macro_rules! precision {
             fn truncate(self, whole: &mut [i32]) {
                 whole[0] = self.to_i32();
             }
+            #[inline(always)]
+            fn values(&mut self) -> &mut [Self] {
+                std::slice::from_mut(self)
+            }
         }
 
         impl<S: Token> Number for Wide<S, $real> {
@@ -251,6 +277,10 @@ macro_rules! precision {
             fn lowest(self) -> $real {
                 self.0[0]
             }
+            #[inline(always)]
+            fn values(&mut self) -> &mut [$real] {
+                self.0.as_mut_slice()
+            }
             $($integers)*
         }
     };
@@ -266,6 +296,25 @@ precision!(
     {
         type Several = Eight<Self>;
 
+        #[inline(always)]
+        fn gather(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+            let mut rows = [Self::zero().0; 4];
+            for (lane, rows) in rows.iter_mut().enumerate() {
+                *rows = S::join(
+                    #[inline(always)]
+                    |block| row(4 * block + lane).simd_into(S::witnessed()),
+                );
+            }
+            let [a, b, c, d] = S::witnessed().transpose(rows);
+            [Self(a), Self(b), Self(c), Self(d)]
+        }
+        #[inline(always)]
+        fn scatter([a, b, c, d]: [Self; 4], mut put: impl FnMut(usize, [f32; 4])) {
+            let rows = S::witnessed().transpose([a.0, b.0, c.0, d.0]);
+            for lane in 0..Self::WIDTH {
+                put(lane, rows[lane % 4].as_slice().as_chunks().0[lane / 4]);
+            }
+        }
         #[inline(always)]
         fn truncate(self, whole: &mut [i32]) {
             self.0.to_int::<S::i32s>().store_slice(&mut whole[..Self::WIDTH]);

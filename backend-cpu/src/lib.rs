@@ -22,6 +22,7 @@ pub mod solids;
 mod sort;
 mod stages;
 mod sums;
+mod transpose;
 mod workers;
 
 pub use backend::{Cpu, Error, Options};

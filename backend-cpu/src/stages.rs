@@ -57,7 +57,7 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Fault<Error>> {
         let (mut sums, bodies) = self.engine.sums(self.custom, kick.time(self.number - 1, self.rules));
         sums.then_move = Some((path, time));
-        step::add_forces(&mut sums, bodies, self.rules)?;
+        step::add_forces(&mut sums, bodies, self.rules, Some(self.number - 1))?;
         sums.spend(bodies, kick.dt);
         sums.blown.map_or(Ok(()), |index| Err(Fault::BlowUp { step: self.number, id: bodies.id(index) }))
     }

@@ -1,7 +1,8 @@
 //! What a world has room and code for.
 
-use motes_core::Rules;
+use motes_core::multipole::{MOST_ORDER, Method, term_count};
 use motes_core::pyramid::most_cells;
+use motes_core::{Force, Mutual, Rules, Solver};
 
 use crate::Features;
 
@@ -23,6 +24,11 @@ pub struct Plan {
     /// The most cells in a pyramid. `None` allows for the worst case, nearly two cells a body. Most scenes
     /// need an eighth of that, and a step that needs more than it has is refused.
     pub cells: Option<usize>,
+    /// The most cells of the multipole solver. `None` allows one for every four bodies, which is about twice what
+    /// most scenes need.
+    pub multipole_cells: Option<usize>,
+    /// The highest order of their expansions in two and in three dimensions, which rises as the tolerance falls.
+    pub(crate) orders: [usize; 2],
     /// The most conductors.
     pub conductors: usize,
     /// The most pairs of solids that may meet within one step. `None` allows 16 for each body, or every
@@ -35,13 +41,22 @@ impl Plan {
     pub const fn new(rules: &Rules<'_>, bodies: usize) -> Self {
         Self {
             conductors: rules.conductors.len(),
+            orders: [highest_order(rules.forces, 2), highest_order(rules.forces, 3)],
             ..Self::with_features(Features::of(rules, bodies), bodies)
         }
     }
 
     /// Enough for any rules that stay within `features` and have up to 8 conductors.
     pub const fn with_features(features: Features, bodies: usize) -> Self {
-        Self { bodies, features, cells: None, conductors: 8, solid_pairs: None }
+        Self {
+            bodies,
+            features,
+            cells: None,
+            multipole_cells: None,
+            orders: [MOST_ORDER; 2],
+            conductors: 8,
+            solid_pairs: None,
+        }
     }
 
     /// Enough for either plan, one at a time.
@@ -50,6 +65,8 @@ impl Plan {
             bodies: larger(self.bodies, other.bodies),
             features: self.features.with(other.features),
             cells: Some(larger(self.cell_count(), other.cell_count())),
+            multipole_cells: Some(larger(self.pole_count(), other.pole_count())),
+            orders: [larger(self.order(2), other.order(2)), larger(self.order(3), other.order(3))],
             conductors: larger(self.conductors, other.conductors),
             solid_pairs: Some(larger(self.solid_pair_count(), other.solid_pair_count())),
         }
@@ -74,6 +91,34 @@ impl Plan {
             None => self.room(Features::PYRAMID, most_cells(self.bodies)),
         }
     }
+
+    pub(crate) const fn pole_count(&self) -> usize {
+        match self.multipole_cells {
+            Some(cells) => self.room(Features::MULTIPOLE, cells),
+            None if self.bodies <= Solver::DIRECT_UP_TO => 0,
+            None => self.room(Features::MULTIPOLE, self.bodies / 4 + 256),
+        }
+    }
+
+    pub(crate) const fn terms_per_pole(&self, dimensions: usize) -> usize {
+        let order = larger(self.order(dimensions), 1);
+        term_count(order - 1, dimensions) + term_count(order, dimensions)
+    }
+
+    const fn order(&self, dimensions: usize) -> usize {
+        self.room(Features::MULTIPOLE, self.orders[dimensions - 2])
+    }
+}
+
+const fn highest_order(mut forces: &[Force], dimensions: usize) -> usize {
+    let mut highest = 0;
+    while let [force, rest @ ..] = forces {
+        if let Force::Mutual(mutual @ Mutual { solver: Solver::Multipole, .. }) = force {
+            highest = larger(highest, Method::of(mutual, dimensions).order);
+        }
+        forces = rest;
+    }
+    if highest == 0 { MOST_ORDER } else { highest }
 }
 
 const fn larger(a: usize, b: usize) -> usize {

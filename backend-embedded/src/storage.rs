@@ -8,7 +8,7 @@ use alloc::{vec, vec::Vec};
 
 use motes_core::charges::Metal;
 use motes_core::extras::Layout;
-use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Scratch};
+use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Pole, Scratch};
 use motes_core::solids::{Mover, Pair};
 use motes_core::{Progress, Real, Record, Vector};
 
@@ -60,7 +60,7 @@ const fn blank<T: Real, const D: usize>() -> Record<T, D> {
 }
 
 macro_rules! buffers {
-    ($plan:ident; $($field:ident $LENGTH:ident: [$item:ty = $empty:expr; $length:expr],)*) => {
+    ($plan:ident, $dimensions:ident; $($field:ident $LENGTH:ident: [$item:ty = $empty:expr; $length:expr],)*) => {
         /// Storage whose size is fixed at compile time.
         #[derive(Debug)]
         pub struct Arrays<T, const D: usize, const FEATURES: u64, const BODIES: usize, const EXTRAS: usize, $(const $LENGTH: usize),*> {
@@ -116,7 +116,7 @@ macro_rules! buffers {
             pub(crate) fn new(capacity: usize) -> Self {
                 let plan = Plan { conductors: MOST_HOST_CONDUCTORS, solid_pairs: Some(64 * capacity), ..Plan::with_features(Features::ALL, capacity) };
                 let extras = vec![T::ZERO; extras(&plan)];
-                Self { capacity, bodies: Vec::with_capacity(capacity), extras, $($field: vec![$empty; $field(&plan)],)* }
+                Self { capacity, bodies: Vec::with_capacity(capacity), extras, $($field: vec![$empty; $field(&plan, D)],)* }
             }
         }
 
@@ -146,7 +146,8 @@ macro_rules! buffers {
 
         $(
             /// The length of the buffer of this name.
-            pub const fn $field($plan: &Plan) -> usize {
+            #[allow(unused_variables, reason = "few lengths depend on the dimension")]
+            pub const fn $field($plan: &Plan, $dimensions: usize) -> usize {
                 $length
             }
         )*
@@ -155,7 +156,7 @@ macro_rules! buffers {
             /// The bytes of RAM that a world of this plan takes, padding included, on any processor.
             pub const fn ram<T: Real, const D: usize>(&self) -> usize {
                 let fixed = size_of::<Progress>() + size_of::<u64>();
-                let buffers = extras(self) * size_of::<T>() $(+ $field(self) * size_of::<$item>())*;
+                let buffers = extras(self) * size_of::<T>() $(+ $field(self, D) * size_of::<$item>())*;
                 (fixed + self.bodies * size_of::<Record<T, D>>() + buffers).next_multiple_of(8)
             }
         }
@@ -172,11 +173,13 @@ pub const fn extras(plan: &Plan) -> usize {
 }
 
 buffers! {
-    plan;
+    plan, dimensions;
     sums SUMS: [Vector<T, D> = Vector::ZERO; plan.bodies],
     origins ORIGINS: [Vector<T, D> = Vector::ZERO; plan.room(Features::KEEPS_ORIGINS, plan.bodies)],
-    order ORDER: [Keyed = Keyed::EMPTY; plan.room(Features::PYRAMID, plan.bodies)],
+    order ORDER: [Keyed = Keyed::EMPTY; plan.room(Features::PYRAMID.with(Features::MULTIPOLE), plan.bodies)],
     nodes NODES: [Node<T, D> = Node::EMPTY; plan.cell_count()],
+    poles POLES: [Pole<T, D> = Pole::BLANK; plan.pole_count()],
+    terms TERMS: [T = T::ZERO; plan.pole_count() * plan.terms_per_pole(dimensions)],
     buckets BUCKETS: [u32 = 0; plan.room(HASHED, 2 * plan.bodies.next_power_of_two())],
     entries ENTRIES: [u32 = 0; plan.room(HASHED.with(Features::SOLIDS), plan.bodies)],
     links LINKS: [u32 = 0; plan.room(LINKED, plan.bodies)],
@@ -192,7 +195,7 @@ buffers! {
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {
-        $crate::world!(@ $real, $dimensions, $plan, extras sums origins order nodes buckets entries links metals kept reactions movers pairs)
+        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes poles terms buckets entries links metals kept reactions movers pairs)
     };
     (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
         $crate::World<$real, { $dimensions }, $crate::storage::Arrays<
@@ -200,7 +203,8 @@ macro_rules! world {
             { $dimensions },
             { $plan.features.bits() },
             { $plan.bodies },
-            $({ $crate::storage::$buffer(&$plan) },)*
+            { $crate::storage::extras(&$plan) },
+            $({ $crate::storage::$buffer(&$plan, $dimensions) },)*
         >>
     };
 }

@@ -180,6 +180,6 @@ impl Runner {
         for Column { name, saved, bytes } in bodies::columns(self.layout) {
             self.storage.copy(saved, name, u64::from(count) * bytes);
         }
-        program.run(session, Status::new(count), frames.len(), &mut self.meter).await
+        program.run(session, Status::new(count), frames, &mut self.meter).await
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use motes_core::step::Pace;
+
 use crate::device::{Limits, STORAGE_BUFFERS};
 use crate::fusion::Access;
 use crate::link::Kernel;
@@ -24,6 +26,8 @@ pub struct Dispatch {
     pub groups: u32,
     /// The counts of bodies at which it runs.
     pub counts: RangeInclusive<u32>,
+    /// The steps in which it runs, if not all.
+    pub pace: Option<Pace>,
     /// The most that any thread does, in iterations that cost about as much as the pull of one body on another.
     iterations: u32,
 }
@@ -33,7 +37,7 @@ impl Dispatch {
     pub fn seal() -> Self {
         let source = "@compute @workgroup_size(1) fn main() { status.seal = status.nonce; }";
         let (kernel, words) = Shader::plain(source).link("seal");
-        Self { stage: "", kernel, words, groups: 1, counts: 0..=u32::MAX, iterations: 0 }
+        Self { stage: "", kernel, words, groups: 1, counts: 0..=u32::MAX, pace: None, iterations: 0 }
     }
 
     /// A bound on its time, in iterations over all threads. A lone thread's long loop holds up the whole device.
@@ -70,6 +74,7 @@ pub struct Plan {
     pub budgets: Vec<&'static str>,
     grown: Budgets,
     counts: RangeInclusive<u32>,
+    pace: Option<Pace>,
     open: Option<Open>,
 }
 
@@ -86,6 +91,7 @@ impl Plan {
             budgets: Vec::new(),
             grown: grown.clone(),
             counts: 0..=u32::MAX,
+            pace: None,
             open: None,
         }
     }
@@ -164,7 +170,15 @@ impl Plan {
             kernel.buffers
         );
         let counts = self.counts.clone();
-        self.dispatches.push(Dispatch { stage: self.stage, kernel, words, groups, counts, iterations });
+        self.dispatches.push(Dispatch {
+            stage: self.stage,
+            kernel,
+            words,
+            groups,
+            counts,
+            pace: self.pace,
+            iterations,
+        });
         let alone = || Open { shader: shader.clone(), entry: entry.into(), access };
         self.open = fused.or_else(|| (access != Access::Any).then(alone));
     }
@@ -185,6 +199,12 @@ impl Plan {
         self.apart(record);
         self.most = most;
         self.counts = outer;
+    }
+
+    /// Makes the next dispatches run only in the steps that are due, or with none in all.
+    pub fn keep_pace(&mut self, pace: Option<Pace>) {
+        self.end_fusion();
+        self.pace = pace;
     }
 
     /// Keeps the next kernel out of the last dispatch.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use bytemuck::{Pod, Zeroable};
-use motes_core::step::MOST_KICKS;
+use motes_core::step::{MOST_KICKS, Pace};
 
 use crate::Error;
 use crate::device::{Limits, Pipeline, Session};
@@ -58,6 +58,7 @@ struct Call {
     groups: u32,
     row: u32,
     cost: u64,
+    pace: Option<Pace>,
 }
 
 #[derive(Debug)]
@@ -86,7 +87,7 @@ impl Program {
         let uniforms = session.buffer("calls", dispatches().map(room).sum::<usize>() as u64, usage);
         let (mut calls, mut words) = (Vec::new(), Vec::new());
         for (index, dispatch) in (0..).zip(dispatches()) {
-            let Dispatch { stage, ref kernel, groups, ref counts, .. } = *dispatch;
+            let Dispatch { stage, ref kernel, groups, ref counts, pace, .. } = *dispatch;
             let row = groups.div_ceil(groups.div_ceil(plan.limits.row));
             let (start, per_step) = (4 * words.len(), plan.dispatches.len() as u32);
             let header: [_; HEADER] = [0, index, per_step, groups, row, *counts.start(), *counts.end(), 0];
@@ -106,7 +107,7 @@ impl Program {
                 entries: &entries,
             });
             let cost = dispatch.cost(&plan.limits);
-            calls.push(Call { stage, pipeline, bindings, groups, row, cost });
+            calls.push(Call { stage, pipeline, bindings, groups, row, cost, pace });
         }
         storage.pending.push(Transfer::upload(session, &uniforms, 0, bytemuck::cast_slice(&words))?);
         let (seal, status) = (calls.remove(plan.dispatches.len()), storage.get("status").clone());
@@ -139,18 +140,24 @@ impl Program {
         &self,
         session: &Session<'_>,
         mut status: Status,
-        steps: usize,
+        frames: &[Frame],
         meter: &mut Meter,
     ) -> Result<Option<Status>, Error> {
-        let (mut next, end) = (0, steps * self.calls.len());
+        let (mut next, end) = (0, frames.len() * self.calls.len());
         // All that follows an unfinished dispatch is launched in vain, so after one the next submissions are short.
         let mut window = MOST_CALLS;
         while next < end {
-            let numbers = self.submission(next..end.min(next + window), meter.times.is_some());
-            for groups in self.pieces(self.call(next)) {
+            let after = end.min(next + window);
+            let due = |&number: &usize| {
+                self.call(number)
+                    .pace
+                    .is_none_or(|pace| pace.is_due(frames[number / self.calls.len()].number - 1))
+            };
+            let numbers = self.submission((next..after).filter(due), meter.times.is_some());
+            for groups in numbers.iter().take(1).flat_map(|&first| self.pieces(self.call(first))) {
                 status.first_group = groups.start;
                 status.end_group = groups.end;
-                match self.submit(session, status, numbers.clone(), meter).await? {
+                match self.submit(session, status, &numbers, meter).await? {
                     Some(after) => status = after,
                     None => return Ok(None),
                 }
@@ -165,7 +172,7 @@ impl Program {
                 }
                 None => {
                     window = (4 * window).min(MOST_CALLS);
-                    next = numbers.end;
+                    next = numbers.last().map_or(after, |last| last + 1);
                 }
             }
         }
@@ -178,16 +185,17 @@ impl Program {
     }
 
     /// The first of some dispatches, and as many more as a submission can afford.
-    fn submission(&self, numbers: Range<usize>, one_stage: bool) -> Range<usize> {
-        let first = self.call(numbers.start);
+    fn submission(&self, mut numbers: impl Iterator<Item = usize>, one_stage: bool) -> Vec<usize> {
+        let Some(start) = numbers.next() else { return Vec::new() };
+        let first = self.call(start);
         let mut cost = first.cost;
-        let too_much = |&number: &usize| {
+        let mut too_much = |&number: &usize| {
             let call = self.call(number);
             let compiles = self.limits.software && !call.pipeline.has_run.load(Ordering::Relaxed);
             cost += call.cost;
             cost > self.limits.submission || compiles || one_stage && call.stage != first.stage
         };
-        numbers.start..(numbers.start + 1..numbers.end).find(too_much).unwrap_or(numbers.end)
+        [start].into_iter().chain(numbers.take_while(|number| !too_much(number))).collect()
     }
 
     /// The workgroups of each submission that a dispatch takes. Only one that costs too much takes several.
@@ -208,7 +216,7 @@ impl Program {
         &self,
         session: &Session<'_>,
         mut status: Status,
-        numbers: Range<usize>,
+        numbers: &[usize],
         meter: &mut Meter,
     ) -> Result<Option<Status>, Error> {
         status.nonce = submission::nonce();
@@ -219,7 +227,7 @@ impl Program {
             let timestamp_writes = stopwatch.as_ref().map(Stopwatch::writes);
             let mut pass =
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-            for number in numbers.clone() {
+            for &number in numbers {
                 let frame_offset = number / self.calls.len() * session.uniform_stride;
                 self.call(number).record(&mut pass, frame_offset, status.end_group - status.first_group);
             }
@@ -230,7 +238,7 @@ impl Program {
         let after = session.submit::<Status>(record, Some((&self.status, 1))).await?;
         if let Some((times, stopwatch)) = meter.times.as_mut().zip(stopwatch) {
             let time = stopwatch.read(session).await?;
-            timing::add(times, StageTime { stage: self.call(numbers.start).stage, time });
+            timing::add(times, StageTime { stage: self.call(numbers[0]).stage, time });
         }
         Ok(after.map(|after| after[0]).filter(|after| after.seal == status.nonce))
     }

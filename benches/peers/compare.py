@@ -2,55 +2,15 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-import numpy as np
+import far_field
 import programs
+from far_field import SOFTENING
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
 from programs import OUT, dump, in_python, motes
-
-SOFTENING = {"ring": 0.004, "sphere": 0.01}
-# Each peer's opening angles bracket the error that Motes has at its default.
-THETAS = {
-    "ring": {"Motes": [0.2, 0.26, 0.4, 0.5], "falcON": [0.06, 0.1, 0.2], "pytreegrav": [0.5, 0.7, 0.9]},
-    "sphere": {"Motes": [0.35, 0.45, 0.75, 0.9], "falcON": [0.25, 0.32, 0.45], "pytreegrav": [0.7, 0.85, 1.0]},
-}
-
-
-@dataclass
-class Row:
-    workload: str
-    ours: float
-    peer: str
-    theirs: float
-    target: float
-
-    def __str__(self) -> str:
-        times = f"{milliseconds(self.ours)} | {self.peer} | {milliseconds(self.theirs)}"
-        return f"| {self.workload} | {times} | {self.theirs / self.ours:.3g}× | {self.target:g}× |"
-
-
-def milliseconds(seconds: float) -> str:
-    return f"{float(f'{1000 * seconds:.3g}'):,g} ms"
-
-
-def timed(name: str, count: int, *options: object) -> Callable[[], float]:
-    return lambda: float(motes(name, count, *options)["seconds"])
-
-
-def best_in_turns(*contenders: Callable[[], float], rounds: int) -> list[float]:
-    return [min(times) for times in zip(*([time() for time in contenders] for _ in range(rounds)))]
-
-
-def duel(
-    workload: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float, rounds: int = 3
-) -> Row:
-    our_best, their_best = best_in_turns(ours, theirs, rounds=rounds)
-    return Row(workload, our_best, peer, their_best, target)
+from table import Row, duel, milliseconds, timed
 
 
 def direct_sum() -> Iterator[Row]:
@@ -59,40 +19,6 @@ def direct_sum() -> Iterator[Row]:
             theirs = partial(programs.particular, dump(name + suffix, 16384), SOFTENING[name], dimensions)
             ours = timed(f"direct-{name}{suffix}", 16384, "--repeats", 10)
             yield duel(f"Direct sum, 16,384 {masses} masses, {dimensions}D", ours, "`particular`", theirs, 1.3, rounds=5)
-
-
-def time_at(error: float, curve: list[Any]) -> float:
-    """Interpolates a peer's time at a median error. Beyond its curve, it gets the nearest end's time."""
-    points = np.log(sorted((point["errors"][0], point["seconds"]) for point in curve))
-    return math.exp(np.interp(math.log(error), points[:, 0], points[:, 1]))
-
-
-def far_field() -> Iterator[Row]:
-    figure = Figure(figsize=(9, 6.5), layout="constrained")
-    cases = [(name, count) for count in (100_000, 1_000_000) for name in SOFTENING]
-    for axes, (name, count) in zip(figure.subplots(2, 2).flat, cases):
-        path, thetas = dump(name, count), THETAS[name]
-        settings: list[list[object]] = [[], *(["--theta", theta] for theta in thetas["Motes"])]
-        ours = [motes(name, count, "--errors", *options) for options in settings]
-        default, peers = ours[0], {}
-        for peer in "falcON", "pytreegrav":
-            peers[peer] = in_python(peer, path, SOFTENING[name], *thetas[peer])
-            for point, options in zip(ours, settings):
-                point["seconds"] = min(point["seconds"], timed(name, count, *options)())
-        for label, curve in {"Motes": ours, **peers}.items():
-            points = sorted((point["errors"][0], point["seconds"]) for point in curve)
-            axes.loglog(*zip(*points), "o-", label=label)
-            listed = (f"{error:.1e}: {milliseconds(time)}" for error, time in points)
-            print(name, count, label, *listed, sep="  ", file=sys.stderr)
-        axes.loglog(default["errors"][0], default["seconds"], "k*", markersize=12, label="default theta")
-        axes.set(title=f"{name}, {count:,} bodies", xlabel="median relative error", ylabel="seconds")
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        median, tail = default["errors"]
-        theirs, peer = min((time_at(median, curve), peer) for peer, curve in peers.items())
-        workload = f"Pyramid, {name} of {count:,} (error {median:.1e}, 99th percentile {tail:.1e})"
-        yield Row(workload, default["seconds"], peer, theirs, 3 if (name, count) == cases[-1] else 8)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    figure.savefig(OUT / "time-against-error.png", dpi=90)
 
 
 def ring_step() -> Iterator[Row]:
@@ -130,6 +56,22 @@ def threads() -> Iterator[Row]:
     yield duel("Ring step, 150,000 grains, two threads", two, "Motes on one thread", one, 1.7)
 
 
+def release_1() -> Iterator[Row]:
+    """So small a change is under the noise of one pair, so there are many."""
+    cases: list[tuple[str, str, int, list[object]]] = [
+        ("W1", "direct-ring", 16384, []),
+        ("W1", "direct-sphere-mixed", 16384, []),
+        ("W2", "ring", 100_000, []),
+        ("W2", "sphere", 100_000, []),
+        ("W3", "dust-ring", 20_000, ["--steps", 20]),
+        ("W4", "discs", 100_000, ["--warm-up", 50, "--steps", 100, "--repeats", 1]),
+        ("W6", "direct-sphere", 8192, ["--backend", "gpu", "--repeats", 1]),
+    ]
+    for label, name, count, options in cases:
+        theirs = partial(programs.release_1, name, count, *options)
+        yield duel(f"{label}, `{name}` of {count:,}", timed(name, count, *options), "release 1", theirs, 0.95, rounds=11)
+
+
 def scaling() -> Iterator[Row]:
     figure = Figure(figsize=(10, 3.8), layout="constrained")
     for axes, name in zip(figure.subplots(1, 3), ("dust-ring", "discs", "sphere")):
@@ -152,11 +94,15 @@ def scaling() -> Iterator[Row]:
 
 WORKLOADS = {
     "W1": direct_sum,
-    "W2": far_field,
+    "W2": far_field.pyramid,
     "W3": ring_step,
     "W4": contacts,
     "W5": broadphase,
     "W6": direct_sum_on_the_gpu,
+    "W7": far_field.multipole,
+    "W8": far_field.multirate,
+    "errors": far_field.time_against_error,
+    "release-1": release_1,
     "threads": threads,
     "scaling": scaling,
 }

@@ -30,20 +30,37 @@ def score(evaluate: Callable[[], Array], exact: Array) -> dict[str, Any]:
     return {"seconds": min(times), "errors": np.percentile(errors, [50, 99]).tolist()}
 
 
+def direct(positions: Array, masses: Array, softening: float) -> Array:
+    def field(target: Array) -> Array:
+        offsets = positions - target
+        squared = np.einsum("ij,ij->i", offsets, offsets) + softening**2
+        return np.asarray((masses / np.where(squared > 0, squared * np.sqrt(squared), 1)) @ offsets)
+
+    return np.array([field(target) for target in positions[sample(len(positions))]])
+
+
+def fmm3d(rows: Array, *precisions: float) -> list[dict[str, Any]]:
+    from fmm3dpy import lfmm3d
+
+    # It cannot soften, so it is scored against a direct sum that does not.
+    sources, masses = np.asfortranarray(rows[:, :3].T), rows[:, 6].copy()
+
+    def evaluate(precision: float) -> Any:
+        return 4 * np.pi * lfmm3d(eps=precision, sources=sources, charges=masses, pg=2).grad.T
+
+    exact = direct(rows[:, :3].copy(), masses, 0)
+    return [score(partial(evaluate, precision), exact) for precision in precisions]
+
+
 def falcon(rows: Array, softening: float, *thetas: float) -> list[dict[str, Any]]:
     from tambora.dynamics.forces.self_gravity.falcON._falcon import gravity
 
     positions, masses = rows[:, :3].copy(), rows[:, 6].copy()
 
-    def direct(target: Array) -> Array:
-        offsets = positions - target
-        squared = np.einsum("ij,ij->i", offsets, offsets) + softening**2
-        return np.asarray((masses / (squared * np.sqrt(squared))) @ offsets)
-
     def evaluate(theta: float) -> Any:
         return gravity(positions, masses, softening, theta=theta, kernel=0)[0]
 
-    exact = np.array([direct(target) for target in positions[sample(len(rows))]])
+    exact = direct(positions, masses, softening)
     return [score(partial(evaluate, theta), exact) for theta in thetas]
 
 
@@ -77,5 +94,5 @@ def rebound(rows: Array, steps: float) -> float:
 
 
 if __name__ == "__main__":
-    peers: dict[str, Callable[..., Any]] = {"falcON": falcon, "pytreegrav": pytreegrav, "REBOUND": rebound}
+    peers: dict[str, Callable[..., Any]] = {"falcON": falcon, "pytreegrav": pytreegrav, "fmm3dpy": fmm3d, "REBOUND": rebound}
     print(json.dumps(peers[sys.argv[1]](read(Path(sys.argv[2])), *map(float, sys.argv[3:]))))

@@ -25,6 +25,10 @@ def motes(name: str, count: int, *options: object) -> Any:
     return json.loads(output(TARGET / "release/workload", name, count, *options))
 
 
+def release_1(name: str, count: int, *options: object) -> float:
+    return float(json.loads(output(OUT / "release-1/bin/workload", name, count, *options))["seconds"])
+
+
 def dump(name: str, count: int, warm_up: int = 0) -> Path:
     """Writes the bodies that Motes is timed on, so that a peer gets the same."""
     path = OUT / f"{name}-{count}-{warm_up}.f64"

@@ -1,4 +1,4 @@
-//! The workloads that the benchmarks share, and the accuracy of the pyramid on them.
+//! The workloads that the benchmarks share, and the accuracy of the tree solvers on them.
 
 use std::f64::consts::{PI, TAU};
 
@@ -37,6 +37,13 @@ impl Random {
     fn heading(&mut self) -> DVec3 {
         let (y, x) = (TAU * self.uniform()).sin_cos();
         DVec3::new(x, y, 0.0)
+    }
+
+    /// Of scale 1, cut at r = 10.
+    fn in_plummer_sphere(&mut self) -> DVec3 {
+        let inside = self.uniform() * (100.0f64 / 101.0).powf(1.5);
+        let z = 2.0 * self.uniform() - 1.0;
+        (self.heading() * (1.0 - z * z).sqrt() + DVec3::Z * z) / (inside.powf(-2.0 / 3.0) - 1.0).sqrt()
     }
 
     fn gaussian_in_plane(&mut self, sigma: f64) -> DVec3 {
@@ -78,11 +85,19 @@ impl Workload {
         Some(match name {
             "ring" => Self::ring(count),
             "sphere" => Self::sphere(count),
+            "clumps" => Self::clumps(count),
             "dust-ring" => Self::dust_ring(count),
             "discs" => Self::discs(count),
             "pucks" => Self::pucks(count),
             _ => match name.split_once('-')? {
                 ("direct", rest) => Self::named(rest, count)?.solved_by(Solver::Direct),
+                ("multipole", rest) => Self::named(rest, count)?.solved_by(Solver::Multipole),
+                (base, "3d") => Self { dimensions: 3, ..Self::named(base, count)? },
+                (base, "wide") => Self::named(base, count)?.with_wide_masses(),
+                (base, "remote") => Self::named(base, count)?
+                    .with_wide_masses()
+                    .moved(DVec3::new(600.0, -800.0, 0.0))
+                    .with_stray(DVec3::X),
                 (base, "mixed") => Self::named(base, count)?.with_mixed_masses(),
                 (base, "stray") => Self::named(base, count)?.with_stray(DVec3::new(-0.6, 0.8, 0.0)),
                 (base, "plasma") => Self::named(base, count)?.into_plasma(),
@@ -102,10 +117,23 @@ impl Workload {
     /// A Plummer sphere of scale 1 and mass 1, cut at r = 10.
     fn sphere(count: usize) -> Self {
         Self::new(3, count, gravity(0.01), |random, body| {
-            let inside = random.uniform() * (100.0f64 / 101.0).powf(1.5);
-            let z = 2.0 * random.uniform() - 1.0;
-            let direction = random.heading() * (1.0 - z * z).sqrt() + DVec3::Z * z;
-            body.position = direction / (inside.powf(-2.0 / 3.0) - 1.0).sqrt();
+            body.position = random.in_plummer_sphere();
+            body.mass = 1.0 / count as f64;
+        })
+    }
+
+    /// Plummer spheres of 20 to 10,000 bodies and of scale 0.001 to 0.1, both even in the logarithm, placed like the
+    /// bodies of one.
+    fn clumps(count: usize) -> Self {
+        let (mut left, mut center, mut scale) = (0, DVec3::ZERO, 0.0);
+        Self::new(3, count, gravity(1e-4), |random, body| {
+            if left == 0 {
+                left = (20.0 * 500f64.powf(random.uniform())) as usize;
+                scale = 0.001 * 100f64.powf(random.uniform());
+                center = random.in_plummer_sphere();
+            }
+            left -= 1;
+            body.position = center + random.in_plummer_sphere() * scale;
             body.mass = 1.0 / count as f64;
         })
     }
@@ -161,6 +189,18 @@ impl Workload {
     fn with_mixed_masses(mut self) -> Self {
         let mut random = Random(4);
         self.bodies.iter_mut().for_each(|body| body.mass *= 0.5 + random.uniform());
+        self
+    }
+
+    /// The same with masses over five orders of magnitude, as much in each.
+    fn with_wide_masses(mut self) -> Self {
+        let mut random = Random(5);
+        self.bodies.iter_mut().for_each(|body| body.mass *= 0.1 / random.uniform().max(1e-5));
+        self
+    }
+
+    fn moved(mut self, offset: DVec3) -> Self {
+        self.bodies.iter_mut().for_each(|body| body.position += offset);
         self
     }
 

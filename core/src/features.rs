@@ -2,7 +2,7 @@
 //! backend names those that it has.
 
 use crate::force::Kind;
-use crate::{Collisions, Force, OneBody, Rules, Shape, Softening, Solver};
+use crate::{Collisions, Force, OneBody, Rules, Shape, Softening, Solver, Summation};
 
 /// A set of parts of the engine: each force, softening, solver, integrator, optional column, kind of arena and
 /// kind of world is one.
@@ -44,6 +44,8 @@ features! {
     17 MERGE "merging",
     18 KIND "kinds of body",
     19 YOSHIDA4 "yoshida4",
+    20 MULTIPOLE "the multipole solver",
+    21 MULTIRATE "forces that skip steps",
 }
 
 impl Features {
@@ -118,7 +120,12 @@ impl Features {
             Kind::Near(_) => Self::CONTACT,
             Kind::Far(mutual) => Self::of_softening(&mutual.softening)
                 .with(Self::DIRECT.only_if(!matches!(mutual.solver, Solver::Pyramid)))
-                .with(Self::PYRAMID.only_if(mutual.solver.uses_pyramid(bodies))),
+                .with(Self::MULTIRATE.only_if(mutual.every > 1))
+                .with(match mutual.solver.choose(bodies) {
+                    Summation::Direct => Self::NONE,
+                    Summation::Pyramid => Self::PYRAMID,
+                    Summation::Multipole => Self::MULTIPOLE,
+                }),
         }
     }
 

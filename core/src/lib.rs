@@ -56,6 +56,8 @@ pub mod merge;
 #[doc(hidden)]
 pub mod motion;
 #[doc(hidden)]
+pub mod multipole;
+#[doc(hidden)]
 pub mod pairs;
 #[doc(hidden)]
 pub mod portable;
@@ -79,7 +81,7 @@ pub use features::Features;
 pub use force::one_body::*;
 pub use force::{Contact, CustomForces, Force, ForceLaw, Mutual, Solver};
 #[doc(hidden)]
-pub use force::{Kind, OneBody, one_body};
+pub use force::{Kind, OneBody, Summation, one_body};
 pub use glam;
 pub use number::{Mask, Number, Precision, Real};
 pub use rules::{

@@ -155,7 +155,7 @@ impl Floor {
     }
 
     #[inline(always)]
-    fn clamp<N: Number>(&self, inverse: N) -> N {
+    pub(crate) fn clamp<N: Number>(&self, inverse: N) -> N {
         let least = self.ceiling.map_or(0.0, |ceiling| 1.0 / ceiling);
         inverse.smaller(N::parameter(1.0 / self.length)).larger(N::parameter(least))
     }
@@ -232,15 +232,15 @@ pub struct Spline {
 
 /// A function of q = r/h in two pieces that meet at ½, as the coefficients of 1, q, q² and q³. The outer
 /// piece also has a term in q⁻³.
-struct Pieces {
-    inner: [f64; 4],
-    outer: [f64; 4],
-    outer_inverse_cube: f64,
+pub(crate) struct Pieces {
+    pub inner: [f64; 4],
+    pub outer: [f64; 4],
+    pub outer_inverse_cube: f64,
 }
 
 impl Pieces {
     /// g·h³.
-    const KERNEL: Self = Self {
+    pub const KERNEL: Self = Self {
         inner: [32.0 / 3.0, 0.0, -38.4, 32.0],
         outer: [64.0 / 3.0, -48.0, 38.4, -32.0 / 3.0],
         outer_inverse_cube: -1.0 / 15.0,
@@ -259,7 +259,7 @@ impl Pieces {
     };
 
     #[inline(always)]
-    fn at<N: Number>(&self, q: N, inverse_cube: N) -> N {
+    pub fn at<N: Number>(&self, q: N, inverse_cube: N) -> N {
         let outer = cubic(&self.outer, q) + N::constant(self.outer_inverse_cube) * inverse_cube;
         N::select(q.less(N::constant(0.5)), cubic(&self.inner, q), outer)
     }
@@ -278,14 +278,14 @@ impl Spline {
 
     /// q and q⁻³, each capped where its piece is not used, so that nothing overflows.
     #[inline(always)]
-    fn scaled<N: Number>(&self, distance_squared: N, inverse: N) -> (N, N) {
+    pub(crate) fn scaled<N: Number>(&self, distance_squared: N, inverse: N) -> (N, N) {
         let q = (distance_squared * inverse * N::parameter(1.0 / self.length)).smaller(N::constant(1.0));
         let inverse_q = (inverse * N::parameter(self.length)).smaller(N::constant(4.0));
         (q, inverse_q * inverse_q * inverse_q)
     }
 
     #[inline(always)]
-    fn covers<N: Number>(&self, distance_squared: N) -> N::Mask {
+    pub(crate) fn covers<N: Number>(&self, distance_squared: N) -> N::Mask {
         distance_squared.less(N::parameter(self.length * self.length))
     }
 }

@@ -49,6 +49,8 @@ pub use column::Column;
 pub use embedded_graphics;
 pub use error::{Error, ErrorKind};
 #[doc(inline)]
+#[doc(hidden)]
+pub use motes_core::Summation;
 pub use motes_core::one_body::*;
 pub use motes_core::{
     Arena, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Emitter, Event,

@@ -1,22 +1,16 @@
-//! Builds the pyramid: first its shape, which counts the cells, then their moments into place.
+//! Sums the moments of the pyramid's cells into place.
 
 use std::ops::Range;
 
-use motes_core::pyramid::{
-    Bounds, Cell, CellReport, GROUP, KEY_BITS, Keying, LEAF, Summing, interleave, split,
-};
+use motes_core::pyramid::{Bounds, Cell, CellReport, GROUP, LEAF, Summing};
 use motes_core::{Mutual, Vector};
 use rayon::prelude::*;
 
 use super::Source;
-use crate::bodies::{BLOCK, Column};
-use crate::instructions::on_lanes;
-use crate::lanes::{self, Lanes, Scalar};
-use crate::sort::{self, Entry};
+use super::shape::{Division, Shape, WORTH_SHARING};
+use crate::bodies::BLOCK;
+use crate::lanes::Scalar;
 use crate::workers::{Workers, room};
-
-/// Smaller cells are built by one thread.
-const WORTH_SHARING: usize = 1024;
 
 /// What a walk needs of a cell. Cells lie in depth-first order, so the lower half is the next one.
 #[derive(Clone, Copy, Debug)]
@@ -36,19 +30,8 @@ impl<T, const D: usize> Link<T, D> {
     }
 }
 
-/// How a cell divides.
-#[derive(Clone, Copy, Debug, Default)]
-struct Division {
-    lower_bodies: u32,
-    lower_cells: u32,
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Pyramid<T, const D: usize> {
-    order: Vec<Entry>,
-    spare: Vec<Entry>,
-    /// A cell of n bodies has n − 1 places: its own division first, then those of its halves.
-    divisions: Vec<Division>,
     /// In sorted order, with a leaf's worth of spare places at the end.
     pub sources: Vec<Source<T, D>>,
     pub links: Vec<Link<T, D>>,
@@ -60,37 +43,15 @@ pub(super) struct Pyramid<T, const D: usize> {
 }
 
 impl<T: Scalar, const D: usize> Pyramid<T, D> {
-    pub fn order(&self) -> &[Entry] {
-        &self.order[..self.links[0].count as usize]
-    }
-
     pub fn reports(&self) -> impl Iterator<Item = CellReport> {
         (0..self.cell_count).map(|at| {
             CellReport::new(self.links[at].first, self.links[at].count, &self.bounds[at], &self.cells[at])
         })
     }
 
-    pub fn build(
-        &mut self,
-        workers: Workers,
-        sources: &[Source<T, D>],
-        bounds: &Bounds<T, D>,
-        force: &Mutual,
-    ) {
-        let count = sources.len();
-        let order = room(&mut self.order, count, Entry::default());
-        let spare = room(&mut self.spare, count, Entry::default());
-        let divisions = room(&mut self.divisions, count - 1, Division::default());
-        let shaper = Shaper { workers, sources };
-        workers.each(order.par_chunks_mut(16 * BLOCK).enumerate(), |(chunk, order)| {
-            (chunk * 16 * BLOCK..).zip(order).for_each(|(index, entry)| *entry = Entry::new(0, index));
-        });
-        if count > LEAF {
-            shaper.key(order, spare, bounds);
-        }
-        let cells = shaper.divide(order, spare, divisions);
+    pub fn build(&mut self, workers: Workers, sources: &[Source<T, D>], shape: &Shape, force: &Mutual) {
+        let (count, cells, order, divisions) = (shape.bodies, shape.cells, shape.order(), &shape.divisions);
         self.cell_count = cells;
-
         let sorted = room(&mut self.sources, count + LEAF, Source::NONE);
         workers.each(order.par_chunks(4 * BLOCK).zip(sorted.par_chunks_mut(4 * BLOCK)), |(order, sorted)| {
             order.iter().zip(sorted).for_each(|(entry, source)| *source = sources[entry.index()]);
@@ -100,7 +61,7 @@ impl<T: Scalar, const D: usize> Pyramid<T, D> {
             first: 0,
             links: room(&mut self.links, cells, link),
             cells: room(&mut self.cells, cells, Cell::EMPTY),
-            bounds: room(&mut self.bounds, cells, *bounds),
+            bounds: room(&mut self.bounds, cells, Bounds::point(Vector::ZERO)),
         };
         let filler = Filler { workers, sources: sorted, theta: force.opening_angle(D) };
         match force.is_coulomb() {
@@ -118,84 +79,6 @@ impl<T: Scalar, const D: usize> Pyramid<T, D> {
         }
         self.find_groups(cell + 1);
         self.find_groups(upper);
-    }
-}
-
-/// The bounds of one or more points.
-#[inline(always)]
-pub(super) fn bounds<T: Scalar, const D: usize>(points: impl Iterator<Item = Vector<T, D>>) -> Bounds<T, D> {
-    points.map(Bounds::point).reduce(|a, b| a.join(&b)).expect("a cell is never empty")
-}
-
-struct Shaper<'a, T, const D: usize> {
-    workers: Workers,
-    sources: &'a [Source<T, D>],
-}
-
-impl<T: Scalar, const D: usize> Shaper<'_, T, D> {
-    /// Sorts and divides a cell all the way down. Returns how many cells that makes, itself included.
-    fn divide(&self, members: &mut [Entry], spare: &mut [Entry], divisions: &mut [Division]) -> usize {
-        if members.len() <= LEAF {
-            return 1;
-        }
-        let workers = self.workers.shared_if(members.len() > WORTH_SHARING);
-        if members[0].key() == members[members.len() - 1].key() {
-            let position = |entry: &Entry| self.sources[entry.index()].position;
-            let first = Bounds::point(position(&members[0]));
-            let bounds = workers.fold(
-                members.par_chunks(4 * BLOCK),
-                first,
-                |part| bounds(part.iter().map(position)),
-                |a, b| a.join(&b),
-            );
-            self.key(members, spare, &bounds);
-        }
-        let below = split(members, |entry| entry.key());
-        let (own, divisions) = divisions.split_at_mut(1);
-        let (members, spare, divisions) =
-            (members.split_at_mut(below), spare.split_at_mut(below), divisions.split_at_mut(below - 1));
-        let (lower, upper) = workers.join(
-            || self.divide(members.0, spare.0, divisions.0),
-            || self.divide(members.1, spare.1, divisions.1),
-        );
-        own[0] = Division { lower_bodies: below as u32, lower_cells: lower as u32 };
-        1 + lower + upper
-    }
-
-    #[inline(never)]
-    fn key(&self, members: &mut [Entry], spare: &mut [Entry], bounds: &Bounds<T, D>) {
-        if !bounds.is_point() {
-            let (keying, workers) =
-                (Keying::new(bounds), self.workers.shared_if(members.len() > 4 * WORTH_SHARING));
-            workers.each(members.par_chunks_mut(BLOCK), |members| {
-                on_lanes!(workers.unit, key_block::<T, D>(members, self.sources, &keying));
-            });
-            sort::sort(workers, members, spare, KEY_BITS);
-        }
-    }
-}
-
-#[inline(always)]
-fn key_block<L: Lanes<Real = T>, T: Scalar, const D: usize>(
-    members: &mut [Entry],
-    sources: &[Source<T, D>],
-    keying: &Keying<T, D>,
-) {
-    let keying = Keying::<L, D> { origin: lanes::splat(keying.origin), scale: L::splat(keying.scale) };
-    let mut positions = [Column::<T>::ZERO; D];
-    for (at, entry) in (0..BLOCK).zip(members.iter()) {
-        lanes::store(sources[entry.index()].position, &mut positions, at);
-    }
-    let mut places = [[0; BLOCK]; D];
-    for at in (0..members.len()).step_by(L::WIDTH) {
-        let place = keying.place(lanes::load(&positions, at));
-        for axis in 0..D {
-            place[axis].truncate(&mut places[axis][at..]);
-        }
-    }
-    for at in 0..members.len().min(BLOCK) {
-        members[at] =
-            Entry::new(interleave::<D>(std::array::from_fn(|axis| places[axis][at])), members[at].index());
     }
 }
 

@@ -1,12 +1,16 @@
-//! Mutual forces: the field at each body, by direct sum or by the core's [pyramid](motes_core::pyramid).
+//! Mutual forces: the field at each body, by direct sum, or by the core's [pyramid](motes_core::pyramid) or
+//! [multipole](motes_core::multipole) solver.
 
 mod build;
 mod direct;
 mod kernels;
+mod multipole;
+mod shape;
 mod walk;
 
-use motes_core::pyramid::{Bounds, CellReport};
-use motes_core::{Mutual, Vector};
+use motes_core::multipole::Method;
+use motes_core::pyramid::{Bounds, CellReport, LEAF};
+use motes_core::{Mutual, Summation, Vector};
 use rayon::prelude::*;
 
 use crate::bodies::{BLOCK, Bodies};
@@ -31,6 +35,8 @@ pub(crate) struct FarField<T, const D: usize> {
     /// In id order.
     sources: Vec<Source<T, D>>,
     direct: direct::Direct,
+    shape: shape::Shape,
+    multipoles: multipole::Multipoles<T, D>,
     pyramid: build::Pyramid<T, D>,
     lists: PerThread<walk::Lists<T, D>>,
 }
@@ -49,16 +55,29 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
         let sources = &self.sources[..count];
         let (fields, places) =
             (room(&mut totals.values, count, Vector::ZERO), room(&mut totals.places, count, 0));
-        if force.solver.uses_pyramid(count) {
-            self.pyramid.build(workers, sources, &bounds, force);
-            self.lists.prepare(workers);
-            workers.join(
-                || walk::fields(workers, &self.pyramid, force, &self.lists, fields),
-                || sort::invert(self.pyramid.order(), places),
-            );
-        } else {
-            (0..).zip(places).for_each(|(index, place)| *place = index);
-            self.direct.fields(workers, force, sources, fields);
+        let shape = &mut self.shape;
+        match force.solver.choose(count) {
+            Summation::Direct => {
+                (0..).zip(places).for_each(|(index, place)| *place = index);
+                self.direct.fields(workers, force, sources, fields);
+            }
+            Summation::Pyramid => {
+                shape.find(workers, sources, &bounds, LEAF);
+                self.pyramid.build(workers, sources, shape, force);
+                self.lists.prepare(workers);
+                workers.join(
+                    || walk::fields(workers, &self.pyramid, force, &self.lists, fields),
+                    || sort::invert(shape.order(), places),
+                );
+            }
+            Summation::Multipole => {
+                let method = Method::of(force, D);
+                shape.find(workers, sources, &bounds, method.leaf);
+                workers.join(
+                    || self.multipoles.fields(workers, &method, sources, shape, fields),
+                    || sort::invert(shape.order(), places),
+                );
+            }
         }
     }
 
@@ -71,8 +90,10 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
         cell: &mut dyn FnMut(&CellReport),
     ) {
         let bounds = self.pack(workers, bodies, force);
-        self.pyramid.build(workers, &self.sources[..bodies.len()], &bounds, force);
-        self.pyramid.order().iter().for_each(|entry| order(bodies.id(entry.index())));
+        let sources = &self.sources[..bodies.len()];
+        self.shape.find(workers, sources, &bounds, LEAF);
+        self.pyramid.build(workers, sources, &self.shape, force);
+        self.shape.order().iter().for_each(|entry| order(bodies.id(entry.index())));
         self.pyramid.reports().for_each(|report| cell(&report));
     }
 
@@ -89,7 +110,7 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
                     *source =
                         Source { position: lanes::load(&block.position, at), weight: scale * amounts.0[at] };
                 }
-                build::bounds(sources.iter().map(|source| source.position))
+                shape::bounds(sources.iter().map(|source| source.position))
             },
             |a, b| a.join(&b),
         )

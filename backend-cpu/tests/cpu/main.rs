@@ -3,3 +3,4 @@
 mod bins;
 mod dice;
 mod direct;
+mod multipole;

@@ -10,6 +10,7 @@ use crate::device::Session;
 use crate::storage::Storage;
 
 /// The buffers that every world's state has.
+#[cfg(feature = "wgpu-30")]
 pub const COLUMNS: [&str; 2] = ["bodies", "traits"];
 
 /// What a body takes of each.

@@ -12,6 +12,7 @@ pub mod events;
 pub mod extras;
 mod merge;
 mod motion;
+mod multipole;
 pub mod partners;
 pub mod pyramid;
 mod recombination;
@@ -20,6 +21,7 @@ mod rounds;
 pub mod scan;
 mod solids;
 pub mod sums;
+mod tree;
 
 use std::convert::Infallible;
 
@@ -62,7 +64,7 @@ pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, 
 pub fn net_forces<const D: usize>(plan: &mut Plan, rules: &Rules<'_>, custom: &Law) {
     let counts = Counts { fewest: plan.most, most: plan.most };
     let mut sums = Sums::<D>::new(plan, custom, 0);
-    let Ok(()) = motes_core::step::add_forces(&mut sums, &counts, rules);
+    let Ok(()) = motes_core::step::add_forces(&mut sums, &counts, rules, None);
     sums.keep();
 }
 
@@ -95,7 +97,9 @@ impl<const D: usize> Stages for Recorder<'_, D> {
 
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Infallible> {
         let mut sums = Sums::<D>::new(self.plan, self.custom, kick.index);
-        motes_core::step::add_forces(&mut sums, &self.counts, self.rules)?;
+        for force in self.rules.forces {
+            sums.add_at_its_pace(&self.counts, force, self.rules)?;
+        }
         sums.spend(&mut self.counts, kick.dt);
         motion::follow::<D>(self.plan, path, time);
         Ok(())

@@ -3,10 +3,11 @@
 use std::convert::Infallible;
 
 use motes_core::backend::Accumulator;
+use motes_core::step::Pace;
 use motes_core::subnormal::add_force;
-use motes_core::{CustomForces, Force, Kind, Mutual, OneBody, Particle, Rules, Solver, motion};
+use motes_core::{CustomForces, Force, Kind, Mutual, OneBody, Particle, Rules, Solver, Summation, motion};
 
-use super::{Counts, contact, direct, pyramid, solids};
+use super::{Counts, contact, direct, multipole, pyramid, solids};
 use crate::fusion::Access;
 use crate::law::{Flag, Float, Law, Vector};
 use crate::plan::Plan;
@@ -74,20 +75,41 @@ impl<'a, const D: usize> Sums<'a, D> {
     fn add_mutual(&mut self, counts: &Counts, force: &Mutual) {
         let mut shader = self.next_shader();
         mutual_laws::<D>(&mut shader, force);
-        let by_pyramid = |count: u32| force.solver.uses_pyramid(count as usize);
-        match (by_pyramid(counts.fewest), by_pyramid(counts.most)) {
-            (_, false) => direct::add(self.plan, shader),
-            (true, true) => pyramid::add::<D>(self.plan, shader, force),
-            (false, true) => {
-                let last = Solver::DIRECT_UP_TO as u32;
-                self.plan.when_count(0..=last, |plan| direct::add(plan, shader.clone()));
-                self.plan.when_count(last + 1..=u32::MAX, |plan| pyramid::add::<D>(plan, shader, force));
-            }
+        let add = |plan: &mut Plan, count: u32, shader: Shader| match force.solver.choose(count as usize) {
+            Summation::Direct => direct::add(plan, shader),
+            Summation::Pyramid => pyramid::add::<D>(plan, shader, force),
+            Summation::Multipole => multipole::add::<D>(plan, shader, force),
+        };
+        let Counts { fewest, most } = *counts;
+        if force.solver.choose(fewest as usize) == force.solver.choose(most as usize) {
+            return add(self.plan, most, shader);
         }
+        let last = Solver::DIRECT_UP_TO as u32;
+        self.plan.when_count(0..=last, |plan| add(plan, fewest, shader.clone()));
+        self.plan.when_count(last + 1..=u32::MAX, |plan| add(plan, most, shader));
+    }
+
+    /// One recording serves every step, so a force that skips steps is recorded whole, and left out when it is run.
+    pub fn add_at_its_pace(
+        &mut self,
+        counts: &Counts,
+        force: &Force,
+        rules: &Rules<'_>,
+    ) -> Result<(), Infallible> {
+        let Some((pace, gathered)) = Pace::of(force) else { return self.add(counts, force, rules) };
+        // What comes before must be in the buffer in every step.
+        if !self.begun || !self.waiting.is_empty() {
+            let shader = self.take_waiting();
+            self.plan.run_each(&shader, "local_forces", Access::OwnItems);
+        }
+        self.plan.keep_pace(Some(pace));
+        self.add(counts, &gathered, rules)?;
+        self.plan.keep_pace(None);
+        Ok(())
     }
 }
 
-/// The laws that both solvers use.
+/// The laws that every solver uses.
 pub(super) fn mutual_laws<const D: usize>(shader: &mut Shader, force: &Mutual) {
     shader.law("source_weight", |mass: Float, charge: Float| force.weight(force.amount(mass, charge)));
     shader.law("add_pull", |field: Vector<D>, target: Vector<D>, source: Vector<D>, weight: Float| {

@@ -10,6 +10,7 @@ mod dispatches;
 mod extras;
 mod laws;
 mod limits;
+mod multipoles;
 mod pyramids;
 mod solids;
 mod state;
@@ -17,8 +18,9 @@ mod state;
 use motes_core::charges::{MOST_CONDUCTORS, Metal, emissions};
 use motes_core::extras::Layout;
 use motes_core::glam::DVec3;
+use motes_core::multipole::MOST_TERMS;
 use motes_core::pyramid::most_cells;
-use motes_core::scalar::{self, Everything, Extras, Keyed, Node, Scratch, World};
+use motes_core::scalar::{self, Everything, Extras, Keyed, Node, Pole, Scratch, World};
 use motes_core::solids::{Mover, Pair};
 use motes_core::{
     Backend, Body, CustomForces, Event, Fault, Features, Force, Mutual, Plummer, Progress, Record, Rules,
@@ -142,6 +144,8 @@ fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'
         origins: &mut vec![Vector::ZERO; count],
         order: &mut vec![Keyed::EMPTY; count],
         nodes: &mut vec![Node::EMPTY; most_cells(count)],
+        poles: &mut vec![Pole::BLANK; count / 2],
+        terms: &mut vec![0.0; count * MOST_TERMS],
         buckets: &mut vec![0; 4 * count + 2],
         entries: &mut vec![0; count],
         links: &mut vec![0; count],

@@ -41,7 +41,7 @@ fn seconds_of<T>(mut work: impl FnMut() -> Result<T, motes::Error>) -> Outcome<f
         for _ in 0..=rounds {
             std::hint::black_box(work()?);
         }
-        rounds += rounds + 1;
+        rounds = 2 * rounds + 1;
     }
     Ok((cpu_seconds()? - start) / f64::from(rounds))
 }

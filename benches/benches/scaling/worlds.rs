@@ -50,6 +50,11 @@ pub const WORLDS: &[World] = &[
         dimensions = 3
         bodies = [{ shape = "plummer", count = $count, total_mass = 1 }]
         forces = [{ type = "gravity", softening = { type = "plummer", length = 0.01 } }]"#),
+    world("multipole, galaxy", 20_000, r#"
+        dt = 0.01
+        dimensions = 3
+        bodies = [{ shape = "exponential", count = $half, total_mass = 1 }, { shape = "hernquist", count = $half, total_mass = 4, scale = 3 }]
+        forces = [{ type = "gravity", solver = "multipole", softening = { type = "plummer", length = 0.01 } }]"#),
     world("plasma, recombining", 20_000, r#"
         dt = 0.01
         bodies = [{ shape = "disc", count = $half, outer = $side, charge = 1 }, { shape = "disc", count = $half, outer = $side, charge = -1 }]
@@ -104,7 +109,7 @@ pub const WORLDS: &[World] = &[
         forces = [{ type = "weight", acceleration = [0, -40] }]
         arena = { shape = "box", min = [0, 0], max = [$side, $side] }
         collisions = { type = "solid" }"#),
-    world("solids, an elastic row", 400, r#"
+    world("solids, an elastic row", 40, r#"
         dt = 0.01
         bodies = [{ rows = [{ x = -0.5, vx = 100 }], hx = 0.4995, hy = 0.5 }, { shape = "lattice", count = $count, min = [0, -0.5], max = [$count, 0.5], hx = 0.4995, hy = 0.5 }]
         collisions = { type = "solid", restitution = 1 }"#),

@@ -8,7 +8,7 @@ use clap::{Parser, ValueEnum};
 use motes_benches::Workload;
 use motes_core::glam::DVec3;
 use motes_core::{Backend, Precision};
-use motes_cpu::Cpu;
+use motes_cpu::{Cpu, Instructions};
 use motes_embedded::HeapWorld;
 use motes_gpu::Gpu;
 
@@ -30,6 +30,16 @@ struct Arguments {
     threads: Option<usize>,
     #[arg(long)]
     theta: Option<f64>,
+    #[arg(long)]
+    tolerance: Option<f64>,
+    /// Sum gravity once in this many steps
+    #[arg(long)]
+    every: Option<u32>,
+    #[arg(long)]
+    instructions: Option<Instructions>,
+    /// In f64, on the CPU
+    #[arg(long)]
+    double: bool,
     /// Start from the positions and velocities that --dump wrote
     #[arg(long)]
     from: Option<PathBuf>,
@@ -57,6 +67,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     if arguments.theta.is_some() {
         workload.mutual().theta = arguments.theta;
     }
+    if let Some(tolerance) = arguments.tolerance {
+        workload.mutual().tolerance = tolerance;
+    }
+    if let Some(every) = arguments.every {
+        workload.mutual().every = every;
+    }
     if let Some(path) = &arguments.from {
         let numbers: Vec<f64> =
             std::fs::read(path)?.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect();
@@ -70,8 +86,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (dimensions, count) = (workload.dimensions, workload.bodies.len());
     let mut options = motes_cpu::Options::default();
     options.threads = arguments.threads;
+    options.instructions = arguments.instructions;
+    let precision = if arguments.double { Precision::F64 } else { Precision::F32 };
     match arguments.backend {
-        Kind::Cpu => run(&arguments, workload, Cpu::new(Precision::F32, dimensions, &options)?),
+        Kind::Cpu => run(&arguments, workload, Cpu::new(precision, dimensions, &options)?),
         Kind::Gpu => run(&arguments, workload, Gpu::new(dimensions, &Default::default())?),
         Kind::Embedded if dimensions == 2 => {
             run(&arguments, workload, HeapWorld::<f32, 2>::with_capacity(count))

@@ -13,7 +13,7 @@ mod wind;
 
 pub use contact::Contact;
 pub use custom::{CustomForces, ForceLaw};
-pub use mutual::{Mutual, Solver};
+pub use mutual::{Mutual, Solver, Summation};
 
 use self::one_body::*;
 use crate::declare::{Choice, Declared, Physics, Slot, Structure, Variant};

@@ -20,6 +20,18 @@ pub enum Solver {
     Direct,
     /// Distant bodies in groups, through a tree of cells. [`Mutual::theta`] sets the error.
     Pyramid,
+    /// Cells act on cells, to within [`Mutual::tolerance`]. It is faster than the pyramid and conserves momentum.
+    /// Dominant bodies are summed directly, and so are up to [`Solver::DIRECT_UP_TO`] bodies.
+    Multipole,
+}
+
+/// What a [`Solver`] does with some number of bodies. It is exhaustive, so that no backend overlooks one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is the solver of that name")]
+pub enum Summation {
+    Direct,
+    Pyramid,
+    Multipole,
 }
 
 declare_choice! {
@@ -27,18 +39,25 @@ declare_choice! {
     1 "auto" Auto,
     2 "direct" Direct,
     3 "pyramid" Pyramid,
+    4 "multipole" Multipole,
 }
 
 impl Solver {
-    /// The most bodies that [`Auto`](Self::Auto) sums directly, on every backend.
+    /// The most bodies that [`Auto`](Self::Auto) and [`Multipole`](Self::Multipole) sum directly, on every backend.
     pub const DIRECT_UP_TO: usize = 2048;
 
     /// Whether this many bodies go through the pyramid.
     pub const fn uses_pyramid(self, bodies: usize) -> bool {
-        match self {
-            Self::Auto => bodies > Self::DIRECT_UP_TO,
-            Self::Direct => false,
-            Self::Pyramid => true,
+        matches!(self.choose(bodies), Summation::Pyramid)
+    }
+
+    /// How this many bodies are summed.
+    #[doc(hidden)]
+    pub const fn choose(self, bodies: usize) -> Summation {
+        match (self, bodies > Self::DIRECT_UP_TO) {
+            (Self::Pyramid, _) | (Self::Auto, true) => Summation::Pyramid,
+            (Self::Multipole, true) => Summation::Multipole,
+            (Self::Direct, _) | (Self::Auto | Self::Multipole, false) => Summation::Direct,
         }
     }
 }
@@ -56,13 +75,25 @@ pub struct Mutual {
     /// The pyramid's opening angle, above 0 and at most 1: the greatest ratio of a cell's radius to its
     /// distance at which it counts as one source. `None` takes the default for the dimension.
     pub theta: Option<f64>,
+    /// The median relative error that the multipole solver aims at, from 1e-2 to 1e-6.
+    pub tolerance: f64,
+    /// The force is summed once in this many steps, and then kicks for all of them. At least 1.
+    pub every: u32,
     coulomb: bool,
 }
 
 impl Mutual {
     /// Unsoftened gravity: masses attract.
     pub const fn gravity(g: f64) -> Self {
-        Self { constant: g, softening: Softening::None, solver: Solver::Auto, theta: None, coulomb: false }
+        Self {
+            constant: g,
+            softening: Softening::None,
+            solver: Solver::Auto,
+            theta: None,
+            tolerance: 1e-3,
+            every: 1,
+            coulomb: false,
+        }
     }
 
     /// Coulomb's law, unsoftened: like charges repel.
@@ -125,7 +156,7 @@ impl Mutual {
 }
 
 /// Gravity and Coulomb's law differ only in their constant.
-const fn fields(key: &'static str, constant: Field) -> [Field; 4] {
+const fn fields(key: &'static str, constant: Field) -> [Field; 6] {
     [
         Field { key, ..constant.named(1, "constant") },
         Softening::FIELD.named(2, "softening"),
@@ -133,6 +164,12 @@ const fn fields(key: &'static str, constant: Field) -> [Field; 4] {
         Field::plain("The pyramid's opening angle. Smaller is slower and more accurate.")
             .share()
             .named(4, "theta"),
+        Field::plain("The median relative error that the multipole solver aims at, from 1e-2 to 1e-6.")
+            .positive()
+            .named(5, "tolerance"),
+        Field::plain("Sum it once in this many steps, as a kick that many times as large.")
+            .positive()
+            .named(6, "every"),
     ]
 }
 
@@ -153,8 +190,11 @@ impl Structure for Mutual {
     }
 
     fn field(&mut self, index: usize) -> Slot<'_> {
-        let Self { constant, softening, solver, theta, coulomb: _ } = self;
-        Slot::pick([constant.slot(), softening.slot(), solver.slot(), theta.slot()], index)
+        let Self { constant, softening, solver, theta, tolerance, every, coulomb: _ } = self;
+        Slot::pick(
+            [constant.slot(), softening.slot(), solver.slot(), theta.slot(), tolerance.slot(), every.slot()],
+            index,
+        )
     }
 
     fn reset(&mut self) {
@@ -175,6 +215,11 @@ impl Structure for Mutual {
             key: "theta",
             condition: self.theta != Some(0.0),
             otherwise: "must be above 0 and at most 1; for exact sums set solver = \"direct\"",
+        });
+        require(Relation::Holds {
+            key: "tolerance",
+            condition: (1e-6..=1e-2).contains(&self.tolerance),
+            otherwise: "must be from 1e-6 to 1e-2; for exact sums set solver = \"direct\"",
         });
     }
 }

@@ -6,7 +6,7 @@
 use core::marker::PhantomData;
 
 use super::pyramid::source;
-use super::{Everything, FeatureSet, Full, Pyramid, Reach, Scratch, SpatialHash};
+use super::{Everything, FeatureSet, Full, Multipoles, Pyramid, Reach, Scratch, SpatialHash};
 use crate::backend::{Accumulator, Broadphase};
 use crate::features::{each_softening, has, only_with};
 use crate::force::WithLaw;
@@ -14,7 +14,7 @@ use crate::space::separation;
 use crate::subnormal::{self, add_force};
 use crate::{
     Arena, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape, SofteningLaw,
-    Vector, motion, solids, step,
+    Summation, Vector, motion, solids, step,
 };
 
 /// Runs a function with an arena whose kind of shape is known when it is compiled.
@@ -58,14 +58,15 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         Ok(Self { scratch, time: T::constant(time), features: PhantomData })
     }
 
-    /// Adds the rules' forces in order, then the program's own.
+    /// [Adds](step::add_forces) the rules' forces in order, then the program's own.
     pub fn add_all(
         &mut self,
         bodies: &[Record<T, D>],
         rules: &Rules<'_>,
         custom: &impl CustomForces,
+        step: Option<u64>,
     ) -> Result<(), Full> {
-        step::add_forces(self, bodies, rules)?;
+        step::add_forces(self, bodies, rules, step.filter(|_| has!(F, MULTIRATE)))?;
         for (sum, body) in self.scratch.sums.iter_mut().zip(bodies) {
             custom.add_to(sum, &body.particle(), self.time);
         }
@@ -79,22 +80,28 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         force: &Mutual,
         softening: &impl SofteningLaw,
     ) -> Result<(), Full> {
-        let Scratch { sums, order, nodes, .. } = self.scratch;
+        let Scratch { sums, order, nodes, poles, terms, .. } = self.scratch;
         let mut add = |index: usize, field: Vector<T, D>| {
             let amount = force.amount(bodies[index].mass, bodies[index].charge);
             sums[index] = add_force(sums[index], Mutual::force(field, amount));
         };
-        if has!(F, PYRAMID) && force.solver.uses_pyramid(bodies.len()) {
-            Pyramid::build(force, bodies, order, nodes)?.fields(softening, add);
-        } else if has!(F, DIRECT) {
-            for (index, target) in bodies.iter().enumerate() {
-                let mut field = Vector::ZERO;
-                for body in bodies {
-                    let (position, weight) = source(force, body);
-                    field += Mutual::pull(softening, target.position, position, weight);
-                }
-                add(index, field);
+        match force.solver.choose(bodies.len()) {
+            Summation::Pyramid => {
+                only_with!(F, PYRAMID, Pyramid::build(force, bodies, order, nodes)?.fields(softening, add))
             }
+            Summation::Multipole => only_with!(F, MULTIPOLE, {
+                Multipoles::build(force, bodies, order, poles, terms)?.fields(softening, add);
+            }),
+            Summation::Direct => only_with!(F, DIRECT, {
+                for (index, target) in bodies.iter().enumerate() {
+                    let mut field = Vector::ZERO;
+                    for body in bodies {
+                        let (position, weight) = source(force, body);
+                        field += Mutual::pull(softening, target.position, position, weight);
+                    }
+                    add(index, field);
+                }
+            }),
         }
         Ok(())
     }

@@ -3,14 +3,18 @@
 
 mod forces;
 mod hash;
+mod multipole;
 mod pyramid;
 mod step;
+mod tree;
 mod world;
 
 pub use forces::Sums;
 pub use hash::SpatialHash;
-pub use pyramid::{Keyed, Node, Pyramid};
+pub use multipole::{Multipoles, Pole};
+pub use pyramid::{Node, Pyramid};
 pub use step::{net_forces, net_forces_with, step, step_with};
+pub use tree::Keyed;
 pub use world::{Extras, Scratch, World};
 
 pub use crate::features::{Everything, FeatureSet, Features, Only};

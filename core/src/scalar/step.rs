@@ -109,7 +109,7 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
     fn kick(&mut self, kick: Kick) -> Result<(), Full> {
         let (bodies, time) = (self.world.bodies(), kick.time(self.number - 1, self.rules));
         let kicked = Sums::<T, D, F>::admitted(self.scratch, bodies.len(), time).and_then(|mut sums| {
-            sums.add_all(bodies, self.rules, self.custom)?;
+            sums.add_all(bodies, self.rules, self.custom, Some(self.number - 1))?;
             sums.spend(bodies, kick.dt);
             Ok(())
         });
@@ -334,7 +334,7 @@ pub fn net_forces<'s, T: Real, const D: usize>(
     rules: &Rules<'_>,
     custom: &impl CustomForces,
 ) -> Result<&'s [Vector<T, D>], Full> {
-    Sums::new(scratch, bodies.len(), step as f64 * rules.dt)?.add_all(bodies, rules, custom)?;
+    Sums::new(scratch, bodies.len(), step as f64 * rules.dt)?.add_all(bodies, rules, custom, None)?;
     Ok(&scratch.sums[..bodies.len()])
 }
 
@@ -348,6 +348,6 @@ pub fn net_forces_with<'s, F: FeatureSet, T: Real, const D: usize>(
 ) -> Result<&'s [Vector<T, D>], Lack> {
     Lack::check::<F>(Features::of(rules, bodies.len()))?;
     Sums::<T, D, F>::admitted(scratch, bodies.len(), step as f64 * rules.dt)?
-        .add_all(bodies, rules, custom)?;
+        .add_all(bodies, rules, custom, None)?;
     Ok(&scratch.sums[..bodies.len()])
 }

@@ -1,6 +1,6 @@
 //! The storage that a scalar step works in, all of which the caller owns.
 
-use super::{FeatureSet, Features, Keyed, Node};
+use super::{FeatureSet, Features, Keyed, Node, Pole};
 use crate::charges::Metal;
 use crate::extras::Layout;
 use crate::features::has;
@@ -78,10 +78,14 @@ pub struct Scratch<'a, T, const D: usize> {
     pub sums: &'a mut [Vector<T, D>],
     /// For [`Features::KEEPS_ORIGINS`], one for each body: where it began the step.
     pub origins: &'a mut [Vector<T, D>],
-    /// For the pyramid, one for each body.
+    /// For either tree, one for each body.
     pub order: &'a mut [Keyed],
     /// For the pyramid, up to [`most_cells`](crate::pyramid::most_cells).
     pub nodes: &'a mut [Node<T, D>],
+    /// For the multipole solver, one for each cell.
+    pub poles: &'a mut [Pole<T, D>],
+    /// For the multipole solver, each cell's [expansions](crate::multipole::Method::term_counts).
+    pub terms: &'a mut [T],
     /// For the spatial hash, a power of two.
     pub buckets: &'a mut [u32],
     /// For the spatial hash and for solids, one for each body.

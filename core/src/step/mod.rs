@@ -3,9 +3,11 @@
 
 mod friction;
 mod integrator;
+mod pace;
 mod stages;
 
 pub use integrator::{Kick, MOST_KICKS, kicks};
+pub use pace::Pace;
 pub use stages::{Confinement, Path, Stages, Start, Walls};
 
 use crate::backend::Accumulator;
@@ -67,12 +69,18 @@ pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error
     Ok(())
 }
 
-/// Adds the rules' forces in their order, which is part of the result.
+/// Adds the rules' forces in their order, which is part of the result. In a `step`, counted from 0, each keeps to its
+/// [`Pace`]. With none they are added as they are.
 #[inline(always)]
 pub fn add_forces<A: Accumulator>(
     sums: &mut A,
     bodies: &A::Bodies,
     rules: &Rules<'_>,
+    step: Option<u64>,
 ) -> Result<(), A::Error> {
-    rules.forces.iter().try_for_each(|force| sums.add(bodies, force, rules))
+    rules.forces.iter().try_for_each(|force| match step.zip(Pace::of(force)) {
+        None => sums.add(bodies, force, rules),
+        Some((step, (pace, gathered))) if pace.is_due(step) => sums.add(bodies, &gathered, rules),
+        Some(_) => Ok(()),
+    })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use motes::glam::DVec3;
 use motes::measure::{self, Energies};
-use motes::{Force, Rules, State};
+use motes::{Force, Rules, State, Summation};
 use serde_json::{Value, json};
 
 use super::electric::Electric;
@@ -103,13 +103,17 @@ impl Summary<'_> {
         console::table(&rows.into_iter().map(|(label, value)| [label.into(), value]).collect::<Vec<_>>())
     }
 
-    /// How gravity and Coulomb's law were summed. `auto` may have changed its choice with the number of bodies.
+    /// How gravity and Coulomb's law were summed. A solver may have changed its way with the number of bodies.
     fn solver(&self) -> Option<String> {
         let mut names = Vec::new();
         for force in self.rules.forces {
             let Force::Mutual(mutual) = force else { continue };
             for count in [self.first_count, self.state.bodies.len()] {
-                let name = if mutual.solver.uses_pyramid(count) { "pyramid" } else { "direct" };
+                let name = match mutual.solver.choose(count) {
+                    Summation::Direct => "direct",
+                    Summation::Pyramid => "pyramid",
+                    Summation::Multipole => "multipole",
+                };
                 names.extend(Some(name).filter(|name| !names.contains(name)));
             }
         }

@@ -36,7 +36,9 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
     accuracy.extend(dying_bounce(settings));
     accuracy.extend(sinking(settings, bodies));
     accuracy.extend(rounding(range, settings, bodies, steps));
-    Advice { intent, accuracy }
+    let mut advice = Advice { intent, accuracy };
+    super::solver::advise(&mut advice, range, settings, bodies);
+    advice
 }
 
 /// Bodies that start beyond the walls or the escape radius.

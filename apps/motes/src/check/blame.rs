@@ -1,6 +1,6 @@
 //! The likely cause of a run that went wrong, and its cure.
 
-use motes_core::{Body, Collisions, Force, Integrator, Kind, Precision, Softening};
+use motes_core::{Body, Collisions, Force, Integrator, Kind, Precision, Softening, Summation};
 
 use super::Range;
 use super::advice::{long_step, longest_steps};
@@ -86,10 +86,12 @@ pub fn energy_cure(range: &Range, settings: &Settings, bodies: &[Body], sudden: 
         return cures.join(". Or else: ");
     }
     let splits = matches!(settings.collisions, None | Some(Collisions::Merge));
-    let pyramid = mutual_forces(&settings.forces).any(|mutual| mutual.solver.uses_pyramid(bodies.len()));
+    let by = |way| mutual_forces(&settings.forces).any(|mutual| mutual.solver.choose(bodies.len()) == way);
     let others = [
         (settings.integrator == Integrator::Euler && splits, ", or set integrator = \"leapfrog\""),
-        (pyramid && !sudden, ", or lower theta"),
+        (mutual_forces(&settings.forces).any(|mutual| mutual.every > 1), ", or lower `every`"),
+        (by(Summation::Pyramid) && !sudden, ", or lower theta"),
+        (by(Summation::Multipole) && !sudden, ", or lower the tolerance"),
         (range.precision == Precision::F32 && !sudden, ", or set precision = \"f64\""),
     ];
     others.into_iter().filter(|&(helps, _)| helps).fold("shorten dt".into(), |cure, (_, other)| cure + other)

@@ -9,6 +9,7 @@ mod scales;
 mod settings;
 mod soft;
 mod solids;
+mod solver;
 
 use std::fmt;
 

@@ -2,7 +2,7 @@
 
 use motes_core::declare::Typical;
 use motes_core::glam::DVec3;
-use motes_core::{Body, Force, Kind, Precision, Softening};
+use motes_core::{Body, Force, Kind, Mutual, Precision, Softening};
 
 use super::{Checked, Range};
 use crate::Settings;
@@ -88,6 +88,25 @@ impl Scales {
             scales.speed = scales.speed.max((acceleration * duration).min(most));
         }
         scales
+    }
+
+    /// How fast, in radians per unit of time, bodies go round each other or round an attractor.
+    pub fn frequency(&self, mutual: &Mutual, forces: &[Force]) -> f64 {
+        let per_mass = if self.count > 0 { mutual.amount(self.mass, self.charge) / self.mass } else { 0.0 };
+        let squared = |force: &Force, per_mass: f64| {
+            self.pull(force)
+                .filter(|pull| pull.distance > 0.0)
+                .map_or(0.0, |pull| per_mass * pull.field / pull.distance)
+        };
+        let attractors = forces.iter().filter(|force| matches!(force, Force::Attractor(_)));
+        let whole = attractors
+            .map(|force| squared(force, 1.0))
+            .fold(squared(&Force::Mutual(*mutual), per_mass), f64::max);
+        // Neighbours, or bodies that touch.
+        let apart = if self.radius > 0.0 { self.spacing.min(2.0 * self.radius) } else { self.spacing };
+        let apart = apart.max(mutual.softening.length());
+        let weight = (mutual.constant * mutual.amount(self.mass, self.charge)).abs();
+        whole.max(if apart > 0.0 { 2.0 * weight * per_mass / apart.powi(3) } else { 0.0 }).sqrt()
     }
 
     fn pull(&self, force: &Force) -> Option<Pull> {

@@ -12,6 +12,7 @@ impl Range {
         for (field, part) in settings.clone().parts() {
             self.part(part, &field).map_err(|complaint| complaint.within(field.key))?;
         }
+        paces(settings)?;
         self.collisions(settings)
     }
 
@@ -87,4 +88,15 @@ impl Range {
             _ => Ok(()),
         }
     }
+}
+
+fn paces(settings: &Settings) -> Checked {
+    let skips = |force: &Force| matches!(force, Force::Mutual(mutual) if mutual.every > 1);
+    let Some(index) = settings.forces.iter().position(skips) else { return Ok(()) };
+    let integrator = settings.integrator.chosen().word;
+    require(
+        matches!(settings.integrator, Integrator::Euler | Integrator::Leapfrog),
+        &format!("forces.{index}.every"),
+        &format!("{integrator} needs every force in every step; use \"euler\" or \"leapfrog\""),
+    )
 }

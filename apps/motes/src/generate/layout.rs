@@ -7,6 +7,7 @@ use motes_core::Body;
 use motes_core::glam::DVec3;
 
 use super::random::Random;
+use super::{Disc, Halo};
 
 /// The radial distribution of a ring is tabulated at this many intervals.
 const INTERVALS: usize = 2048;
@@ -22,6 +23,8 @@ pub enum Layout {
         scale: f64,
         outer: f64,
     },
+    Halo(Halo),
+    Disc(Disc),
     Box {
         min: DVec3,
         max: DVec3,
@@ -51,9 +54,10 @@ impl Layout {
                 area if thickness > 0.0 => (area * thickness, 3),
                 area => (area, 2),
             },
-            Self::Ball { outer: size } | Self::Plummer { scale: size, .. } => {
-                (4.0 / 3.0 * PI * size * size * size, 3)
-            }
+            Self::Ball { outer: size }
+            | Self::Plummer { scale: size, .. }
+            | Self::Halo(Halo { scale: size, .. }) => (4.0 / 3.0 * PI * size * size * size, 3),
+            Self::Disc(Disc { scale, .. }) => (PI * scale * scale, 2),
             Self::Box { min, max } | Self::Lattice { min, max, .. } => {
                 ((max - min).to_array()[..dimensions].iter().product(), dimensions)
             }
@@ -86,6 +90,8 @@ impl Layout {
                     random.direction(3) * (scale * root / libm::sqrt(1.0 - root * root)).min(outer)
                 });
             }
+            Self::Halo(halo) => each(&|_, share, random| halo.place(share, random)),
+            Self::Disc(disc) => each(&|_, share, random| disc.place(share, random)),
             Self::Box { min, max } => {
                 each(&|_, _, random| min + (max - min) * random.vector(dimensions, Random::share));
             }

@@ -1,6 +1,8 @@
 //! Bodies made from a shape and a seed. Only exactly rounded operations and `libm` are used, so one seed
 //! gives the same bits on every platform.
 
+mod equilibrium;
+mod galaxy;
 mod layout;
 mod orbit;
 mod random;
@@ -10,6 +12,8 @@ use std::f64::consts::PI;
 use motes_core::Body;
 use motes_core::glam::DVec3;
 
+pub use equilibrium::{Tilt, set_in_equilibrium};
+pub use galaxy::{Disc, Halo};
 pub use layout::{Layout, Ring};
 pub use orbit::set_orbiting;
 use random::Random;
@@ -24,6 +28,7 @@ pub struct Recipe {
     pub radius_spread: f64,
     pub dispersion: f64,
     pub spin: f64,
+    pub tilt: Tilt,
 }
 
 /// What a recipe takes from the scene round it.
@@ -36,10 +41,16 @@ pub struct Context {
     pub g: f64,
 }
 
+impl Context {
+    fn stream(&self, purpose: u64) -> Random {
+        Random::new([self.seed, self.group as u64, purpose])
+    }
+}
+
 impl Recipe {
-    /// Fills in all but the ids.
+    /// Fills in all but the ids, and the velocities that depend on other groups.
     pub fn fill(&self, bodies: &mut [Body], context: &Context) {
-        let stream = |purpose| Random::new([context.seed, context.group as u64, purpose]);
+        let stream = |purpose| context.stream(purpose);
         let mut resting = self.template;
         resting.velocity = DVec3::ZERO;
         bodies.fill(resting);
@@ -51,11 +62,12 @@ impl Recipe {
         }
         let mut random = stream(3);
         for body in bodies {
-            body.velocity += self.template.velocity + DVec3::Z.cross(body.position) * self.spin;
+            body.velocity +=
+                self.template.velocity + self.tilt.apply(DVec3::Z.cross(body.position) * self.spin);
             if self.dispersion > 0.0 {
                 body.velocity += random.vector(context.dimensions, Random::gaussian) * self.dispersion;
             }
-            body.position += self.template.position;
+            body.position = self.tilt.apply(body.position) + self.template.position;
         }
     }
 

@@ -11,7 +11,7 @@ use super::document::{Node, Origin};
 use super::{keys, shapes};
 use crate::check::{Checked, Complaint, Range};
 use crate::files::{TableOptions, parse_table, read_table};
-use crate::generate::{Context, Layout, Recipe, set_orbiting};
+use crate::generate::{Context, Layout, Recipe, set_in_equilibrium, set_orbiting};
 use crate::limits::MOST_BODIES;
 use crate::settings::mutual_forces;
 use crate::{Column, Settings, State, memory};
@@ -53,10 +53,13 @@ impl Gathered {
         let gravities = mutual_forces(forces).filter(|mutual| !mutual.is_coulomb());
         let g = gravities.map(|gravity| gravity.constant).reduce(|a, b| a + b).unwrap_or(1.0).max(0.0);
         let mut gathered = Self::default();
+        let context =
+            |group| Context { dimensions: range.dimensions, seed: root.whole(keys::SEED), group, g };
         for (index, group) in groups.iter().enumerate() {
-            let context =
-                Context { dimensions: range.dimensions, seed: root.whole(keys::SEED), group: index, g };
-            gathered.add(group, home, &context).map_err(|complaint| in_group(complaint, index))?;
+            gathered.add(group, home, &context(index)).map_err(|complaint| in_group(complaint, index))?;
+        }
+        for index in 0..groups.len() {
+            set_in_equilibrium(&mut gathered.bodies, &gathered.groups, forces, &context(index));
         }
         gathered.check(groups, range)?;
         memory::ensure_each(gathered.bodies.len(), memory::SCRATCH, "check")

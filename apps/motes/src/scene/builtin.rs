@@ -42,6 +42,8 @@ impl Builtin {
         builtin!("needle-and-peg"),
         builtin!("bullets"),
         builtin!("hourglass", "hourglass.csv"),
+        builtin!("galaxy-merger"),
+        builtin!("dust-million"),
     ];
 
     /// The one with this name.

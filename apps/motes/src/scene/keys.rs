@@ -126,11 +126,24 @@ const BOX: &[Key] = &[MIN, MAX];
 
 pub const INNER: Key =
     key("inner", NOT_NEGATIVE, Optional, "The radius of the inner edge; half of outer if absent.");
-pub const SCALE: Key = key("scale", POSITIVE, Or("1"), "The Plummer radius.");
+pub const SCALE: Key = key("scale", POSITIVE, Or("1"), "The scale radius of the profile.");
 pub const JITTER: Key =
     key("jitter", SHARE, Or("0"), "The share of its cell within which each body is placed at random.");
 pub const CUTOFF: Key =
-    key("outer", POSITIVE, Optional, "Where the sphere is cut off; 10 times scale if absent.");
+    key("outer", POSITIVE, Optional, "Where the profile is cut off; 10 times scale if absent.");
+
+pub const HEIGHT: Key = key(
+    "height",
+    NOT_NEGATIVE,
+    Optional,
+    "The scale height, in three dimensions; a tenth of scale if absent.",
+);
+pub const TOOMRE: Key =
+    key("toomre", NOT_NEGATIVE, Or("1.5"), "Toomre's Q, which sets the random motions in the plane.");
+pub const TILT: Key = key("tilt", NUMBER, Or("0"), "Turns the group about the x axis, in radians.");
+pub const AZIMUTH: Key = key("azimuth", NUMBER, Or("0"), "Then turns it about the z axis, in radians.");
+
+const GALAXY: &[Key] = &[SCALE, CUTOFF, TILT, AZIMUTH];
 
 #[rustfmt::skip]
 pub const SHAPES: &[Variant] = &[
@@ -138,6 +151,8 @@ pub const SHAPES: &[Variant] = &[
     Variant { name: "disc", keys: &[&[ID], COLUMNS, GENERATED, &[OUTER], FLAT] },
     Variant { name: "ball", keys: &[&[ID], COLUMNS, GENERATED, &[OUTER]] },
     Variant { name: "plummer", keys: &[&[ID], COLUMNS, GENERATED, &[SCALE, CUTOFF]] },
+    Variant { name: "hernquist", keys: &[&[ID], COLUMNS, GENERATED, GALAXY] },
+    Variant { name: "exponential", keys: &[&[ID], COLUMNS, GENERATED, GALAXY, &[HEIGHT, TOOMRE]] },
     Variant { name: "box", keys: &[&[ID], COLUMNS, GENERATED, BOX] },
     Variant { name: "lattice", keys: &[&[ID], COLUMNS, GENERATED, BOX, &[JITTER]] },
 ];

@@ -136,6 +136,9 @@ impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
     fn admit(&self, rules: &Rules<'_>, bodies: &[Body]) -> Result<(), Error> {
         let used =
             bodies.iter().map(Features::of_body).fold(Features::of(rules, bodies.len()), Features::with);
+        // Emitters may yet take the world past the few bodies that are summed directly.
+        let grown = Features::of(rules, if rules.emitters.is_empty() { 0 } else { usize::MAX });
+        let used = if grown.has(Features::MULTIPOLE) { used.with(Features::MULTIPOLE) } else { used };
         match used.without(self.supports()).name_one() {
             Some(name) => Err(refused(format!("this world uses {name}, which the backend does not support"))),
             None => Ok(()),

@@ -165,8 +165,17 @@ fn each_force_has_tags_of_its_own_a_conformance_scene_and_rows_in_the_manual() {
 /// A backend that was written against release 1 is then never handed it.
 #[test]
 fn a_force_that_release_1_lacks_needs_a_feature_that_it_lacks() {
-    for force in samples::forces() {
-        let beyond = Features::of(&Rules::new(0.1, &[force]), 2).without(Features::RELEASE_1);
-        assert_eq!(beyond != Features::NONE, force.tag() > LAST_TAG_OF_RELEASE_1, "{force:?}");
+    let is_new = |force| {
+        Features::of(&Rules::new(0.1, &[force]), 1 << 20).without(Features::RELEASE_1) != Features::NONE
+    };
+    for mut force in samples::forces() {
+        if let Force::Mutual(mutual) = &mut force {
+            assert!(is_new(Force::Mutual(*mutual)), "it skips steps");
+            mutual.every = 1;
+            let mut by_multipoles = *mutual;
+            by_multipoles.solver = motes::Solver::Multipole;
+            assert!(is_new(Force::Mutual(by_multipoles)));
+        }
+        assert_eq!(is_new(force), force.tag() > LAST_TAG_OF_RELEASE_1, "{force:?}");
     }
 }

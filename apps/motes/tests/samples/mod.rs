@@ -4,9 +4,14 @@ use motes::glam::DVec3;
 use motes::{Body, Column, Force, Scene};
 use motes_core::declare::{Choice, Declared, Slot, Structure};
 
-/// Numbers rise from one field to the next and stay below 1, which suits every relation so far.
+/// Numbers rise from one field to the next and stay below 1, which suits every relation but that of a tolerance.
 fn fill(structure: &mut dyn Structure, next: &mut f64) {
-    (0..structure.form().fields.len()).for_each(|index| fill_slot(structure.field(index), next));
+    for (index, field) in structure.form().fields.iter().enumerate() {
+        fill_slot(structure.field(index), next);
+        if let ("tolerance", Slot::Number(tolerance)) = (field.key, structure.field(index)) {
+            *tolerance *= 0.01;
+        }
+    }
 }
 
 fn fill_slot(slot: Slot<'_>, next: &mut f64) {

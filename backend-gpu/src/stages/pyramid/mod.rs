@@ -1,13 +1,12 @@
-//! The [pyramid](motes_core::pyramid), which is a Barnes-Hut tree: its shape, its moments and the walks that sum
+//! The [pyramid](motes_core::pyramid), which is a Barnes-Hut tree: its moments and the walks that sum
 //! its field.
-
-mod shape;
 
 use bytemuck::{Pod, Zeroable};
 use motes_core::Mutual;
 use motes_core::pyramid::{Bounds, Cell, CellReport, GROUP, LEAF, Summing};
 
 use super::sums::mutual_laws;
+use super::tree::{self, Room};
 use crate::Error;
 use crate::batch::Runner;
 use crate::device::Session;
@@ -15,12 +14,6 @@ use crate::fusion::Access;
 use crate::law::{Float, Value, Vector};
 use crate::plan::Plan;
 use crate::shader::{LANES, Shader};
-use shape::Room;
-
-const NODES: &str = include_str!("nodes.wgsl");
-
-/// How many times more bodies the cells of each dispatch hold than those of the one before.
-const TIER: u32 = 8;
 
 /// Records the force. The shader has the sums and the [mutual laws](mutual_laws).
 pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) {
@@ -34,7 +27,7 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) 
     shader.law("add_cell_pull", |field: Vector<D>, cell: Cell<Float, D>, target: Vector<D>| {
         field + cell.pull(&force.softening, force.is_coulomb(), target)
     });
-    shader.law("add_vectors", |a: Vector<D>, b: Vector<D>| a + b).word("walk_iterations", iterations);
+    shader.word("walk_iterations", iterations);
     plan.stage = "walk";
     plan.reserve("walks", plan.most, 32);
     // The pull of a cell costs more than that of a body.
@@ -44,11 +37,10 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) 
 
 /// Records the shape and the moments.
 fn build<const D: usize>(plan: &mut Plan, shader: &mut Shader, force: &Mutual) -> Room {
-    let room = shape::build::<D>(plan);
+    let room = tree::build::<D>(plan, LEAF as u32);
     let (signed, theta) = (force.is_coulomb(), force.opening_angle(D));
-    shader.include(NODES).include(include_str!("moments.wgsl"));
-    shader.law("join_bounds", |a: Bounds<Float, D>, b: Bounds<Float, D>| a.join(&b));
-    shader.law("add_size", |sum: Float, weight: Float| sum + Summing::<Float, D>::size_of(weight, signed));
+    tree::declare::<D>(shader, force);
+    shader.include(include_str!("moments.wgsl"));
     shader.law("start_cell", Summing::<Float, D>::new);
     shader.law("add_body", |mut sum: Summing<Float, D>, position: Vector<D>, weight: Float| {
         sum.add_body(position, weight, signed);
@@ -67,12 +59,7 @@ fn build<const D: usize>(plan: &mut Plan, shader: &mut Shader, force: &Mutual) -
     plan.reserve("cells", room.cells, Cell::<Float, D>::LAYOUT.stride());
     plan.run_each(shader, "gather_sources", Access::ReadsBodies);
     plan.run_long(shader, "sum_leaves", room.cells, 4 * LEAF as u32);
-    let mut summed = LEAF as u32;
-    while summed < plan.most {
-        shader.word("summed_count", summed).word("tier_count", summed * TIER);
-        plan.run_long(shader, "sum_tier", room.cells, 16 * TIER);
-        summed *= TIER;
-    }
+    tree::sum_tiers(plan, shader, (LEAF as u32, room.cells), 8);
     room
 }
 

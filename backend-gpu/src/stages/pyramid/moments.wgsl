@@ -1,3 +1,6 @@
+var<storage, read_write> boxes: array<Bounds>;
+var<storage, read_write> cells: array<Cell>;
+
 fn gather_sources(thread: Thread) {
     if thread.index < status.count {
         sources[thread.index] = source_of(keyed[thread.index].y);
@@ -26,33 +29,10 @@ fn sum_leaves(thread: Thread) {
     cells[thread.index] = finish_cell(sum);
 }
 
-// Cells of up to `summed_count` bodies are done, and this dispatch does those of up to `tier_count`. A thread
-// takes a largest such cell and the few inside it, halves first, so it never waits on another workgroup.
-fn sum_tier(thread: Thread) {
-    let top = thread.index;
-    if !is_cell(top) || nodes[top].count <= summed_count() || nodes[top].count > tier_count() {
-        return;
-    }
-    if top != ROOT && nodes[nodes[top].parent].count <= tier_count() {
-        return;
-    }
-    var at = top;
-    var done = 0u;
-    while done != top {
-        let lower = nodes[at].lower;
-        if done == 0u && nodes[lower].count > summed_count() {
-            at = lower;
-        } else if done != lower + 1u && nodes[lower + 1u].count > summed_count() {
-            at = lower + 1u;
-            done = 0u;
-        } else {
-            let bounds = join_bounds(boxes[lower], boxes[lower + 1u]);
-            boxes[at] = bounds;
-            cells[at] = join_cells(bounds, cells[lower], cells[lower + 1u]);
-            done = at;
-            at = nodes[at].parent;
-        }
-    }
+fn sum_branch(at: u32, lower: u32) {
+    let bounds = join_bounds(boxes[lower], boxes[lower + 1u]);
+    boxes[at] = bounds;
+    cells[at] = join_cells(bounds, cells[lower], cells[lower + 1u]);
 }
 
 // For inspection. Its twin is `Reported`.

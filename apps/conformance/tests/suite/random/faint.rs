@@ -1,6 +1,8 @@
 //! No subnormal shapes a trajectory. Random scenes in extreme units, with components many orders of magnitude
 //! apart, give the same bits in `f32` and in a number type that flushes subnormals, as a graphics card may.
 
+use std::ops::Range;
+
 use motes::{ForceLaw, Number, Particle, Real, Scene, Simulation, Vector, verify};
 use motes_contracts::flushing::Flushing;
 use motes_embedded::HeapWorld;
@@ -48,9 +50,18 @@ fn difference(scene: &Scene, custom: Careless) -> Option<String> {
 
 #[test]
 fn flushing_subnormals_changes_no_random_scene() {
-    let (seeds, mut run, mut failures) = (seeds(0..500), 0, Vec::new());
+    hunt(0..500, scene::write_faint);
+}
+
+#[test]
+fn nor_any_that_the_multipole_solver_sums() {
+    hunt(0..16, |seed| scene::write_throng(seed, false, true));
+}
+
+fn hunt(usual: Range<u64>, write: fn(u64) -> String) {
+    let (seeds, mut run, mut failures) = (seeds(usual), 0, Vec::new());
     for seed in seeds.clone() {
-        let text = scene::write_faint(seed);
+        let text = write(seed);
         // Those past the edge of the stated range are refused.
         let Ok(scene) = Scene::parse(&text) else { continue };
         run += 1;

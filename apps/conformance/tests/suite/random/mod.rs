@@ -41,6 +41,33 @@ fn the_gpu_agrees_on_random_scenes() {
     hunt(350..356, |seed| scene::write(seed / OF_A_KIND, seed, false), &|_| BackendKind::Gpu.into());
 }
 
+/// These are too slow for a whole trial on the embedded backend, so they take their two steps and no more.
+fn throngs_agree(usual: Range<u64>, backend: BackendKind) {
+    let mut run = 0;
+    for seed in seeds(usual) {
+        let Ok(scene) = Scene::parse(&scene::write_throng(seed, backend != BackendKind::Gpu, false)) else {
+            continue;
+        };
+        let mut pair =
+            [reference(&scene), Simulation::builder(&scene).hardware(backend.into()).build().unwrap()];
+        let [expected, found] =
+            pair.each_mut().map(|simulation| simulation.step(2).and_then(|()| simulation.hash()));
+        assert_eq!(expected, found, "seed {seed}");
+        run += 1;
+    }
+    assert!(run > 0);
+}
+
+#[test]
+fn the_cpu_agrees_on_random_throngs() {
+    throngs_agree(0..16, BackendKind::Cpu);
+}
+
+#[test]
+fn the_gpu_agrees_on_random_throngs() {
+    throngs_agree(0..2, BackendKind::Gpu);
+}
+
 fn seeds(usual: Range<u64>) -> Range<u64> {
     std::env::var("MOTES_SEEDS").map_or(usual, |text| {
         let ends =

@@ -19,15 +19,27 @@ const EXTENT: f64 = 2.0;
 
 /// Scenes of one `kind` have the same laws with other numbers, so they share a GPU's kernels.
 pub fn write(kind: u64, seed: u64, offers_f64: bool) -> String {
-    write_with(kind, seed, offers_f64, false)
+    write_with(kind, seed, Style { offers_f64, ..Style::default() })
 }
 
 /// A scene in `f32` whose units reach the ends of the stated range, and which is nearly flat along some axes.
 pub fn write_faint(seed: u64) -> String {
-    write_with(seed, seed, false, true)
+    write_with(seed, seed, Style { faint: true, ..Style::default() })
 }
 
-fn write_with(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
+/// A short scene with enough bodies for the multipole solver, which is all that acts between them.
+pub fn write_throng(seed: u64, offers_f64: bool, faint: bool) -> String {
+    write_with(seed, seed, Style { offers_f64, faint, throng: true })
+}
+
+#[derive(Default)]
+struct Style {
+    offers_f64: bool,
+    faint: bool,
+    throng: bool,
+}
+
+fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng }: Style) -> String {
     let (mut laws, mut dice) = (Dice::new(kind, 0), Dice::new(seed, 1));
     let double = laws.one_in(4) && offers_f64;
     let collisions = laws.pick(&["", "merge", "solid", "curvy"]);
@@ -48,13 +60,14 @@ fn write_with(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
         flatness = [1.0, power(-24.0, 4.0).min(1.0), power(-24.0, 12.0).min(1.0)];
         flatness[..dimensions].rotate_left(dice.below(dimensions));
     }
-    let writer = &mut Writer { laws, dice, labels, dimensions, units, flatness, on_grid };
+    let writer = &mut Writer { laws, dice, labels, paces: None, dimensions, units, flatness, on_grid };
 
     let leapfrog = writer.laws.one_in(2) && matches!(collisions, "" | "merge");
     let integrator = match leapfrog {
         true => Dice::new(kind, 3).pick(&["leapfrog", "yoshida4"]),
         false => "euler",
     };
+    writer.paces = (integrator != "yoshida4").then(|| Dice::new(kind, 5));
     let dies_away = writer.laws.one_in(6);
     let dt = if dies_away { 0.125 } else { writer.dice.pick(&[1.0 / 64.0, 0.03, 0.125]) };
     let mut lines = vec![
@@ -62,8 +75,11 @@ fn write_with(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
         format!("precision = {:?}", if double { "f64" } else { "f32" }),
         format!("integrator = {integrator:?}"),
         format!("dt = {}", writer.scaled(dt, TIME)),
-        "steps = 40".into(),
+        format!("steps = {}", if throng { 2 } else { 40 }),
     ];
+    if throng {
+        return (lines.into_iter().chain(writer.throng())).collect::<Vec<_>>().join("\n");
+    }
     let count = writer.laws.below(if dies_away { 2 } else { 5 });
     let mut forces: Vec<_> = (0..count).map(|_| writer.force(collisions)).collect();
     if dies_away {
@@ -86,6 +102,8 @@ struct Writer {
     dice: Dice,
     /// For the bodies' kinds, in a scene that has them.
     labels: Option<Dice>,
+    /// For how often a mutual force acts, under an integrator that lets it skip steps.
+    paces: Option<Dice>,
     dimensions: usize,
     /// The size of each base unit.
     units: [f64; 4],
@@ -183,7 +201,26 @@ impl Writer {
 
     fn mutual(&mut self) -> String {
         let (solver, theta) = (self.laws.pick(&["auto", "pyramid"]), self.dice.pick(&[0.3, 0.7, 1.0]));
-        format!("solver = {solver:?}, theta = {theta:?}, softening = {}", self.softening())
+        let every = self.paces.as_mut().map_or(1, |paces| paces.pick(&[1, 1, 1, 2, 3]));
+        format!("solver = {solver:?}, theta = {theta:?}, every = {every}, softening = {}", self.softening())
+    }
+
+    fn throng(&mut self) -> [String; 3] {
+        let law = match self.laws.one_in(2) {
+            true => format!("type = \"gravity\", g = {}", self.scaled(1e-4, GRAVITATION)),
+            false => format!("type = \"coulomb\", k = {}", self.scaled(1e-4, [3, -2, 1, -2])),
+        };
+        let (tolerance, softening) = (self.laws.pick(&[1e-2, 1e-3, 1e-4]), self.softening());
+        let force =
+            format!("{law}, solver = \"multipole\", tolerance = {tolerance:?}, softening = {softening}");
+        let mut rows: Vec<_> = (0..2050 + self.dice.below(200)).map(|_| self.grain(0.0)).collect();
+        for _ in 0..self.dice.below(4) {
+            let position = self.flatness.map(|flatness| self.between(-EXTENT, EXTENT) * flatness);
+            let (mass, charge) = (self.scaled(1e5, MASS), self.scaled(-1e3, CHARGE));
+            rows.push(format!("{}mass = {mass}, charge = {charge}", self.columns("", position, LENGTH)));
+        }
+        let escape = format!("escape = {{ radius = {} }}", self.one_of(&[3.0, 100.0], LENGTH));
+        [format!("forces = {}", list([force])), escape, format!("[[bodies]]\nrows = {}", list(rows))]
     }
 
     fn softening(&mut self) -> String {

@@ -1,7 +1,7 @@
 //! What must hold of any step, worked out in `f64` with none of the engine's laws.
 
 use motes::glam::DVec3;
-use motes::{Arena, Body, Collisions, CurvyRules, Integrator, Precision, Rules, Shape, State};
+use motes::{Arena, Body, Collisions, CurvyRules, Force, Integrator, Precision, Rules, Shape, State};
 use motes_core::Real;
 
 type Verdict = Result<(), String>;
@@ -129,7 +129,8 @@ impl Step<'_> {
     fn collisions_keep_momentum_and_gain_no_energy(&self) -> Verdict {
         let (before, after, rules) = (self.before.progress, self.after.progress, &self.rules);
         let alone = rules.conductors.is_empty() && self.before.bodies.iter().all(|body| !body.fixed);
-        if !alone || rules.integrator != Integrator::Euler && !rules.forces.is_empty() {
+        let skips = rules.forces.iter().any(|force| matches!(force, Force::Mutual(law) if law.every > 1));
+        if !alone || skips || rules.integrator != Integrator::Euler && !rules.forces.is_empty() {
             return Ok(());
         }
         let [mut momentum, mut gained] = [DVec3::ZERO; 2];

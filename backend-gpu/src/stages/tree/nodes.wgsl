@@ -1,4 +1,4 @@
-// What the pyramid's stages share. Cell 0 means none, cell 1 is the root, and the halves of a cell are
+// What the stages of both tree solvers share. Cell 0 means none, cell 1 is the root, and the halves of a cell are
 // neighbours. The numbering depends on the order of atomics, but no result depends on the numbering.
 
 // `next` is where a walk goes once it is done with this cell.
@@ -14,8 +14,6 @@ var<storage, read_write> nodes: array<Node>;
 var<storage, read_write> keyed: array<vec2<u32>>;
 // The position and the weight of the body at each place.
 var<storage, read_write> sources: array<vec4<f32>>;
-var<storage, read_write> boxes: array<Bounds>;
-var<storage, read_write> cells: array<Cell>;
 
 fn is_cell(index: u32) -> bool {
     return index >= ROOT && index < atomicLoad(&pyramid.cell_count) && status.count > 0u;

@@ -1,4 +1,4 @@
-// The pyramid's shape. Each round keys and sorts the runs of more than LEAF equal keys, and then finds all the
+// The tree's shape. Each round keys and sorts the runs of more than LEAF equal keys, and then finds all the
 // cells within them at once, each from the place where it divides (Karras 2012).
 //
 // Until the cells are linked, each is known by a handle: twice the place where its parent divides, plus one
