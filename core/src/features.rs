@@ -46,6 +46,7 @@ features! {
     19 YOSHIDA4 "yoshida4",
     20 MULTIPOLE "the multipole solver",
     21 MULTIRATE "forces that skip steps",
+    22 BACKWARDS "a negative dt",
 }
 
 impl Features {
@@ -84,7 +85,7 @@ impl Features {
 
     /// What these rules use in a world of up to this many bodies.
     pub const fn of(rules: &Rules<'_>, bodies: usize) -> Self {
-        let Rules { dt: _, integrator, mut forces, arena, escape, collisions, conductors, charges, emitters } =
+        let Rules { dt, integrator, mut forces, arena, escape, collisions, conductors, charges, emitters } =
             *rules;
         let mut set = Self::NONE;
         while let [force, rest @ ..] = forces {
@@ -103,6 +104,7 @@ impl Features {
             emitting = rest;
         }
         set.with(integrator.features())
+            .with(Self::BACKWARDS.only_if(dt.is_sign_negative()))
             .with(Self::ESCAPE.only_if(escape.is_some()))
             .with(Self::CONDUCTORS.only_if(!conductors.is_empty()))
             .with(Self::RECOMBINATION.only_if(charges.recombine.abs().to_bits() != 0))

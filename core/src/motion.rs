@@ -74,7 +74,12 @@ pub fn reflect<N: Number, const D: usize>(
     fixed: N::Mask,
     dt: f64,
 ) -> (Vector<N, D>, Vector<N, D>) {
-    let wall = Wall { free: !fixed, dt: N::parameter(dt), rebound: N::parameter(1.0 + arena.restitution) };
+    // Backwards in time, a body moves against its velocity.
+    if dt.is_sign_negative() {
+        velocity = -velocity;
+    }
+    let wall =
+        Wall { free: !fixed, dt: N::parameter(dt.abs()), rebound: N::parameter(1.0 + arena.restitution) };
     match arena.shape {
         Shape::Box { min, max } => {
             let (min, max) = (Vector::<N, D>::parameter(min), Vector::<N, D>::parameter(max));
@@ -94,7 +99,7 @@ pub fn reflect<N: Number, const D: usize>(
             velocity = velocity - outwards * blow;
         }
     }
-    (position, velocity)
+    (position, if dt.is_sign_negative() { -velocity } else { velocity })
 }
 
 struct Wall<N: Number> {

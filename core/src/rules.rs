@@ -12,7 +12,7 @@ use crate::{Body, Force, Kind};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rules<'a> {
-    /// The length of a step.
+    /// The length of a step. A negative one goes back in time, if nothing dissipates.
     pub dt: f64,
     /// When in a step the bodies move.
     pub integrator: Integrator,

@@ -203,6 +203,9 @@ pub struct Run {
     /// Write the mass, size and orbit of each clump of the last state: .csv
     #[arg(long, value_name = "FILE")]
     pub clumps: Option<PathBuf>,
+    /// Write each body's orbital elements in the last state: .csv
+    #[arg(long, value_name = "FILE")]
+    pub elements: Option<PathBuf>,
     /// Report the electric potential and field at this point of the last state; may be repeated
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
     pub probe: Vec<String>,

@@ -27,6 +27,7 @@
 
 mod check;
 mod column;
+mod elements;
 mod error;
 pub mod files;
 pub mod firmware;
@@ -42,15 +43,17 @@ mod scene;
 mod settings;
 mod simulation;
 mod state;
+mod units;
 mod verify;
 mod view;
 
 pub use column::Column;
+pub use elements::Elements;
 pub use embedded_graphics;
 pub use error::{Error, ErrorKind};
-#[doc(inline)]
 #[doc(hidden)]
 pub use motes_core::Summation;
+#[doc(inline)]
 pub use motes_core::one_body::*;
 pub use motes_core::{
     Arena, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Emitter, Event,
@@ -65,6 +68,7 @@ pub use scene::{Builtin, Scene, SceneBuilder};
 pub use settings::Settings;
 pub use simulation::{BackendKind, CurvyCollision, Hardware, Simulation, SimulationBuilder, Snapshot};
 pub use state::State;
+pub use units::Units;
 pub use verify::{Difference, verify};
 
 /// What a backend of your own implements, for [`SimulationBuilder::build_on`].

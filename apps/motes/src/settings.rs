@@ -1,5 +1,7 @@
 //! A world's parameters, in storage of their own.
 
+use std::borrow::Cow;
+
 use motes_core::declare::{Character, Declared, Dimension, Field, Slot, Span};
 use motes_core::{
     Arena, Body, Charges, Collisions, Conductor, Emitter, Force, Integrator, Kind, Mutual, Rules,
@@ -11,7 +13,7 @@ use crate::limits::{MOST_FIXTURES, MOST_FORCES};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The length of a step.
+    /// The length of a step. A negative one goes back in time, if nothing dissipates.
     pub dt: f64,
     /// When in a step the bodies move.
     pub integrator: Integrator,
@@ -45,6 +47,11 @@ impl Settings {
         rules.conductors = conductors;
         rules.emitters = emitters;
         rules
+    }
+
+    /// The same with a positive `dt`, for checks of how long a step is.
+    pub(crate) fn forwards(&self) -> Cow<'_, Self> {
+        if self.dt < 0.0 { Cow::Owned(Self { dt: -self.dt, ..self.clone() }) } else { Cow::Borrowed(self) }
     }
 
     /// The body that each emitter copies.
@@ -91,7 +98,8 @@ impl Settings {
     pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 9] {
         let Self { dt, integrator, forces, arena, escape, collisions, conductors, charges, emitters } = self;
         let plain = |tag, name, help| Field::plain(help).named(tag, name);
-        let step = Field::of(Dimension::TIME, "The length of a step.").required().positive();
+        let step =
+            Field::of(Dimension::TIME, "The length of a step. A negative one goes back in time.").required();
         let radius = Field::of(Dimension::LENGTH, "The distance from the origin.").required().positive();
         [
             (step.named(1, "dt"), Part::One(dt.slot())),
@@ -140,4 +148,12 @@ pub(crate) fn character(force: &Force) -> Option<Character> {
 /// The forces by which every body acts on every other.
 pub(crate) fn mutual_forces(forces: &[Force]) -> impl Iterator<Item = &Mutual> {
     forces.iter().filter_map(|force| if let Force::Mutual(mutual) = force { Some(mutual) } else { None })
+}
+
+/// The sum of the constants of each `gravity`, if there is any.
+pub(crate) fn gravitational_constant(forces: &[Force]) -> Option<f64> {
+    mutual_forces(forces)
+        .filter(|mutual| !mutual.is_coulomb())
+        .map(|gravity| gravity.constant)
+        .reduce(|a, b| a + b)
 }

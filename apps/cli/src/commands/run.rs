@@ -156,6 +156,7 @@ impl Job {
             first_energies: first_energies.unwrap_or(outcome.first_energies),
             energies: outcome.energies,
             first_count,
+            units: plan.units,
             electric: Electric::new(first_charge, state, &rules, &probes),
             steps_taken,
             seconds,
@@ -195,6 +196,7 @@ fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     plan.series_every = arguments.series_every;
     plan.log.clone_from(&arguments.log);
     plan.clumps.clone_from(&arguments.clumps);
+    plan.elements.clone_from(&arguments.elements);
     plan.checkpoint.clone_from(&arguments.checkpoint);
     plan.checkpoint_every = arguments.checkpoint_every;
     plan.resume.clone_from(&arguments.resume);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use motes::glam::DVec3;
 use motes::measure::{self, Energies};
-use motes::{Force, Rules, State, Summation};
+use motes::{Force, Rules, State, Summation, Units};
 use serde_json::{Value, json};
 
 use super::electric::Electric;
@@ -21,6 +21,7 @@ pub struct Summary<'a> {
     pub energies: Energies,
     /// The bodies at step 0.
     pub first_count: usize,
+    pub units: Option<Units>,
     pub electric: Electric,
     /// Fewer than the state's if the run was resumed.
     pub steps_taken: u64,
@@ -61,6 +62,9 @@ impl Summary<'_> {
         for (name, count) in self.tallies() {
             object[name] = count.into();
         }
+        if let Some([length, mass, time]) = self.units.map(|units| units.names()) {
+            object["units"] = json!({ "length": length, "mass": mass, "time": time });
+        }
         self.electric.add_to(&mut object);
         object
     }
@@ -70,11 +74,17 @@ impl Summary<'_> {
         let tallies = self.tallies().into_iter().filter(|&(_, count)| count > 0);
         let tallies: String = tallies.map(|(name, count)| format!("; {count} {name}")).collect();
         let pace = 1e3 * self.seconds / self.steps_taken.max(1) as f64;
+        let unit = |powers| self.units.map(|units| format!(" {}", units.label(powers))).unwrap_or_default();
         let change = |of: fn(Energies) -> f64| {
-            format!("{}, from {}", short(of(self.energies)), short(of(self.first_energies)))
+            format!(
+                "{}{}, from {}",
+                short(of(self.energies)),
+                unit([2, 1, -2]),
+                short(of(self.first_energies))
+            )
         };
         let mut rows = vec![
-            ("steps", format!("{}, to time {}", state.progress.step, short(self.time()))),
+            ("steps", format!("{}, to time {}{}", state.progress.step, short(self.time()), unit([0, 0, 1]))),
             ("bodies", format!("{}, with {} removed{tallies}", state.bodies.len(), self.removed())),
             ("hash", state.hash().to_string()),
             ("energy", change(free)),
@@ -82,8 +92,8 @@ impl Summary<'_> {
         if self.rules.forces.iter().any(|force| matches!(force, Force::Contact(_))) {
             rows.push(("with contacts", change(|energies| energies.total())));
         }
-        rows.push(("momentum", list(&self.momentum())));
-        rows.push(("angular momentum", list(&self.angular_momentum())));
+        rows.push(("momentum", list(&self.momentum()) + &unit([1, 1, -1])));
+        rows.push(("angular momentum", list(&self.angular_momentum()) + &unit([2, 1, -1])));
         rows.extend(self.electric.rows());
         rows.extend(self.solver().map(|solver| ("solver", solver)));
         rows.extend([

@@ -25,6 +25,7 @@ pub struct Advice {
 }
 
 pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -> Advice {
+    let settings = &*settings.forwards();
     let mut intent = idle(settings, bodies);
     intent.extend(outside(settings, bodies));
     let mut accuracy = Vec::new();
@@ -148,7 +149,7 @@ pub(super) fn longest_steps(force: &Force, integrator: Integrator, dimensions: u
 
 /// Says so if `dt` is too long for a force, and what `dt` would do.
 pub(super) fn long_step(force: &Force, settings: &Settings, dimensions: usize) -> Option<String> {
-    let (dt, (stable, accurate)) = (settings.dt, longest_steps(force, settings.integrator, dimensions));
+    let (dt, (stable, accurate)) = (settings.dt.abs(), longest_steps(force, settings.integrator, dimensions));
     let enough = stable.min(accurate);
     let harm = if dt > stable { "can blow up" } else { "will be inaccurate" };
     (dt > enough).then(|| {

@@ -1,6 +1,7 @@
 //! What makes a world valid. Backends trust their input, so scenes and edits both come through here.
 
 mod advice;
+mod backwards;
 mod blame;
 mod idle;
 mod range;

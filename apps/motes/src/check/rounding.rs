@@ -45,7 +45,7 @@ fn touches(settings: &Settings) -> bool {
 
 /// Names a body whose kicks or moves `f32` would round away, in a run of this many steps from here.
 pub fn swallowed(settings: &Settings, bodies: &[Body], steps: u64) -> Option<String> {
-    let (dt, steps) = (settings.dt, steps as f64);
+    let (dt, steps) = (settings.dt.abs(), steps as f64);
     let of_body = |body: &Body| {
         let acceleration = if body.fixed { DVec3::ZERO } else { acceleration(settings, bodies, body) };
         let speed = body.velocity.abs() + acceleration * (dt * steps);

@@ -162,6 +162,7 @@ fn size(vector: DVec3) -> f64 {
 impl Range {
     /// For settings and bodies that are each valid.
     pub fn scales(&self, settings: &Settings, bodies: &[Body], steps: u64) -> Checked {
+        let settings = &*settings.forwards();
         let scales = Scales::of(settings, bodies, steps);
         let (small, faint) = ((self.scale.0, f64::MAX), (self.faintest, f64::MAX));
         let travel = scales.speed * settings.dt * steps.max(1) as f64;

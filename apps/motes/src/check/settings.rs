@@ -12,6 +12,7 @@ impl Range {
         for (field, part) in settings.clone().parts() {
             self.part(part, &field).map_err(|complaint| complaint.within(field.key))?;
         }
+        super::backwards::backwards(settings)?;
         paces(settings)?;
         self.collisions(settings)
     }

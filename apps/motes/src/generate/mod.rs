@@ -93,3 +93,23 @@ impl Recipe {
         }
     }
 }
+
+/// Turns a place in a ring into orbital elements, with eccentricities and inclinations from Rayleigh distributions
+/// of these root mean squares. A whole `turn` gives the unit of the angles.
+pub fn drawn_elements(
+    [e_spread, inc_spread]: [f64; 2],
+    turn: f64,
+    context: &Context,
+) -> impl FnMut(DVec3) -> [f64; 6] + use<> {
+    let mut random = context.stream(4);
+    move |place| {
+        // Cut off at `most`, so that each orbit is an ellipse.
+        let mut rayleigh = |spread: f64, most: f64| {
+            let kept = -libm::expm1(-(most / spread) * (most / spread));
+            spread * libm::sqrt(-libm::log1p(-kept * random.share()))
+        };
+        let (e, inc) = (rayleigh(e_spread, 1.0), rayleigh(inc_spread, 0.5 * turn));
+        let (node, peri) = (turn * random.share(), turn * random.share());
+        [place.length(), e, inc, node, peri, turn * libm::atan2(place.y, place.x) / (2.0 * PI) - node - peri]
+    }
+}

@@ -6,7 +6,7 @@ use motes_core::{Force, Rules};
 
 use super::grids::Grids;
 use crate::glam::DVec3;
-use crate::{Body, State};
+use crate::{Body, Elements, State};
 
 /// Two or more bodies that touch, directly or through others.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,13 +46,8 @@ pub struct Orbit {
 
 impl Orbit {
     fn new(offset: DVec3, velocity: DVec3, gm: f64) -> Option<Self> {
-        let (distance, spin) = (offset.length(), offset.cross(velocity));
-        (gm > 0.0 && distance > 0.0).then(|| Self {
-            distance,
-            semi_major_axis: 1.0 / (2.0 / distance - velocity.length_squared() / gm),
-            eccentricity: (velocity.cross(spin) / gm - offset / distance).length(),
-            inclination: libm::atan2(spin.truncate().length(), spin.z),
-        })
+        let Elements { a, e, inc, .. } = Elements::from_motion(offset, velocity, gm)?;
+        Some(Self { distance: offset.length(), semi_major_axis: a, eccentricity: e, inclination: inc })
     }
 }
 

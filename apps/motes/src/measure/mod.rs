@@ -12,6 +12,7 @@ mod charges;
 mod clumps;
 mod elastic;
 mod grids;
+mod orbits;
 mod pairs;
 mod radii;
 mod totals;
@@ -24,6 +25,7 @@ pub use motes_core::charges::Probe;
 pub use self::charges::{ChargeAccount, MetalPiece, charge_account, metal_pieces, probe};
 pub use self::clumps::{Clump, Orbit, clump_labels, clumps};
 pub use self::elastic::elastic_energy;
+pub use self::orbits::elements;
 pub use self::radii::{density_center, half_mass_radius, lagrangian_radii};
 pub(crate) use self::totals::Totals;
 

@@ -37,7 +37,7 @@ impl Stir {
         if let Err(complaint) = range.body(&spoon) {
             return refuse(&complaint);
         }
-        if !(self.rate >= 0.0 && self.rate <= 1.0 / dt) {
+        if !(self.rate >= 0.0 && self.rate <= (1.0 / dt).max(0.0)) {
             return refuse(&format_args!("the rate must be from 0 to 1 / dt, not {}", self.rate));
         }
         if self.axis != DVec3::ZERO && !self.axis.is_normalized() {

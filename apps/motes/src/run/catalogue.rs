@@ -1,11 +1,11 @@
-//! The catalogue of clumps.
+//! Catalogues of the last state: its clumps, and its orbits.
 
 use std::path::Path;
 
-use crate::Error;
 use crate::files::formats::{Kind, Layout};
 use crate::files::{Output, write_atomically};
 use crate::measure::Clump;
+use crate::{Elements, Error, Rules, State, measure};
 
 /// Writes [clumps](crate::measure::clumps) as CSV, one row a clump. An orbit that does not exist is `NaN`.
 ///
@@ -27,5 +27,24 @@ pub fn write_clumps(path: impl AsRef<Path>, clumps: &[Clump]) -> Result<(), Erro
     write_atomically(path, |out| {
         out.write_all(&layout.head(0))?;
         layout.write_rows(out, clumps.iter().map(row))
+    })
+}
+
+/// Writes each body's [elements](measure::elements) as CSV, which a group with a `primary` can read. A body that has
+/// no orbit has no row.
+pub(super) fn write_elements(path: &Path, state: &State, rules: &Rules<'_>) -> Result<(), Error> {
+    let fields = ["id"]
+        .into_iter()
+        .chain(Elements::NAMES)
+        .chain(["mass", "radius"])
+        .map(|name| (name, Kind::F64))
+        .collect();
+    let layout = Layout { fields, format: Output::Csv.format(path)? };
+    let rows = state.bodies.iter().zip(measure::elements(state, rules)).filter_map(|(body, orbit)| {
+        Some([body.id.into()].into_iter().chain(orbit?.to_array()).chain([body.mass, body.radius]))
+    });
+    write_atomically(path, |out| {
+        out.write_all(&layout.head(0))?;
+        layout.write_rows(out, rows)
     })
 }

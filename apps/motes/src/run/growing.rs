@@ -10,7 +10,7 @@ use super::trajectory::Trajectory;
 use crate::files::{EventLog, Mark};
 use crate::measure::Totals;
 use crate::picture::Trails;
-use crate::{Error, Simulation};
+use crate::{Error, Simulation, Units};
 
 /// The most straight pieces in a trail of the last picture.
 const TRAIL_PIECES: u64 = 240;
@@ -137,11 +137,11 @@ impl Growing {
     }
 
     /// One file that fails does not cost the others.
-    pub fn finish(self) -> Result<(), Error> {
+    pub fn finish(self, units: Option<Units>) -> Result<(), Error> {
         let outcomes = [
             self.trajectory.map(Trajectory::finish),
             self.series.map(Series::finish),
-            self.chart.map(|(chart, path)| chart.plot().save(&path)),
+            self.chart.map(|(chart, path)| chart.plot(units).save(&path)),
             self.log.map(EventLog::finish),
         ];
         outcomes.into_iter().flatten().collect()

@@ -252,9 +252,10 @@ impl<U: CustomForces> Run<U> {
         let draw = |path: PathBuf| picture::draw_with_trails(&state, rules, &plan.view, &trails)?.save(path);
         let outcomes = [
             saved,
-            Some(growing.finish()),
+            Some(growing.finish(plan.units)),
             plan.last_state.map(|path| write_state(path, &state)),
             plan.clumps.map(|path| write_clumps(path, &clumps(&state, rules))),
+            plan.elements.map(|path| catalogue::write_elements(&path, &state, rules)),
             plan.picture.map(draw),
         ];
         outcomes.into_iter().flatten().collect::<Result<(), _>>()?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::files::{Output, check_output};
 use crate::limits::MOST_STEPS;
 use crate::picture::View;
-use crate::{Error, Scene};
+use crate::{Error, Scene, Units};
 
 /// How many frames a trajectory has, and how many rows a series, if the plan does not say.
 const FRAMES: u64 = 100;
@@ -38,6 +38,10 @@ pub struct Plan {
     pub log: Option<PathBuf>,
     /// Where to write the [clumps](crate::measure::clumps) of the last state.
     pub clumps: Option<PathBuf>,
+    /// Where to write each body's [orbital elements](crate::measure::elements) in the last state, as CSV.
+    pub elements: Option<PathBuf>,
+    /// What the plot's axes are labelled with.
+    pub units: Option<Units>,
     /// Where to write a checkpoint at the end, and at each multiple of `checkpoint_every`.
     pub checkpoint: Option<PathBuf>,
     /// The steps between checkpoints.
@@ -57,6 +61,7 @@ impl Plan {
             until: scene.steps(),
             view: scene.view().clone(),
             inputs: scene.inputs().into(),
+            units: scene.units(),
             ..Self::default()
         }
     }
@@ -99,6 +104,7 @@ impl Plan {
             (&self.plot, Output::Plot),
             (&self.log, Output::Csv),
             (&self.clumps, Output::Csv),
+            (&self.elements, Output::Csv),
         ]
         .into_iter()
         .filter_map(|(path, kind)| Some((path.as_deref()?, kind)))

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::Error;
 use crate::files::checkpoint::{Taken, Value, record};
 use crate::files::formats::{Kind, Layout};
 use crate::files::{Format, Mark, Stream};
 use crate::measure::Totals;
 use crate::picture::Plot;
+use crate::{Error, Units};
 
 /// A chart that has this many rows drops every other one, so that memory does not grow with the run.
 const MOST_PLOTTED: usize = 4096;
@@ -130,7 +130,12 @@ impl Chart {
         Mark { label: Self::LABEL.into(), memo: self.encoded(), ..Mark::default() }
     }
 
-    pub fn plot(&self) -> Plot {
+    pub fn plot(&self, units: Option<Units>) -> Plot {
+        let label = |name: &str, powers| match units {
+            Some(units) => format!("{name} ({})", units.label(powers)),
+            None => name.into(),
+        };
+        let time = label("time", [0, 0, 1]);
         let column = |name: &str| {
             let index = self.names.iter().position(|known| known == name)?;
             self.rows.iter().map(|row| row.get(index).copied()).collect::<Option<Vec<_>>>()
@@ -138,18 +143,18 @@ impl Chart {
         let times = column("time").unwrap_or_default();
         let panel = |label: &str, names: &[&str]| {
             let curves = names.iter().filter_map(|&name| Some((name, column(name)?)));
-            curves.fold(Plot::new("", "time", label), |plot, (name, values)| {
+            curves.fold(Plot::new("", &time, label), |plot, (name, values)| {
                 plot.line(name, times.iter().copied().zip(values))
             })
         };
-        let mut energy = panel("energy", &["energy", "elastic"]);
+        let mut energy = panel(&label("energy", [2, 1, -2]), &["energy", "elastic"]);
         if let Some((free, elastic)) = column("energy").zip(column("elastic")) {
             let totals = free.into_iter().zip(elastic).map(|(free, elastic)| free + elastic);
             energy = energy.line("both", times.iter().copied().zip(totals));
         }
         energy
-            .above(panel("momentum", &["px", "py", "pz"]))
-            .above(panel("angular momentum", &["lx", "ly", "lz"]))
+            .above(panel(&label("momentum", [1, 1, -1]), &["px", "py", "pz"]))
+            .above(panel(&label("angular momentum", [2, 1, -1]), &["lx", "ly", "lz"]))
             .above(panel("count", &["contacts", "bodies"]))
     }
 }

@@ -1,5 +1,6 @@
 //! From the groups of a conformed document to a state.
 
+use std::f64::consts::TAU;
 use std::fmt::Display;
 use std::ops::Range as Span;
 use std::path::{Path, PathBuf};
@@ -8,12 +9,13 @@ use motes_core::{Body, Force, Precision, Progress, Real, Record, extras};
 
 use super::builtin::Builtin;
 use super::document::{Node, Origin};
+use super::orbits::{self, Primary};
 use super::{keys, shapes};
 use crate::check::{Checked, Complaint, Range};
 use crate::files::{TableOptions, parse_table, read_table};
-use crate::generate::{Context, Layout, Recipe, set_in_equilibrium, set_orbiting};
+use crate::generate::{Context, Layout, Recipe, drawn_elements, set_in_equilibrium, set_orbiting};
 use crate::limits::MOST_BODIES;
-use crate::settings::mutual_forces;
+use crate::settings::gravitational_constant;
 use crate::{Column, Settings, State, memory};
 
 /// Where a scene's tables are.
@@ -50,8 +52,7 @@ impl Gathered {
             promised += group.whole(keys::COUNT);
             within_limit(promised).map_err(|complaint| in_group(complaint.within("count"), index))?;
         }
-        let gravities = mutual_forces(forces).filter(|mutual| !mutual.is_coulomb());
-        let g = gravities.map(|gravity| gravity.constant).reduce(|a, b| a + b).unwrap_or(1.0).max(0.0);
+        let g = gravitational_constant(forces).unwrap_or(1.0).max(0.0);
         let mut gathered = Self::default();
         let context =
             |group| Context { dimensions: range.dimensions, seed: root.whole(keys::SEED), group, g };
@@ -61,6 +62,7 @@ impl Gathered {
         for index in 0..groups.len() {
             set_in_equilibrium(&mut gathered.bodies, &gathered.groups, forces, &context(index));
         }
+        gathered.place_orbits(groups, forces, range)?;
         gathered.check(groups, range)?;
         memory::ensure_each(gathered.bodies.len(), memory::SCRATCH, "check")
             .map_err(|why| Complaint::new("bodies", why.to_string()))?;
@@ -70,7 +72,8 @@ impl Gathered {
 
     fn add(&mut self, group: &Node, home: Home<'_>, context: &Context) -> Checked {
         let start = self.bodies.len();
-        let template = with_columns(Body::default(), group);
+        let mut template = with_columns(Body::default(), group);
+        orbits::read(&mut template, group, group)?;
         let (mut recipe, mut numbered) = (None, false);
         let first = if group.get(keys::ID).is_some() { group.whole(keys::ID) } else { start as u64 };
         let number = |body: &mut Body, index: usize| {
@@ -85,14 +88,23 @@ impl Gathered {
             self.reserve(count).map_err(|complaint| complaint.within("count"))?;
             self.bodies.resize(start + count, template);
             recipe.fill(&mut self.bodies[start..], context);
+            if group.get(keys::PRIMARY).is_some() {
+                let turn = if group.text(keys::ANGLES) == "degrees" { 360.0 } else { TAU };
+                let mut draw = drawn_elements(keys::SPREADS.map(|key| group.number(key)), turn, context);
+                for body in &mut self.bodies[start..] {
+                    orbits::hold(body, draw(body.position));
+                }
+            }
         } else if group.get(keys::FILE).is_some() {
             numbered = self
                 .add_file(group, template, home, context)
                 .map_err(|complaint| complaint.within("file"))?;
         } else if let Some(rows) = group.get(keys::ROWS) {
             self.reserve(rows.count())?;
-            for row in (0..rows.count()).filter_map(|index| rows.item(index)) {
+            for (index, row) in (0..rows.count()).filter_map(|index| rows.item(index)).enumerate() {
                 let mut body = with_columns(template, &row);
+                orbits::read(&mut body, &row, group)
+                    .map_err(|complaint| complaint.within(index).within("rows"))?;
                 if row.get(keys::ID).is_none() {
                     number(&mut body, self.bodies.len() - start)?;
                 }
@@ -118,6 +130,9 @@ impl Gathered {
         let name = group.text(keys::FILE).replace('\\', "/");
         let mut options = TableOptions::new(context.dimensions);
         options.defaults = template;
+        if group.get(keys::PRIMARY).is_some() {
+            (options.dimensions, options.elements) = (3, true);
+        }
         options.columns = group
             .get(keys::COLUMN_NAMES)
             .map(|list| list.items().iter().filter_map(Node::as_text).map(String::from).collect());
@@ -164,7 +179,31 @@ impl Gathered {
             .map_err(|_| short(&format_args!("too little memory for {count} bodies")))
     }
 
-    fn check(&self, groups: &[Node], range: &Range) -> Checked {
+    /// Puts the bodies of each group that has a `primary` on their orbits, in the scene's order.
+    fn place_orbits(&mut self, groups: &[Node], forces: &[Force], range: &Range) -> Checked {
+        for (number, group) in
+            groups.iter().enumerate().filter(|(_, group)| group.get(keys::PRIMARY).is_some())
+        {
+            let placed = (0..groups.len())
+                .filter(|&other| other < number || groups[other].get(keys::PRIMARY).is_none());
+            let find = |id| {
+                placed
+                    .clone()
+                    .flat_map(|other| &self.bodies[self.groups[other].0.clone()])
+                    .copied()
+                    .find(|body| body.id == id)
+            };
+            let primary =
+                Primary::of(group, forces, find).map_err(|complaint| in_group(complaint, number))?;
+            for index in self.groups[number].0.clone() {
+                let outcome = primary.place(&mut self.bodies[index], range.dimensions);
+                outcome.map_err(|complaint| self.at_body(groups, index, complaint))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check(&self, groups: &[Node], range: &Range) -> Checked {
         for (index, body) in self.bodies.iter().enumerate() {
             range.body(body).map_err(|complaint| self.at_body(groups, index, complaint))?;
         }

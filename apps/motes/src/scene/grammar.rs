@@ -17,6 +17,8 @@ pub enum Kind {
     Flag,
     Text,
     Word(&'static [&'static str]),
+    /// A body's id, or this word.
+    IdOr(&'static str),
     /// One number for each dimension.
     Vector,
     List(&'static Kind),

@@ -11,6 +11,7 @@ use super::grammar::{Key, Keys, Kind, NOT_NEGATIVE, NUMBER, POSITIVE, SHARE, Var
 use super::laws;
 use crate::Column;
 use crate::limits::{MOST_BODIES, MOST_STEPS};
+use crate::units::{LENGTHS, MASSES, TIMES, Unit};
 
 /// The newest `format` that this release reads.
 pub const NEWEST_FORMAT: u64 = 1;
@@ -30,8 +31,32 @@ pub const BODIES: Key =
     key("bodies", List(&Group), Optional, "Groups of bodies, each from a file, rows or a shape.");
 pub const VIEW: Key = key("view", Table(&[super::view::KEYS]), Optional, "How pictures show the scene.");
 
+pub const BARYCENTRIC: Key = key(
+    "barycentric",
+    Flag,
+    Or("false"),
+    "Moves the bodies, so that their centre of mass is at rest on the origin.",
+);
+pub const UNITS: Key =
+    key("units", Table(&[&BASE_UNITS]), Optional, "What the numbers are measured in. It sets the default g.");
+pub const BASE_UNITS: [Key; 3] = [
+    key("length", Kind::Word(&names(LENGTHS)), Required, "The unit of length."),
+    key("mass", Kind::Word(&names(MASSES)), Required, "The unit of mass."),
+    key("time", Kind::Word(&names(TIMES)), Required, "The unit of time."),
+];
+
+const fn names<const N: usize>(units: [Unit; N]) -> [&'static str; N] {
+    let (mut names, mut index) = ([""; N], 0);
+    while index < N {
+        names[index] = units[index].0;
+        index += 1;
+    }
+    names
+}
+
 pub static SCENE: LazyLock<Keys> = LazyLock::new(|| {
-    let own: &[Key] = &[FORMAT, DESCRIPTION, DIMENSIONS, STEPS, SEED, TUNED_FOR, BODIES, VIEW];
+    let own: &[Key] =
+        &[FORMAT, DESCRIPTION, DIMENSIONS, STEPS, SEED, TUNED_FOR, UNITS, BARYCENTRIC, BODIES, VIEW];
     vec![own, laws::keys().leak()].leak()
 });
 
@@ -75,11 +100,41 @@ pub const FRAME: Key = key(
     Optional,
     "Which frame to read, counted from 0; the last if absent.",
 );
-pub const ROWS: Key = key("rows", List(&Table(&[&[ID], COLUMNS])), Required, "One table for each body.");
 
-pub const FILE_GROUP: Keys = &[&[ID], COLUMNS, &[FILE, COLUMN_NAMES, LINES, FRAME]];
+pub const PRIMARY: Key = key(
+    "primary",
+    Kind::IdOr("attractor"),
+    Optional,
+    "What the bodies go round. They are then given by orbital elements.",
+);
+pub const ANGLES: Key = key(
+    "angles",
+    Kind::Word(&["radians", "degrees"]),
+    Or("\"radians\""),
+    "The unit of the elements' angles.",
+);
 
-pub const ROWS_GROUP: Keys = &[&[ID], COLUMNS, &[ROWS]];
+const ELEMENTS: &[Key] = &[
+    key("a", NUMBER, Optional, "The semi-major axis; negative for a hyperbola."),
+    key("e", NOT_NEGATIVE, Optional, "The eccentricity."),
+    key("inc", NUMBER, Optional, "The inclination to the xy plane."),
+    key("node", NUMBER, Optional, "The longitude of the ascending node."),
+    key("peri", NUMBER, Optional, "The argument of pericentre."),
+    key("anomaly", NUMBER, Optional, "The mean anomaly."),
+];
+
+pub const SPREADS: [Key; 2] = [
+    key("e_spread", SHARE, Optional, "The root mean square of the eccentricities, round a primary."),
+    key("inc_spread", NOT_NEGATIVE, Optional, "The root mean square of the inclinations, round a primary."),
+];
+
+pub const ROWS: Key =
+    key("rows", List(&Table(&[&[ID], COLUMNS, ELEMENTS])), Required, "One table for each body.");
+
+pub const FILE_GROUP: Keys =
+    &[&[ID], COLUMNS, &[FILE, COLUMN_NAMES, LINES, FRAME, PRIMARY, ANGLES], ELEMENTS];
+
+pub const ROWS_GROUP: Keys = &[&[ID], COLUMNS, &[ROWS, PRIMARY, ANGLES], ELEMENTS];
 
 pub const COUNT: Key = key("count", BODY_COUNT, Required, "How many bodies.");
 pub const TOTAL_MASS: Key =
@@ -117,7 +172,7 @@ pub const ORBIT: Key = key(
     "Speed round the centre, as a multiple of a circular orbit's in the whole field.",
 );
 
-const FLAT: &[Key] = &[THICKNESS, SLOPE, TAPER, ORBIT];
+const FLAT: &[Key] = &[THICKNESS, SLOPE, TAPER, ORBIT, PRIMARY, ANGLES, SPREADS[0], SPREADS[1]];
 
 pub const MIN: Key = key("min", Vector, Required, "The corner with the least coordinates.");
 pub const MAX: Key = key("max", Vector, Required, "The opposite corner.");

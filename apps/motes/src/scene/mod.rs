@@ -8,6 +8,7 @@ mod document;
 mod grammar;
 mod keys;
 mod laws;
+mod orbits;
 mod paths;
 mod schema;
 mod shapes;
@@ -28,7 +29,7 @@ use crate::check::{self, Advice, Complaint, Range};
 use crate::files::{Fingerprint, decode_text, read_text};
 use crate::limits::{LARGEST_SCENE_FILE, MOST_STEPS};
 use crate::view::View;
-use crate::{Error, Settings, State};
+use crate::{Error, Settings, State, Units};
 
 /// A world at step 0, with its laws: read, checked and ready to [run](crate::Simulation).
 ///
@@ -49,6 +50,7 @@ pub struct Scene {
     description: String,
     state: State,
     settings: Settings,
+    units: Option<Units>,
     steps: u64,
     view: View,
     picture: Option<String>,
@@ -153,6 +155,11 @@ impl Scene {
         self.settings.rules()
     }
 
+    /// What its numbers are measured in, if it says.
+    pub fn units(&self) -> Option<Units> {
+        self.units
+    }
+
     /// How many steps it is meant to run.
     pub fn steps(&self) -> u64 {
         self.steps
@@ -186,7 +193,19 @@ impl Scene {
     /// A scene that no text describes, such as the start of a recording.
     pub(crate) fn from_parts(name: String, state: State, settings: Settings, steps: u64, view: View) -> Self {
         let (description, inputs, warnings) = Default::default();
-        Self { name, description, state, settings, steps, view, picture: None, inputs, warnings, doubts: 0 }
+        Self {
+            name,
+            description,
+            state,
+            settings,
+            units: None,
+            steps,
+            view,
+            picture: None,
+            inputs,
+            warnings,
+            doubts: 0,
+        }
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
@@ -211,7 +230,8 @@ impl Scene {
     }
 
     fn build(name: &str, root: &Node, home: Home<'_>) -> Result<(Self, Vec<Complaint>), Complaint> {
-        let Laws { precision, settings } = Laws::read(root)?;
+        let Laws { precision, mut settings } = Laws::read(root)?;
+        let units = laws::apply_units(&mut settings, root);
         let range = Range::new(precision, root.whole(keys::DIMENSIONS) as usize);
         let view =
             root.get(keys::VIEW).map(view::read).transpose().map_err(|complaint| complaint.within("view"))?;
@@ -228,6 +248,10 @@ impl Scene {
         let settings = laws::tuned(settings, root, fineness)?;
         range.settings(&settings)?;
         gathered.set_orbits(root, &settings.forces, &range)?;
+        if root.flag(keys::BARYCENTRIC) {
+            orbits::move_to_barycenter(&mut gathered.bodies);
+            gathered.check(root.list(keys::BODIES), &range)?;
+        }
         gathered.check_solids(root, &settings, &range)?;
         let bodies = gathered.take_sorted(root)?;
         range.scales(&settings, &bodies, steps)?;
@@ -243,6 +267,7 @@ impl Scene {
             description,
             state,
             settings,
+            units,
             steps,
             view,
             picture,

@@ -47,7 +47,7 @@ fn a_scene_built_in_rust_gets_the_checks_of_a_file() {
     solid.half = dvec3(1.0, 1.0, 0.0);
     let solids = start().edit_settings(|all| all.collisions = Some(Collisions::Solid(Solids::DEFAULT)));
     for (builder, words) in [
-        (Scene::builder(f64::NAN), "dt: must be positive"),
+        (Scene::builder(f64::NAN), "dt: must be"),
         (start().dimensions(4), "2 or 3"),
         (start().steps(u64::MAX), "steps"),
         (start().forces([Force::Contact(Contact::new(-1.0, 0.0))]), "forces.0.stiffness"),

@@ -102,7 +102,7 @@ fn the_reference_has_every_key_and_every_built_in_scene() {
     let mut words: Vec<_> = Builtin::ALL.iter().map(|builtin| builtin.name.to_owned()).collect();
     vocabulary(&Scene::schema().parse().unwrap(), &mut words);
     assert!(words.iter().any(|word| word == "ceiling"));
-    let reference = page("scenes.md") + &page("pictures.md");
+    let reference = page("scenes.md") + &page("pictures.md") + &page("orbits.md");
     let code = reference.split('`').skip(1).step_by(2);
     let documented: Vec<_> = code.flat_map(|code| code.split([' ', '[', ']', '"', '\n'])).collect();
     words.retain(|word| !documented.contains(&word.as_str()));

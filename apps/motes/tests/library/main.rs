@@ -12,6 +12,7 @@ mod generators;
 mod layers;
 mod long_rows;
 mod measurements;
+mod orbits;
 mod range;
 #[path = "../samples/mod.rs"]
 mod samples;

@@ -74,7 +74,7 @@ fn edits_take_effect_and_bad_ones_change_nothing() {
     let before = simulation.save().unwrap();
     body.velocity.x = f64::NAN;
     assert_says(&simulation.set_body(body).unwrap_err().to_string(), &["body 1", "vx"]);
-    assert_says(&simulation.edit_settings(|settings| settings.dt = -1.0).unwrap_err().to_string(), &["dt"]);
+    assert_says(&simulation.edit_settings(|settings| settings.dt = 0.0).unwrap_err().to_string(), &["dt"]);
     assert_says(&simulation.remove_body(7).unwrap_err().to_string(), &["no body with id 7"]);
     assert_eq!(simulation.save().unwrap(), before);
 }

@@ -81,7 +81,7 @@ impl<'a> Builder<'a> {
         let mut bound: Vec<Option<Column>> = Vec::new();
         self.table.columns.clear();
         for name in names {
-            let column = Column::parse(header::without_unit(name));
+            let column = self.options.column(header::without_unit(name));
             let shown = cells::shown(name);
             if let Some(column) =
                 column.filter(|&column| column.is_optional() && bound.contains(&Some(column)))
@@ -108,6 +108,7 @@ impl<'a> Builder<'a> {
                 let stem = name.split(['_', '/', ' ']).next().and_then(Column::parse);
                 let hint =
                     stem.or_else(|| Column::suggest(name)).map(|near| format!("; did you mean `{near}`?"));
+                let hint = hint.filter(|_| !self.options.elements);
                 self.warn(format_args!("the unknown column {shown} is ignored{}", hint.unwrap_or_default()));
                 self.unknown.push(bound.len());
             }
@@ -130,6 +131,10 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn set(&self, body: &mut Body, column: Column, value: f64) -> Result<(), Error> {
         let outcome = match column.exists_in(self.options.dimensions) {
+            // The column may stand for an element, so the message must not name it.
+            true if self.options.elements && !value.is_finite() => {
+                Err(Error::input("must be a finite number"))
+            }
             true => column.set(body, value),
             false if value == 0.0 => Ok(()),
             false => {
@@ -166,7 +171,8 @@ impl<'a> Builder<'a> {
             ));
         }
         let rows = self.table.bodies.len();
-        let placed = self.options.defaults.position != DVec3::ZERO
+        let placed = self.options.elements
+            || self.options.defaults.position != DVec3::ZERO
             || POSITION.iter().any(|column| self.table.columns.contains(column));
         const UNPLACED: &str = "no column is known as x, y or z, so every body";
         if rows == 0 {

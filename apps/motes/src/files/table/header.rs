@@ -1,7 +1,7 @@
 //! Finding a text table's header, its delimiter and its first row, below any titles and comments.
 
 use super::cells::{self, SPACES};
-use super::{MAX_TITLE_LINES, margins, number, paraview};
+use super::{MAX_TITLE_LINES, TableOptions, margins, number, paraview};
 use crate::Column;
 
 /// In the order in which they are believed: a comma may also be a decimal mark.
@@ -38,8 +38,8 @@ fn with_units_joined(cells: &[&str], delimiter: u8) -> Vec<String> {
     names
 }
 
-fn known_columns(names: &[&str]) -> usize {
-    let column = |name: &&str| Column::parse(without_unit(name)).or_else(|| paraview::coordinate(name));
+fn known_columns(names: &[&str], options: &TableOptions) -> usize {
+    let column = |name: &&str| options.column(without_unit(name)).or_else(|| paraview::coordinate(name));
     let columns: Vec<_> = names.iter().filter_map(column).collect();
     Column::ALL.iter().filter(|column| !column.is_optional() && columns.contains(column)).count()
 }
@@ -60,7 +60,7 @@ pub(super) fn delimiter_of(row: &str, width: usize) -> u8 {
 }
 
 /// The header is the line above the first row that names the most columns. A plain line wins over a comment.
-pub(super) fn find(text: &str) -> Option<Header> {
+pub(super) fn find(text: &str, options: &TableOptions) -> Option<Header> {
     let mut best: Option<((bool, usize), Header)> = None;
     // The widest line of numbers above any header. A count or a time may stand there, but not a row.
     let mut preamble = 0;
@@ -73,13 +73,13 @@ pub(super) fn find(text: &str) -> Option<Header> {
         let row = cells::of_line(line, delimiter);
         let names = comment.map_or(line, without_label);
         let known = |&delimiter: &u8| {
-            let known = known_columns(&cells::of_line(names, delimiter));
+            let known = known_columns(&cells::of_line(names, delimiter), options);
             // Tabs that only align leave gaps between the names.
             if delimiter == b'\t' && names.trim().contains("\t\t") { known.saturating_sub(1) } else { known }
         };
         let split_by = DELIMITERS.into_iter().rev().max_by_key(known).unwrap_or(SPACES);
         let names = cells::of_line(names, split_by);
-        let known = known_columns(&names);
+        let known = known_columns(&names, options);
         let is_row = numbers(&row) == row.len() && row.len() >= width.min(2)
             || best.is_some() && row.len() == width && numbers(&row) > known;
         if comment.is_none() && is_row {
@@ -109,8 +109,8 @@ pub(super) fn find(text: &str) -> Option<Header> {
 
 /// For a table whose columns the scene names. Titles, any header of its own and one line of parameters are passed
 /// over. A line that may be a damaged row is not: it becomes the first row, and is refused there.
-pub(super) fn given(text: &str, names: &[String]) -> Option<Header> {
-    let read: Vec<_> = names.iter().map(|name| Column::parse(without_unit(name)).is_some()).collect();
+pub(super) fn given(text: &str, names: &[String], options: &TableOptions) -> Option<Header> {
+    let read: Vec<_> = names.iter().map(|name| options.column(without_unit(name)).is_some()).collect();
     let mut parameters = None;
     let mut cells = Vec::new();
     for (lines, line) in text.lines().enumerate().take(MAX_TITLE_LINES) {

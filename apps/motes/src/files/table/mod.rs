@@ -19,7 +19,7 @@ use std::path::Path;
 use self::builder::Builder;
 use super::input::read_bytes;
 use super::{MAX_FILE_BYTES, decode_text};
-use crate::{Body, Column, Error};
+use crate::{Body, Column, Elements, Error};
 
 const MAX_COLUMNS: usize = 1024;
 /// The most lines above a table's first row.
@@ -41,6 +41,8 @@ pub struct TableOptions {
     pub frame: Option<usize>,
     /// Whether a CSV or `.npy` trajectory gives only its last frame, too.
     pub(crate) one_frame: bool,
+    /// Whether it has orbital elements, which then take the places of the position and the velocity.
+    pub(crate) elements: bool,
 }
 
 impl TableOptions {
@@ -53,7 +55,24 @@ impl TableOptions {
             lines: None,
             frame: None,
             one_frame: false,
+            elements: false,
         }
+    }
+
+    /// The column that a name stands for.
+    fn column(&self, name: &str) -> Option<Column> {
+        /// Ours, and those of JPL's small-body database.
+        const ELEMENTS: [[&str; 6]; 2] = [Elements::NAMES, ["a", "e", "i", "om", "w", "ma"]];
+        if !self.elements {
+            return Column::parse(name);
+        }
+        let places = [builder::POSITION, builder::VELOCITY].concat();
+        let element = ELEMENTS
+            .iter()
+            .find_map(|names| names.iter().position(|known| name.trim().eq_ignore_ascii_case(known)));
+        element
+            .map(|element| places[element])
+            .or(Column::parse(name).filter(|column| !places.contains(column)))
     }
 }
 
@@ -99,7 +118,7 @@ pub fn parse_table(name: &str, bytes: &[u8], options: &TableOptions) -> Result<T
         lammps::read(text, &mut builder)?;
     } else if marked(horizons::START) {
         horizons::read(text, &mut builder)?;
-    } else if xyz::is_xyz(text, options.columns.is_some()) {
+    } else if xyz::is_xyz(text, options) {
         xyz::read(text, &mut builder)?;
     } else {
         text::read(text, &mut builder)?;

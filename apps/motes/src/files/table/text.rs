@@ -84,10 +84,10 @@ pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) -> Result<(), E
 fn locate<'a>(text: &'a str, builder: &Builder<'a>) -> Result<(Header, &'a str), Error> {
     let above = builder.line_of(text) - 1;
     let (found, why) = match &builder.options.columns {
-        Some(names) => (header::given(text, names), "it has no row of numbers"),
+        Some(names) => (header::given(text, names, builder.options), "it has no row of numbers"),
         None if text.trim().is_empty() => (None, "it is empty"),
         None => (
-            header::find(text),
+            header::find(text, builder.options),
             "no header names a known column, such as x, y, vx, vy or mass: \
              add one, or name the columns in the scene, as in `columns = [\"x\", \"y\"]`",
         ),
@@ -96,7 +96,8 @@ fn locate<'a>(text: &'a str, builder: &Builder<'a>) -> Result<(Header, &'a str),
         let body = cells::after_lines(text, header.lines);
         return Ok((Header { lines: above + header.lines, ..header }, body));
     }
-    let over_the_chosen = || header::find(builder.whole).filter(|header| header.lines <= above);
+    let over_the_chosen =
+        || header::find(builder.whole, builder.options).filter(|header| header.lines <= above);
     match (above > 0 && builder.options.columns.is_none()).then(over_the_chosen).flatten() {
         Some(header) => Ok((header, text)),
         None if text.lines().nth(MAX_TITLE_LINES).is_some() => Err(builder.error(

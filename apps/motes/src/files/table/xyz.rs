@@ -3,20 +3,20 @@
 use super::atoms::{Form, Frame};
 use super::builder::{POSITION, VELOCITY};
 use super::cells::{self, SPACES, shown};
-use super::{Builder, MAX_COLUMNS, frames, header, margins, number};
+use super::{Builder, MAX_COLUMNS, TableOptions, frames, header, margins, number};
 use crate::glam::DAffine3;
 use crate::{Column, Error};
 
 /// The columns of a frame that names none.
 const PLAIN: &str = "species:S:1:pos:R:3";
 
-pub(super) fn is_xyz(text: &str, has_columns: bool) -> bool {
+pub(super) fn is_xyz(text: &str, options: &TableOptions) -> bool {
     let mut lines = from_content(text).lines();
     let (Some(_), Some(comment)) = (lines.next().and_then(count), lines.next()) else { return false };
     let row = cells::of_line(lines.next().unwrap_or(""), SPACES);
     let is_atom = row.len() == 4 && !number::is_meant(row[0]) && header::numbers(&row) == 3;
-    let is_header = || header::find(text).is_some_and(|header| header.names.len() == row.len());
-    properties(comment).is_some() || is_atom && !has_columns && !is_header()
+    let is_header = || header::find(text, options).is_some_and(|header| header.names.len() == row.len());
+    properties(comment).is_some() || is_atom && options.columns.is_none() && !is_header()
 }
 
 fn count(line: &str) -> Option<usize> {

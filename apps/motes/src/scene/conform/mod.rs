@@ -64,6 +64,11 @@ impl Conformer {
             (Kind::Text, Value::Text(_)) => Ok(()),
             (Kind::Text, _) => Err(expected("text in quotes", value)),
             (Kind::Word(words), _) => word(value, words.iter().copied()).map(drop),
+            (Kind::IdOr(word), Value::Text(text)) if text == word => Ok(()),
+            (Kind::IdOr(word), _) => match self.plain(value, keys::ID.kind) {
+                Err(_) => Err(expected(&format!("a body's id or {word:?}"), value)),
+                id => id,
+            },
             (Kind::Vector, Value::List(items)) if items.len() == self.dimensions => {
                 items.iter().try_for_each(|item| number(&item.value).map(drop))
             }

@@ -3,17 +3,19 @@
 use motes_core::declare::{Choice, Declared};
 use motes_core::{Contact, Force, Softening};
 
-use crate::Settings;
 use crate::check::{Checked, Complaint};
-use crate::scene::document::Node;
+use crate::scene::document::{Node, Origin};
 use crate::scene::grammar::Need::Optional;
-use crate::scene::grammar::{Key, NOT_NEGATIVE, POSITIVE, SHARE, key};
+use crate::scene::grammar::{Key, NOT_NEGATIVE, NUMBER, POSITIVE, SHARE, key};
+use crate::scene::keys::{BASE_UNITS, UNITS};
+use crate::{Settings, Units};
 
 const RESTITUTION: Key =
     key("restitution", SHARE, Optional, "The share of speed kept in a bounce, in place of damping.");
 
 // Declared keys that a shorthand looks at. Their declarations have their help.
 const DAMPING: Key = key("damping", NOT_NEGATIVE, Optional, "");
+const G: Key = key("g", NUMBER, Optional, "");
 const CEILING: Key = key("ceiling", POSITIVE, Optional, "");
 const LENGTH: Key = key("length", NOT_NEGATIVE, Optional, "Has no effect.");
 
@@ -43,6 +45,22 @@ pub fn resolve(choice: &mut dyn Choice, table: &Node) -> Checked {
         choice.choose(Softening::None.chosen());
     }
     Ok(())
+}
+
+/// Reads the `units`, and gives their constant of gravity to each force that was given none.
+pub fn apply_units(settings: &mut Settings, root: &Node) -> Option<Units> {
+    let [length, mass, time] = BASE_UNITS.map(|key| root.get(UNITS).map_or("", |units| units.text(key)));
+    let units = Units::named(length, mass, time)?;
+    for (force, node) in
+        settings.forces.iter_mut().zip(root.child(Settings::FORCES).map_or(&[][..], Node::items))
+    {
+        match (force, node.get(G).map(|g| g.origin)) {
+            (Force::Mutual(gravity), Some(Origin::Nowhere)) => gravity.constant = units.g(),
+            (Force::Attractor(point), Some(Origin::Nowhere)) => point.g = units.g(),
+            _ => {}
+        }
+    }
+    Some(units)
 }
 
 /// Applies `tuned_for`, and then each contact's `restitution`.
