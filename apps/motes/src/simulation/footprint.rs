@@ -1,11 +1,12 @@
 //! How much of the host's memory a world takes, and asking for it in time.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Collisions, CustomForces, Force, Precision};
+use motes_core::{Body, Collisions, CustomForces, Force, Precision, Solver};
 
 use super::{BackendKind, Simulation};
 use crate::check::Range;
 use crate::memory::{self, Shortage};
+use crate::settings::mutual_forces;
 use crate::{Error, Settings, State};
 
 /// Bytes for each body, as measured with a few neighbours each. Denser lists of pairs are the backend's to refuse.
@@ -23,7 +24,8 @@ impl Footprint {
     pub fn new(backend: &str, range: &Range, settings: &Settings, bodies: &[Body]) -> Self {
         // Most of what is kept for a body is a few vectors with a number or two beside each.
         let unit = (range.dimensions + 2) * if range.precision == Precision::F32 { 4 } else { 8 };
-        let (held, far, near, boxes) = (4 * unit + 8, 6 * unit, 4 * unit + 128, 32 * unit);
+        let (held, far, expansions, near, boxes) =
+            (4 * unit + 8, 6 * unit, 10 * unit, 4 * unit + 128, 32 * unit);
         if backend != BackendKind::Cpu.name() {
             return Self { held, ..Self::default() };
         }
@@ -36,6 +38,8 @@ impl Footprint {
         let parts = [
             (mutual + contacts) * unit,
             far * usize::from(mutual > 0),
+            expansions
+                * usize::from(mutual_forces(rules.forces).any(|force| force.solver == Solver::Multipole)),
             near * usize::from(searches),
             near * usize::from(rules.charges.recombine > 0.0),
             (boxes as f64 * solids as f64 / bodies.len().max(1) as f64) as usize,
