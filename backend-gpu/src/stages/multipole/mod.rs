@@ -16,6 +16,9 @@ use crate::shader::Shader;
 /// The words in a page of a list.
 const PAGE: u32 = 16;
 
+/// Neighbouring threads read different cells and bodies, which makes an iteration cost this many pulls.
+const SCATTERED: u32 = 12;
+
 /// Records the force. The shader has the sums and the [mutual laws](super::sums::mutual_laws).
 pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) {
     let (method, most) = (Method::of(force, D), plan.most);
@@ -66,17 +69,22 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) 
     plan.run(&shader, "set_dominant_apart", dominant::MOST as u32);
 
     plan.stage = "moments";
-    plan.run_long(&shader, "sum_leaves", cells, method.leaf as u32 * (2 + moments / 8));
-    tree::sum_tiers(plan, &mut shader, (method.leaf as u32, cells), far_cost + MEASURED_UP_TO as u32 / 8);
-    plan.run_long(&shader, "find_reaches", cells, 32);
+    plan.run_long(&shader, "sum_leaves", cells, SCATTERED * method.leaf as u32 * (2 + moments / 8));
+    tree::sum_tiers(
+        plan,
+        &mut shader,
+        (method.leaf as u32, cells),
+        SCATTERED * (far_cost + MEASURED_UP_TO as u32 / 8),
+    );
+    plan.run_long(&shader, "find_reaches", cells, SCATTERED * 32);
 
     plan.stage = "walk";
-    plan.run_long(&shader, "list_partners", cells, walked);
+    plan.run_long(&shader, "list_partners", cells, SCATTERED * walked);
     plan.stage = "far cells";
-    plan.run_long(&shader, "sum_far_cells", cells, interacted * far_cost);
-    plan.run_long(&shader, "pass_down", cells, 32 * far_cost);
+    plan.run_long(&shader, "sum_far_cells", cells, SCATTERED * interacted * far_cost);
+    plan.run_long(&shader, "pass_down", cells, SCATTERED * 32 * far_cost);
     plan.stage = "near leaves";
-    plan.run_long(&shader, "sum_near_leaves", most, pulled);
+    plan.run_long(&shader, "sum_near_leaves", most, SCATTERED * pulled);
 
     plan.stage = "dominant bodies";
     plan.run_long(&shader, "pull_on_dominant", blocks * dominant::MOST as u32, BLOCK as u32);
