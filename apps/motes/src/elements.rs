@@ -2,10 +2,37 @@
 
 use std::f64::consts::{PI, TAU};
 
+use motes_core::Body;
 use motes_core::glam::DVec3;
 
 /// Under this, an eccentricity or the sine of an inclination is rounding, and the angle that it defines is zero.
 const ROUNDING: f64 = 1e-14;
+
+/// The mass that an orbit goes round.
+#[derive(Clone, Copy)]
+pub(crate) struct CentralMass {
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub gm: f64,
+    /// g, if an orbiting body's own mass moves it.
+    recoil: f64,
+}
+
+impl CentralMass {
+    pub fn of_attractor(position: DVec3, gm: f64) -> Self {
+        Self { position, velocity: DVec3::ZERO, gm, recoil: 0.0 }
+    }
+
+    pub fn of_body(body: &Body, g: f64) -> Self {
+        let recoil = if body.fixed { 0.0 } else { g };
+        Self { position: body.position, velocity: body.velocity, gm: g * body.mass, recoil }
+    }
+
+    /// The gravitational parameter of `body`'s orbit round it.
+    pub fn gm_with(&self, body: &Body) -> f64 {
+        self.gm + self.recoil * body.mass
+    }
+}
 
 /// A Kepler orbit, and a place on it. Angles are in radians.
 ///

@@ -9,6 +9,7 @@ use super::document::{Node, Origin};
 use super::keys;
 use crate::Elements;
 use crate::check::{Checked, Complaint};
+use crate::elements::CentralMass;
 use crate::settings::gravitational_constant;
 
 /// The other keys that place bodies or set them moving.
@@ -48,11 +49,7 @@ pub fn read(body: &mut Body, table: &Node, group: &Node) -> Checked {
 
 /// What a group goes round.
 pub struct Primary {
-    position: DVec3,
-    velocity: DVec3,
-    gm: f64,
-    /// g, if a body's own mass moves it.
-    recoil: f64,
+    center: CentralMass,
     radians: f64,
 }
 
@@ -61,14 +58,13 @@ impl Primary {
     pub fn of(group: &Node, forces: &[Force], find: impl Fn(u32) -> Option<Body>) -> Result<Self, Complaint> {
         let refuse = |message: &str| Complaint::new(keys::PRIMARY.name, message);
         let radians = if group.text(keys::ANGLES) == "degrees" { 1f64.to_radians() } else { 1.0 };
-        let primary = if let Some(id) = group.optional(keys::PRIMARY) {
+        let center = if let Some(id) = group.optional(keys::PRIMARY) {
             let g = gravitational_constant(forces)
                 .ok_or_else(|| refuse("needs a force with type = \"gravity\""))?;
             let body = find(id as u32).ok_or_else(|| {
                 refuse(&format!("no body has the id {id}, in an earlier group or in one without a `primary`"))
             })?;
-            let recoil = if body.fixed { 0.0 } else { g };
-            Self { position: body.position, velocity: body.velocity, gm: g * body.mass, recoil, radians }
+            CentralMass::of_body(&body, g)
         } else {
             let points = forces
                 .iter()
@@ -76,9 +72,13 @@ impl Primary {
             let [point] = points.collect::<Vec<_>>()[..] else {
                 return Err(refuse("needs exactly one attractor among the forces"));
             };
-            Self { position: point.at, velocity: DVec3::ZERO, gm: point.g * point.mass, recoil: 0.0, radians }
+            CentralMass::of_attractor(point.at, point.g * point.mass)
         };
-        if primary.gm > 0.0 { Ok(primary) } else { Err(refuse("must attract, for there to be an orbit")) }
+        if center.gm > 0.0 {
+            Ok(Self { center, radians })
+        } else {
+            Err(refuse("must attract, for there to be an orbit"))
+        }
     }
 
     /// Turns the elements that a body holds into its position and its velocity.
@@ -86,25 +86,22 @@ impl Primary {
         let mut elements = held(body);
         elements[2..].iter_mut().for_each(|angle| *angle *= self.radians);
         let elements @ Elements { a, e, .. } = Elements::from_array(elements);
-        let (position, velocity) =
-            elements.to_motion(self.gm + self.recoil * body.mass).ok_or_else(|| match e {
-                _ if a == 0.0 => Complaint::new("a", "an orbit needs a semi-major axis `a` that is not 0"),
-                ..0.0 => Complaint::new("e", format!("must be zero or more, not {e}")),
-                1.0 => {
-                    Complaint::new("e", "a parabola has no semi-major axis; give an e just above or under 1")
-                }
-                _ => Complaint::new(
-                    "a",
-                    format!("must be positive where e is under 1, and negative above; a is {a} and e is {e}"),
-                ),
-            })?;
+        let (position, velocity) = elements.to_motion(self.center.gm_with(body)).ok_or_else(|| match e {
+            _ if a == 0.0 => Complaint::new("a", "an orbit needs a semi-major axis `a` that is not 0"),
+            ..0.0 => Complaint::new("e", format!("must be zero or more, not {e}")),
+            1.0 => Complaint::new("e", "a parabola has no semi-major axis; give an e just above or under 1"),
+            _ => Complaint::new(
+                "a",
+                format!("must be positive where e is under 1, and negative above; a is {a} and e is {e}"),
+            ),
+        })?;
         if dimensions == 2 && (position.z != 0.0 || velocity.z != 0.0) {
             return Err(Complaint::new(
                 "inc",
                 "must be 0 or half a turn in a flat scene; set dimensions = 3",
             ));
         }
-        (body.position, body.velocity) = (self.position + position, self.velocity + velocity);
+        (body.position, body.velocity) = (self.center.position + position, self.center.velocity + velocity);
         Ok(())
     }
 }
