@@ -45,6 +45,8 @@ pub enum Error {
     OutOfIds,
     /// There is too little memory to list the pairs of neighbours. The step is left half done.
     OutOfMemory,
+    /// The integrator is `radau`, and the world is not in `f64`.
+    RadauInF32,
 }
 
 impl fmt::Display for Error {
@@ -61,6 +63,7 @@ impl fmt::Display for Error {
                 write!(f, "{name:?} is no instruction set; they are {names}")
             }
             Self::Threads(reason) => write!(f, "cannot start the threads: {reason}"),
+            Self::RadauInF32 => write!(f, "radau needs a world in f64"),
             Self::OutOfIds => write!(f, "the emitters have used up all {} ids", u32::MAX),
             Self::OutOfMemory => write!(f, "too little memory to list the pairs of bodies that are close"),
             Self::TooManyPairs => {
@@ -171,9 +174,7 @@ impl Cpu {
         custom: &dyn AnyCustom,
         count: u64,
     ) -> Result<(), Fault<Error>> {
-        self.in_pool(
-            |any| with_engine!(any, engine => (0..count).try_for_each(|_| engine.step(rules, custom))),
-        )
+        self.in_pool(|any| with_engine!(any, engine => engine.steps(rules, custom, count)))
     }
 
     #[inline(never)]
@@ -212,7 +213,8 @@ impl Backend for Cpu {
     }
 
     fn supports(&self) -> Features {
-        Features::ALL
+        let is_f32 = matches!(*self.engine, AnyEngine::F32In2(_) | AnyEngine::F32In3(_));
+        Features::ALL.in_precision(if is_f32 { Precision::F32 } else { Precision::F64 })
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
@@ -260,7 +262,7 @@ impl Backend for Cpu {
     }
 
     fn body_count(&self) -> usize {
-        with_engine!(&*self.engine, engine => engine.bodies.len())
+        with_engine!(&*self.engine, engine => engine.count())
     }
 
     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {

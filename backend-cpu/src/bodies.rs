@@ -100,6 +100,24 @@ impl<T: Scalar, const D: usize> Block<T, D> {
         Particle::new(position, velocity, self.mass.lanes(at), self.radius.lanes(at), self.charge.lanes(at))
     }
 
+    /// The positions and the velocities.
+    #[inline(always)]
+    pub fn motion<L: Lanes<Real = T>>(&self, at: usize) -> [Vector<L, D>; 2] {
+        [lanes::load(&self.position, at), lanes::load(&self.velocity, at)]
+    }
+
+    #[inline(always)]
+    pub fn set_motion<L: Lanes<Real = T>>(&mut self, at: usize, [position, velocity]: [Vector<L, D>; 2]) {
+        lanes::store(position, &mut self.position, at);
+        lanes::store(velocity, &mut self.velocity, at);
+    }
+
+    /// The lanes that hold a body.
+    #[inline(always)]
+    pub fn filled<L: Lanes<Real = T>>(&self, at: usize) -> L::Mask {
+        lanes::numbered::<L>(at).less(L::constant(self.count as f64))
+    }
+
     #[inline(always)]
     pub fn fixed<L: Lanes<Real = T>>(&self, at: usize) -> L::Mask {
         self.mobility.lanes::<L>(at).equals(L::zero())
@@ -123,9 +141,15 @@ pub(crate) struct Bodies<T, const D: usize> {
     /// Rises whenever a body is added, removed or replaced, so that caches know.
     pub revision: u64,
     pub may_have_parents: bool,
+    /// Tracers are kept apart from other bodies, so that no stage of pairs ever sees one.
+    pub are_tracers: bool,
 }
 
 impl<T: Scalar, const D: usize> Bodies<T, D> {
+    pub fn tracers() -> Self {
+        Self { are_tracers: true, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.tags.len()
     }
@@ -236,8 +260,18 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         workers: Workers,
         pass: impl Fn(&mut Block<T, D>) -> First + Sync + Send,
     ) -> Option<usize> {
+        self.each_block_costing(1, workers, pass)
+    }
+
+    /// The same for a pass that takes `cost` times as long as a plain move.
+    pub fn each_block_costing(
+        &mut self,
+        cost: usize,
+        workers: Workers,
+        pass: impl Fn(&mut Block<T, D>) -> First + Sync + Send,
+    ) -> Option<usize> {
         workers
-            .shared_if(self.len() >= WORTH_SHARING)
+            .shared_if(self.len().saturating_mul(cost) >= WORTH_SHARING)
             .fold(self.blocks.par_iter_mut(), First::NONE, pass, First::min)
             .index()
     }
@@ -270,6 +304,7 @@ impl<T: Scalar, const D: usize> Store<T, D> for Bodies<T, D> {
         body.half = tag.half;
         body.parent = block.parent[at];
         body.fixed = block.fixed::<T>(at);
+        body.tracer = self.are_tracers;
         body
     }
 

@@ -4,22 +4,28 @@ use motes_core::backend::Broadphase;
 use motes_core::charges::Metal;
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Body, Event, Fault, Mutual, Progress, Rules, step};
+use motes_core::{Body, Event, Fault, Integrator, Mutual, Precision, Progress, Rules, step};
 
 use crate::Error;
-use crate::bodies::Bodies;
+use crate::bodies::{BLOCK, Bodies, Column};
 use crate::far::FarField;
-use crate::lanes::Scalar;
+use crate::few;
+use crate::lanes::{self, Scalar};
 use crate::near::Neighbours;
+use crate::orbit::Orbits;
 use crate::solid_bodies::SolidBodies;
 use crate::stages::Step;
 use crate::sums::{Custom, Sums, Terms};
+use crate::tracers::in_id_order;
 use crate::workers::Workers;
 
 #[derive(Debug)]
 pub(crate) struct Engine<T: Scalar, const D: usize> {
     pub progress: Progress,
+    /// All but the tracers.
     pub bodies: Bodies<T, D>,
+    pub tracers: Bodies<T, D>,
+    pub orbits: Orbits<T, D>,
     pub workers: Workers,
     pub far: FarField<T, D>,
     pub near: Neighbours<T, D>,
@@ -39,6 +45,8 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         Self {
             progress: Progress::default(),
             bodies: Bodies::default(),
+            tracers: Bodies::tracers(),
+            orbits: Orbits::default(),
             workers,
             far: FarField::default(),
             near: Neighbours::new(workers),
@@ -60,22 +68,56 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     pub fn load(&mut self, progress: Progress, bodies: &[Body]) {
         self.progress = progress;
         self.bodies.clear();
-        self.bodies.reserve(bodies.len());
-        bodies.iter().for_each(|body| self.bodies.push(body));
+        self.tracers.clear();
+        let tracers = bodies.iter().filter(|body| body.tracer).count();
+        self.bodies.reserve(bodies.len() - tracers);
+        self.tracers.reserve(tracers);
+        bodies.iter().for_each(|body| self.home_of(body).push(body));
+    }
+
+    fn home_of(&mut self, body: &Body) -> &mut Bodies<T, D> {
+        if body.tracer { &mut self.tracers } else { &mut self.bodies }
+    }
+
+    pub fn count(&self) -> usize {
+        self.bodies.len() + self.tracers.len()
     }
 
     pub fn edit(&mut self, body: &Body) -> bool {
-        self.bodies.index_of(body.id).map(|index| self.bodies.write(index, body)).is_some()
+        let home = self.home_of(body);
+        if let Some(index) = home.index_of(body.id) {
+            home.write(index, body);
+        } else if self.bodies.index_of(body.id).or(self.tracers.index_of(body.id)).is_some() {
+            let mut all = Vec::with_capacity(self.count());
+            self.read(&mut |old| all.push(if old.id == body.id { *body } else { *old }));
+            self.load(self.progress, &all);
+        } else {
+            return false;
+        }
+        true
     }
 
     pub fn read(&self, visit: &mut dyn FnMut(&Body)) {
-        (0..self.bodies.len()).for_each(|index| visit(&self.bodies.read(index)));
+        in_id_order(&self.bodies, &self.tracers, |home, index| visit(&home.read(index)));
     }
 
-    pub fn step(&mut self, rules: &Rules<'_>, custom: &dyn Custom<T, D>) -> Result<(), Fault<Error>> {
-        let number = self.progress.step + 1;
-        step::step(&mut Step { engine: self, rules, custom, number }, rules)?;
-        self.progress.step = number;
+    pub fn steps(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &dyn Custom<T, D>,
+        count: u64,
+    ) -> Result<(), Fault<Error>> {
+        if T::PRECISION == Precision::F32 && rules.integrator == Integrator::Radau {
+            return Err(Error::RadauInF32.into());
+        }
+        if let Some(gravity) = few::only_force(self, rules).filter(|_| custom.is_empty()) {
+            return few::steps(self, rules, gravity, count);
+        }
+        for _ in 0..count {
+            let number = self.progress.step + 1;
+            step::step(&mut Step { engine: self, rules, custom, number }, rules)?;
+            self.progress.step = number;
+        }
         Ok(())
     }
 
@@ -85,8 +127,8 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         custom: &'a dyn Custom<T, D>,
         time: f64,
     ) -> (Sums<'a, T, D>, &'a mut Bodies<T, D>) {
-        let Self { workers, bodies, far, near, terms, solids, .. } = self;
-        (Sums::new(*workers, terms, far, near, solids, custom, time), bodies)
+        let Self { workers, bodies, tracers, far, near, terms, solids, .. } = self;
+        (Sums::new(*workers, terms, far, near, solids, tracers, (custom, time)), bodies)
     }
 
     /// Sums the forces where the bodies are now, and leaves them for [`Self::visit_forces`].
@@ -96,13 +138,16 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     }
 
     pub fn visit_forces(&self, rules: &Rules<'_>, custom: &dyn Custom<T, D>, visit: &mut dyn FnMut(DVec3)) {
-        self.terms.visit(
-            self.workers.unit,
-            &self.bodies,
-            custom,
-            self.progress.step as f64 * rules.dt,
-            visit,
-        );
+        let time = self.progress.step as f64 * rules.dt;
+        let mut sums = [[Column::ZERO; D]; 2];
+        in_id_order(&self.bodies, &self.tracers, |home, index| {
+            let sums = &mut sums[usize::from(home.are_tracers)];
+            if index % BLOCK == 0 {
+                let block = &home.blocks[index / BLOCK];
+                *sums = self.terms.sum(self.workers.unit, block, home.are_tracers, custom, time);
+            }
+            visit(lanes::load::<T, D>(sums, index % BLOCK).into());
+        });
     }
 
     pub fn inspect_pyramid(

@@ -75,6 +75,16 @@ pub(crate) trait Lanes: Number {
     }
 }
 
+/// Each lane's number, from `first` up.
+#[inline(always)]
+pub(crate) fn numbered<L: Lanes>(first: usize) -> L {
+    let mut numbers = L::zero();
+    for (lane, number) in numbers.values().iter_mut().enumerate() {
+        *number = L::Real::constant(lane as f64);
+    }
+    numbers + L::constant(first as f64)
+}
+
 /// The bits of the first `count` lanes.
 #[inline(always)]
 pub(crate) fn first_lanes(count: usize) -> u32 {
@@ -93,6 +103,25 @@ pub(crate) fn splat<L: Lanes, const D: usize>(vector: Vector<L::Real, D>) -> Vec
         #[inline(always)]
         |axis| L::splat(vector[axis]),
     )
+}
+
+/// The vector in one lane.
+#[inline(always)]
+pub(crate) fn lane<L: Lanes, const D: usize>(vectors: &mut Vector<L, D>, lane: usize) -> Vector<L::Real, D> {
+    Vector::from_fn(
+        #[inline(always)]
+        |axis| vectors[axis].values()[lane],
+    )
+}
+
+/// The greatest value in any lane, or zero.
+#[inline(always)]
+pub(crate) fn greatest<L: Lanes>(mut values: L) -> f64 {
+    let mut greatest = L::Real::ZERO;
+    for &value in &*values.values() {
+        greatest = greatest.larger(value);
+    }
+    greatest.to_f64()
 }
 
 /// Reads a vector of each lane from one column for each axis.
@@ -238,6 +267,14 @@ macro_rules! precision {
             #[inline(always)]
             fn select(mask: Self::Mask, then: Self, otherwise: Self) -> Self {
                 Self(mask.0.select(then.0, otherwise.0))
+            }
+            #[inline(never)]
+            fn apart<R>(part: impl FnOnce() -> R) -> R {
+                S::witnessed().vectorize(part)
+            }
+            #[inline(always)]
+            fn anywhere(mask: Self::Mask) -> bool {
+                Self::bits(mask) != 0
             }
             #[inline(always)]
             fn abs(self) -> Self {

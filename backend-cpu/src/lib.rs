@@ -4,6 +4,7 @@
 //! changes a bit of any result: each body has a lane of its own, and each sum one order.
 #![allow(clippy::needless_range_loop, reason = "index loops over axes and lanes read like the core's")]
 
+mod abreast;
 mod backend;
 mod bodies;
 mod conductors;
@@ -12,16 +13,20 @@ mod contracts;
 mod curvy;
 mod engine;
 mod far;
+mod few;
 mod instructions;
 mod lanes;
 mod motion;
 mod near;
+mod orbit;
 mod several;
 mod solid_bodies;
 pub mod solids;
 mod sort;
 mod stages;
+mod substeps;
 mod sums;
+mod tracers;
 mod transpose;
 mod workers;
 

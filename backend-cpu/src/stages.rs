@@ -3,16 +3,21 @@
 use motes_core::backend::Accumulator;
 use motes_core::charges::{self, Metal};
 use motes_core::features::Everything;
+use motes_core::merge::{Merger, merge};
+use motes_core::radau::{Clock, Pause};
 use motes_core::solids::Impact;
 use motes_core::step::{self, Confinement, Kick, Path, Stages, Start, Walls};
-use motes_core::{Curvy, Event, EventKind, Fault, Rules, curvy::collide, merge::merge, motion::escaped};
+use motes_core::wisdom_holman::{Drift, perturbations};
+use motes_core::{Curvy, Event, EventKind, Fault, Precision, Rules, curvy::collide, motion::escaped};
 
 use crate::bodies::Bodies;
 use crate::engine::Engine;
 use crate::instructions::on_lanes;
 use crate::lanes::Scalar;
 use crate::motion::{First, drift, flush, reflect};
+use crate::substeps::take;
 use crate::sums::Custom;
+use crate::tracers::absorb;
 use crate::workers::room;
 use crate::{Error, conductors, curvy};
 
@@ -35,7 +40,7 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     type Error = Fault<Error>;
 
     fn start(&mut self, start: Start) -> Result<(), Fault<Error>> {
-        let Engine { workers, bodies, progress, solids, near, close_charges, .. } = self.engine;
+        let Engine { workers, bodies, tracers, progress, solids, near, close_charges, .. } = self.engine;
         charges::room_to_emit(self.rules.emitters, progress, bodies.len(), usize::MAX)
             .map_err(|_| Error::OutOfIds)?;
         near.dt = self.rules.dt;
@@ -44,22 +49,52 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
             solids.gather(bodies);
         }
         if start.keeps_origins || start.drift.is_some() {
-            bodies.each_block(*workers, |block| {
-                if start.keeps_origins {
-                    block.origin = block.position;
-                }
-                start.drift.map_or(First::NONE, |time| on_lanes!(workers.unit, drift::<T, D>(block, time)))
-            });
+            for home in [bodies, tracers] {
+                home.each_block(*workers, |block| {
+                    if start.keeps_origins {
+                        block.origin = block.position;
+                    }
+                    start
+                        .drift
+                        .map_or(First::NONE, |time| on_lanes!(workers.unit, drift::<T, D>(block, time)))
+                });
+            }
         }
         Ok(())
     }
 
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Fault<Error>> {
+        let primary = if kick.perturbs { self.engine.orbits.primary(&self.engine.bodies) } else { None };
         let (mut sums, bodies) = self.engine.sums(self.custom, kick.time(self.number - 1, self.rules));
         sums.then_move = Some((path, time));
-        step::add_forces(&mut sums, bodies, self.rules, Some(self.number - 1))?;
+        if kick.perturbs {
+            for (force, without_primary) in perturbations(self.rules) {
+                sums.weightless = primary.filter(|_| without_primary);
+                sums.add(bodies, force, self.rules)?;
+            }
+        } else {
+            step::add_forces(&mut sums, bodies, self.rules, Some(self.number - 1))?;
+        }
         sums.spend(bodies, kick.dt);
-        sums.blown.map_or(Ok(()), |index| Err(Fault::BlowUp { step: self.number, id: bodies.id(index) }))
+        sums.blown.map_or(Ok(()), |id| Err(Fault::BlowUp { step: self.number, id }))
+    }
+
+    fn orbit(&mut self, drift: &Drift<'_>) -> Result<(), Fault<Error>> {
+        let Engine { workers, bodies, tracers, orbits, .. } = self.engine;
+        orbits
+            .drift(*workers, bodies, tracers, drift)
+            .map_or(Ok(()), |id| Err(Fault::BlowUp { step: self.number, id }))
+    }
+
+    fn integrate(&mut self, clock: &mut Clock) -> Result<bool, Fault<Error>> {
+        if const { matches!(T::PRECISION, Precision::F32) } {
+            return Err(Error::RadauInF32.into());
+        }
+        let (unit, time) = (self.engine.workers.unit, (self.number - 1) as f64 * self.rules.dt);
+        match on_lanes!(unit, take::<T, D>(self.engine, self.rules, (self.custom, time), clock))? {
+            Pause::BlowUp(id) => Err(Fault::BlowUp { step: self.number, id }),
+            pause => Ok(pause == Pause::Touch),
+        }
     }
 
     fn collide_pucks(&mut self, pucks: &Curvy) -> Result<(), Fault<Error>> {
@@ -82,11 +117,12 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     }
 
     fn merge(&mut self) -> Result<(), Fault<Error>> {
-        let Engine { bodies, progress, near, links, events, .. } = self.engine;
+        let Engine { workers, bodies, tracers, progress, near, links, events, .. } = self.engine;
+        let mut observe =
+            |one: Merger| log(events, self.number, EventKind::Merge, [one.survivor, one.absorbed], one.speed);
+        progress.merged += absorb(*workers, bodies, tracers, &mut observe);
         let links = room(links, bodies.len(), 0);
-        let absorbed = merge(near, bodies, links, |one| {
-            log(events, self.number, EventKind::Merge, [one.survivor, one.absorbed], one.speed);
-        })?;
+        let absorbed = merge(near, bodies, links, observe)?;
         if let Some(absorbed) = absorbed {
             progress.merged += bodies.remove(0, |_, index| absorbed.contains(index));
         }
@@ -94,30 +130,35 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     }
 
     fn confine(&mut self, Confinement { walls, path, escape }: Confinement<'_>) -> Result<(), Fault<Error>> {
-        let Engine { workers, bodies, progress, metals, solids, .. } = self.engine;
+        let Engine { workers, bodies, tracers, progress, metals, solids, .. } = self.engine;
         let (rules, unit) = (self.rules, workers.unit);
         metals.clear();
         metals
             .extend(rules.conductors.iter().map(|conductor| Metal::place(conductor, self.number, rules.dt)));
-        let holds = std::mem::replace(&mut bodies.may_have_parents, !metals.is_empty()) || !metals.is_empty();
-        let first_escaper = bodies.each_block(*workers, |block| {
-            match walls {
-                Walls::Open => {}
-                Walls::Reflecting(arena) => on_lanes!(unit, reflect::<T, D>(block, arena, rules.dt)),
-                Walls::Bouncing(arena) => curvy::bounce(unit, block, arena),
+        for bodies in [bodies, tracers] {
+            let sweeps = !bodies.are_tracers;
+            let holds =
+                std::mem::replace(&mut bodies.may_have_parents, !metals.is_empty()) || !metals.is_empty();
+            let first_escaper = bodies.each_block(*workers, |block| {
+                match walls {
+                    Walls::Open => {}
+                    Walls::Reflecting(arena) => on_lanes!(unit, reflect::<T, D>(block, arena, rules.dt)),
+                    Walls::Bouncing(arena) => curvy::bounce(unit, block, arena),
+                }
+                if holds {
+                    conductors::hold(block, metals, charges::ends_slice(&rules.charges, self.number));
+                }
+                match path {
+                    Path::Arc => curvy::flush_turns(unit, block),
+                    Path::Sweep if sweeps => solids.put_back(block),
+                    Path::Line | Path::Onward | Path::Sweep => {}
+                }
+                on_lanes!(unit, flush::<T, D>(block, escape))
+            });
+            if let (Some(first), Some(radius)) = (first_escaper, escape) {
+                progress.escaped +=
+                    bodies.remove(first, |bodies, index| escaped(bodies.position(index), radius));
             }
-            if holds {
-                conductors::hold(block, metals, charges::ends_slice(&rules.charges, self.number));
-            }
-            match path {
-                Path::Line | Path::Onward => {}
-                Path::Arc => curvy::flush_turns(unit, block),
-                Path::Sweep => solids.put_back(block),
-            }
-            on_lanes!(unit, flush::<T, D>(block, escape))
-        });
-        if let (Some(first), Some(radius)) = (first_escaper, escape) {
-            progress.escaped += bodies.remove(first, |bodies, index| escaped(bodies.position(index), radius));
         }
         Ok(())
     }
@@ -134,8 +175,10 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     }
 
     fn emit(&mut self) -> Result<(), Fault<Error>> {
-        let Engine { bodies, progress, .. } = self.engine;
-        charges::emit(self.rules.emitters, progress, |body| bodies.push(body));
+        let Engine { bodies, tracers, progress, .. } = self.engine;
+        charges::emit(self.rules.emitters, progress, |body| {
+            if body.tracer { &mut *tracers } else { &mut *bodies }.push(body)
+        });
         Ok(())
     }
 }

@@ -2,22 +2,22 @@
 //! they are spent, and are then formed one block at a time, so they never leave the cache.
 
 use motes_core::backend::{Accumulator, Broadphase};
-use motes_core::glam::DVec3;
 use motes_core::step::Path;
 use motes_core::subnormal::add_force;
 use motes_core::{Contact, CustomForces, Force, Kind, Mutual, OneBody, Rules, Shape, Vector, motion};
 
 use crate::Error;
 use crate::bodies::{Block, Bodies, Column};
-use crate::far::FarField;
+use crate::far::{FarField, Source};
 use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar};
 use crate::motion::{First, follow};
 use crate::near::Neighbours;
 use crate::solid_bodies::SolidBodies;
+use crate::tracers;
 use crate::workers::Workers;
 
-type Columns<T, const D: usize> = [Column<T>; D];
+pub(crate) type Columns<T, const D: usize> = [Column<T>; D];
 
 /// What a stage found for each body: a mutual force's field, or the sum of its contacts.
 #[derive(Debug, Default)]
@@ -28,14 +28,21 @@ pub(crate) struct Totals<T, const D: usize> {
     pub places: Vec<u32>,
     /// The contacts between grains and solids, in id order. Empty in a world without solids.
     pub with_solids: Vec<Vector<T, D>>,
+    /// What pulls on the tracers, if there are any.
+    pub sources: Vec<Source<T, D>>,
 }
 
 /// A program's own forces, behind a pointer so that the rest of the step is compiled once, in this crate.
 pub(crate) trait Custom<T, const D: usize>: Sync {
+    fn is_empty(&self) -> bool;
     fn add_to_block(&self, unit: Unit, sums: &mut Columns<T, D>, block: &Block<T, D>, time: f64);
 }
 
 impl<U: CustomForces, T: Scalar, const D: usize> Custom<T, D> for U {
+    fn is_empty(&self) -> bool {
+        U::COUNT == 0
+    }
+
     fn add_to_block(&self, unit: Unit, sums: &mut Columns<T, D>, block: &Block<T, D>, time: f64) {
         if const { U::COUNT > 0 } {
             on_lanes!(unit, add_custom::<T, D, U>(sums, block, self, time));
@@ -80,44 +87,43 @@ impl<T: Scalar, const D: usize> Terms<T, D> {
             self.totals.push(Totals::default());
         }
         self.list.push(Term::Between(force, place));
+        self.totals[place].sources.clear();
         &mut self.totals[place]
     }
 
-    /// Adds every term to a block's sums, and then the program's own forces.
+    /// The sum for each body of a block: every term, and then the program's own forces.
     #[inline(always)]
-    fn add_to(
+    pub fn sum(
         &self,
-        sums: &mut Columns<T, D>,
         unit: Unit,
         block: &Block<T, D>,
+        are_tracers: bool,
         custom: &dyn Custom<T, D>,
         time: f64,
-    ) {
+    ) -> Columns<T, D> {
+        let mut columns = [Column::ZERO; D];
+        let sums = &mut columns;
         for term in &self.list {
             match term {
                 Term::OneBody(law) => on_lanes!(unit, add_local::<T, D>(sums, block, law, time)),
-                Term::Between(force, place) => {
+                Term::Between(force, place) if !are_tracers => {
                     on_lanes!(unit, add_totals::<T, D>(sums, block, &self.totals[*place], force));
+                }
+                Term::Between(Between::Far(force), place) => {
+                    tracers::add_pulls(unit, sums, block, force, &self.totals[*place].sources);
+                }
+                Term::Between(Between::Near(contact, walls), _) => {
+                    walls.iter().for_each(|walls| tracers::add_walls(unit, sums, block, contact, walls));
                 }
             }
         }
         custom.add_to_block(unit, sums, block, time);
+        columns
     }
 
-    /// Visits each body's sum.
-    pub fn visit(
-        &self,
-        unit: Unit,
-        bodies: &Bodies<T, D>,
-        custom: &dyn Custom<T, D>,
-        time: f64,
-        visit: &mut dyn FnMut(DVec3),
-    ) {
-        for block in &bodies.blocks {
-            let mut sums = [Column::ZERO; D];
-            self.add_to(&mut sums, unit, block, custom, time);
-            (0..block.count).for_each(|at| visit(lanes::load::<T, D>(&sums, at).into()));
-        }
+    /// How many pulls each tracer feels.
+    pub fn pulls_on_tracer(&self) -> usize {
+        self.totals[..self.totals_in_use].iter().map(|totals| totals.sources.len()).sum()
     }
 }
 
@@ -128,12 +134,15 @@ pub(crate) struct Sums<'a, T: Scalar, const D: usize> {
     near: &'a mut Neighbours<T, D>,
     near_is_current: bool,
     solids: &'a mut SolidBodies<T, D>,
+    tracers: &'a mut Bodies<T, D>,
     custom: &'a dyn Custom<T, D>,
     time: f64,
     /// A move that shares the pass in which the sums are spent, and how long it lasts.
     pub then_move: Option<(Path, f64)>,
-    /// The index of the first body that blew up in that move.
-    pub blown: Option<usize>,
+    /// The lowest id that blew up in that move.
+    pub blown: Option<u32>,
+    /// The index of a body that the next mutual force sees as having no mass.
+    pub weightless: Option<usize>,
 }
 
 impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
@@ -143,8 +152,8 @@ impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
         far: &'a mut FarField<T, D>,
         near: &'a mut Neighbours<T, D>,
         solids: &'a mut SolidBodies<T, D>,
-        custom: &'a dyn Custom<T, D>,
-        time: f64,
+        tracers: &'a mut Bodies<T, D>,
+        (custom, time): (&'a dyn Custom<T, D>, f64),
     ) -> Self {
         terms.clear();
         Self {
@@ -154,10 +163,12 @@ impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
             near,
             near_is_current: false,
             solids,
+            tracers,
             custom,
             time,
             then_move: None,
             blown: None,
+            weightless: None,
         }
     }
 }
@@ -167,15 +178,22 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
     type Error = Error;
 
     fn add(&mut self, bodies: &Bodies<T, D>, force: &Force, rules: &Rules<'_>) -> Result<(), Error> {
-        let Self { workers, terms, far, near, near_is_current, solids, .. } = self;
-        if bodies.len() == 0 {
-            return Ok(());
-        }
+        let Self { workers, terms, far, near, near_is_current, solids, tracers, weightless, .. } = self;
         match force.kind() {
             Kind::OneBody(law) => terms.list.push(Term::OneBody(law)),
+            Kind::Far(_) if bodies.len() == 0 => {}
+            Kind::Near(contact) if bodies.len() == 0 => {
+                terms.push(Between::Near(*contact, rules.arena.map(|arena| arena.shape)));
+            }
             Kind::Far(mutual) => {
-                let totals = terms.push(Between::Far(*mutual));
-                let mut sum = || far.sum(*workers, bodies, mutual, totals);
+                let (totals, weightless) = (terms.push(Between::Far(*mutual)), weightless.take());
+                let mut sum = || {
+                    let sources = far.sum(*workers, bodies, mutual, weightless, totals);
+                    if tracers.len() > 0 {
+                        // A source of no weight would only add zero.
+                        totals.sources.extend(sources.iter().filter(|source| source.weight != T::ZERO));
+                    }
+                };
                 if rules.has_near_forces() && !std::mem::replace(near_is_current, true) {
                     // Side by side, each stage's threads fill the gaps in the other's.
                     workers.join(sum, || near.rebuild(bodies)).1?;
@@ -199,12 +217,16 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
     fn spend(&mut self, bodies: &mut Bodies<T, D>, dt: f64) {
         let (terms, custom, unit) = (&*self.terms, self.custom, self.workers.unit);
         let (time, then_move) = (self.time, self.then_move);
-        self.blown = bodies.each_block(self.workers, |block| {
-            let mut sums = [Column::ZERO; D];
-            terms.add_to(&mut sums, unit, block, custom, time);
-            on_lanes!(unit, kick::<T, D>(&sums, block, dt));
-            then_move.map_or(First::NONE, |(path, time)| follow(unit, block, path, time))
+        let blown = [(bodies, 1), (&mut *self.tracers, 1 + terms.pulls_on_tracer())].map(|(bodies, cost)| {
+            let are_tracers = bodies.are_tracers;
+            let first = bodies.each_block_costing(cost, self.workers, |block| {
+                let sums = terms.sum(unit, block, are_tracers, custom, time);
+                on_lanes!(unit, kick::<T, D>(&sums, block, dt));
+                then_move.map_or(First::NONE, |(path, time)| follow(unit, block, path, time))
+            });
+            first.map(|index| bodies.id(index))
         });
+        self.blown = blown.into_iter().flatten().min();
         self.terms.clear();
         self.near_is_current = false;
     }
@@ -265,7 +287,7 @@ fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 }
 
 #[inline(always)]
-fn kick<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+pub(crate) fn kick<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     sums: &Columns<T, D>,
     block: &mut Block<T, D>,
     dt: f64,

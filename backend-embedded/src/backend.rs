@@ -15,7 +15,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
     }
 
     fn supports(&self) -> Features {
-        S::Features::FEATURES
+        S::Features::FEATURES.in_precision(T::PRECISION)
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Lack> {

@@ -58,6 +58,13 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
             plan.features = plan.features.with(*column);
             columns = rest;
         }
+        let mut bodies = self.bodies;
+        while let [body, rest @ ..] = bodies {
+            if body.tracer {
+                plan.features = plan.features.with(Features::TRACER);
+            }
+            bodies = rest;
+        }
         plan
     }
 

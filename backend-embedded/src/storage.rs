@@ -8,6 +8,7 @@ use alloc::{vec, vec::Vec};
 
 use motes_core::charges::Metal;
 use motes_core::extras::Layout;
+use motes_core::radau::Track;
 use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Pole, Scratch};
 use motes_core::solids::{Mover, Pair};
 use motes_core::{Progress, Real, Record, Vector};
@@ -114,7 +115,7 @@ macro_rules! buffers {
         #[cfg(feature = "alloc")]
         impl<T: Real, const D: usize> Heap<T, D> {
             pub(crate) fn new(capacity: usize) -> Self {
-                let plan = Plan { conductors: MOST_HOST_CONDUCTORS, solid_pairs: Some(64 * capacity), ..Plan::with_features(Features::ALL, capacity) };
+                let plan = Plan { conductors: MOST_HOST_CONDUCTORS, solid_pairs: Some(64 * capacity), ..Plan::with_features(Features::ALL.in_precision(T::PRECISION), capacity) };
                 let extras = vec![T::ZERO; extras(&plan)];
                 Self { capacity, bodies: Vec::with_capacity(capacity), extras, $($field: vec![$empty; $field(&plan, D)],)* }
             }
@@ -176,7 +177,7 @@ buffers! {
     plan, dimensions;
     sums SUMS: [Vector<T, D> = Vector::ZERO; plan.bodies],
     origins ORIGINS: [Vector<T, D> = Vector::ZERO; plan.room(Features::KEEPS_ORIGINS, plan.bodies)],
-    order ORDER: [Keyed = Keyed::EMPTY; plan.room(Features::PYRAMID.with(Features::MULTIPOLE), plan.bodies)],
+    order ORDER: [Keyed = Keyed::EMPTY; plan.room(Features::PYRAMID.with(Features::MULTIPOLE).with(Features::TRACER), plan.bodies)],
     nodes NODES: [Node<T, D> = Node::EMPTY; plan.cell_count()],
     poles POLES: [Pole<T, D> = Pole::BLANK; plan.pole_count()],
     terms TERMS: [T = T::ZERO; plan.pole_count() * plan.terms_per_pole(dimensions)],
@@ -188,6 +189,7 @@ buffers! {
     reactions REACTIONS: [Vector<T, D> = Vector::ZERO; plan.room(Features::SOLIDS, plan.room(Features::CONTACT, plan.bodies))],
     movers MOVERS: [Mover<T, D> = Mover::EMPTY; plan.room(Features::SOLIDS, plan.bodies)],
     pairs PAIRS: [Pair<T> = Pair::EMPTY; plan.solid_pair_count()],
+    tracks TRACKS: [Track<T, D> = Track::EMPTY; plan.room(Features::RADAU, plan.bodies)],
 }
 
 /// The type of a [`World`](crate::World) with a precision, a dimension and a constant [`Plan`](crate::Plan):
@@ -195,7 +197,7 @@ buffers! {
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {
-        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes poles terms buckets entries links metals kept reactions movers pairs)
+        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes poles terms buckets entries links metals kept reactions movers pairs tracks)
     };
     (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
         $crate::World<$real, { $dimensions }, $crate::storage::Arrays<

@@ -11,7 +11,7 @@ use motes_core::{
 };
 
 use crate::storage::{HASHED, Inline};
-use crate::{Lack, Scene, Storage};
+use crate::{Features, Lack, Scene, Storage};
 
 /// Bodies in storage of fixed capacity. Name its type with [`world!`](crate::world!).
 ///
@@ -88,6 +88,15 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         self.index_of(id).map(|index| self.read_at(index))
     }
 
+    /// Refuses tracers in a world that has no code for them.
+    fn admit(bodies: &[Record<T, D>]) -> Result<(), Lack> {
+        if bodies.iter().any(|body| body.tracer) {
+            Lack::check::<S::Features>(Features::TRACER)
+        } else {
+            Ok(())
+        }
+    }
+
     pub(crate) fn index_of(&self, id: u32) -> Option<usize> {
         self.bodies().binary_search_by_key(&id, |body| body.id).ok()
     }
@@ -121,6 +130,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
 
     /// Replaces the state. The bodies are in ascending id order. Their optional columns are at their defaults.
     pub fn restore(&mut self, progress: Progress, bodies: &[Record<T, D>]) -> Result<(), Lack> {
+        Self::admit(bodies)?;
         self.make_room(bodies.len())?.copy_from_slice(bodies);
         self.storage.extras_mut().fill(T::ZERO);
         self.progress = progress;
@@ -143,6 +153,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
 
     /// Adds a body under the next unused id, and returns that id.
     pub fn add(&mut self, mut body: Record<T, D>) -> Result<u32, Lack> {
+        Self::admit(&[body])?;
         body.id = self.progress.next_id;
         let next_id = body.id.checked_add(1).ok_or(Full::new("ids", u32::MAX as usize))?;
         let count = self.bodies().len();
@@ -220,7 +231,10 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         }
         for (index, a) in bodies.iter().enumerate() {
             for b in &bodies[index + 1..] {
-                if Contact::touches(separation(a.position, b.position), a.radius + b.radius) {
+                if !a.tracer
+                    && !b.tracer
+                    && Contact::touches(separation(a.position, b.position), a.radius + b.radius)
+                {
                     visit(a.id, b.id);
                 }
             }

@@ -1,5 +1,6 @@
 //! Runs a batch of steps with fixed budgets. It runs it again if one was too small, or the device dropped work.
 
+use motes_core::Features;
 use motes_core::extras::Layout;
 
 use crate::Error;
@@ -146,6 +147,7 @@ impl Runner {
         let mut plan = Plan::new(self.limits, batch.most, &self.budgets);
         plan.reserve("status", 1, size_of::<Status>() as u64);
         plan.extra_words = self.layout.width() as u32;
+        plan.has_tracers = self.layout.features().has(Features::TRACER);
         for Column { name, saved, bytes } in bodies::columns(self.layout) {
             plan.reserve(name, batch.most, bytes);
             plan.reserve(saved, batch.most, bytes);

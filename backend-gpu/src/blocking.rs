@@ -2,7 +2,7 @@
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Features, Mutual, Progress, Rules};
+use motes_core::{Backend, Body, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules};
 use pollster::block_on;
 
 use crate::{Adapter, Error, Gpu, Options, adapters_async};
@@ -32,7 +32,7 @@ impl Backend for Gpu {
     }
 
     fn supports(&self) -> Features {
-        Features::ALL
+        Features::ALL.in_precision(Precision::F32)
     }
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {

@@ -16,5 +16,5 @@ struct MotesBody {
 fn motes_body(index: u32) -> MotesBody {
     let body = motes_bodies[index];
     let traits = motes_traits[index];
-    return MotesBody(body.position, body.radius, body.velocity, body.mass, traits.half, traits.charge, traits.turn, traits.id, traits.fixed != 0u);
+    return MotesBody(body.position, body.radius, body.velocity, body.mass, traits.half, traits.charge, traits.turn, traits.id, (traits.flags & 1u) != 0u);
 }

@@ -54,6 +54,8 @@ pub enum Error {
     Lost(String),
     /// The driver refused some work, perhaps for lack of memory.
     Driver(String),
+    /// The integrator is `radau`, which needs `f64`.
+    Radau,
 }
 
 impl Error {
@@ -81,6 +83,7 @@ impl fmt::Display for Error {
                 f,
                 "{bodies} bodies are too many for this GPU adapter: {fit} fit; use fewer, or the CPU backend"
             ),
+            Self::Radau => write!(f, "radau needs f64, which the GPU backend lacks"),
             Self::NoMoreIds => write!(f, "an emitter is due, but all {} ids have been used", u32::MAX),
             Self::TooManyConductors(count) => {
                 write!(f, "{count} conductors are too many: {MOST_CONDUCTORS} fit")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motes_core::extras::Layout;
 use motes_core::glam::{DVec3, Vec4};
 use motes_core::pyramid::CellReport;
-use motes_core::{Body, CustomForces, Event, Fault, Features, Mutual, Progress, Rules};
+use motes_core::{Body, CustomForces, Event, Fault, Features, Integrator, Mutual, Progress, Rules};
 
 use crate::batch::{Batch, Outcome, Runner};
 use crate::device::Device;
@@ -227,6 +227,9 @@ impl Gpu {
         steps: u64,
         mut log: Option<&mut dyn FnMut(&Event)>,
     ) -> Result<(), Fault<Error>> {
+        if rules.integrator == Integrator::Radau {
+            return Err(Error::Radau.into());
+        }
         self.make_room_for(Features::of(rules, self.count as usize)).await?;
         let end = self.progress.step.saturating_add(steps);
         // Set once a batch with spare places has not fitted in the buffers. Steps then go singly, with none.

@@ -9,6 +9,7 @@ use crate::device::{Limits, STORAGE_BUFFERS};
 use crate::fusion::Access;
 use crate::link::Kernel;
 use crate::shader::{LANES, Shader};
+use crate::stages::tracers;
 use crate::status::BUDGETS;
 
 /// What a kernel without a long loop costs, in iterations for each thread.
@@ -65,6 +66,8 @@ pub struct Plan {
     pub logging: bool,
     /// The length of a body's row of [optional columns](crate::stages::extras).
     pub extra_words: u32,
+    /// Whether any body may be a [tracer](crate::stages::tracers).
+    pub has_tracers: bool,
     /// What the next dispatches are timed as.
     pub stage: &'static str,
     pub dispatches: Vec<Dispatch>,
@@ -85,6 +88,7 @@ impl Plan {
             most,
             logging: false,
             extra_words: 0,
+            has_tracers: false,
             stage: "",
             dispatches: Vec::new(),
             buffers: BTreeMap::new(),
@@ -150,6 +154,8 @@ impl Plan {
         mut iterations: u32,
         access: Access,
     ) {
+        let with_tracers = self.has_tracers.then(|| shader.clone().include(tracers::DECLARATIONS).clone());
+        let shader = with_tracers.as_ref().unwrap_or(shader);
         let mut groups = threads.div_ceil(LANES).max(1);
         let fused = self.open.take().and_then(|open| {
             let access = open.access.then(access)?;
@@ -191,10 +197,12 @@ impl Plan {
         (0..times).for_each(|_| self.dispatches.extend_from_slice(&once));
     }
 
-    /// Records work that the device skips unless the count of bodies is then in a range.
+    /// Records work that the device skips unless the count of bodies, less the tracers, is then in a range.
     pub fn when_count(&mut self, counts: RangeInclusive<u32>, record: impl FnOnce(&mut Self)) {
         let most = self.most;
-        self.most = most.min(*counts.end());
+        if !self.has_tracers {
+            self.most = most.min(*counts.end());
+        }
         let outer = std::mem::replace(&mut self.counts, counts);
         self.apart(record);
         self.most = most;

@@ -16,7 +16,7 @@ struct Frame {
     times: array<vec4<f32>, TIME_ROWS>,
 }
 
-// One dispatch. It is skipped unless the count of bodies is from `fewest` to `most`.
+// One dispatch. It is skipped unless `massive_count()` is from `fewest` to `most`.
 struct Call {
     zero: u32,
     index: u32,
@@ -47,6 +47,10 @@ struct Status {
     blown_id: atomic<u32>,
     loop_cut: atomic<u32>,
     events: atomic<u32>,
+    // How many of the bodies are tracers, as of the last listing of the others.
+    tracers: u32,
+    // The index of the body that a Wisdom-Holman drift is about.
+    primary: u32,
     tallies: array<atomic<u32>, TALLIES>,
     needs: array<atomic<u32>, BUDGETS>,
 }
@@ -54,7 +58,7 @@ struct Status {
 struct Thread { index: u32 }
 
 // Values that WGSL knows to be uniform, so that a barrier may depend on them. `count` is `status.count`.
-struct Workgroup { index: u32, count: u32 }
+struct Workgroup { index: u32, count: u32, massive: u32 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<uniform> call: Call;
@@ -131,13 +135,19 @@ fn check_loops() {
     }
 }
 
+// How many bodies are no tracers.
+fn massive_count() -> u32 {
+    return status.count - status.tracers;
+}
+
 const SKIPPED = 0xffffffffu;
 
 fn workgroup_at(id: vec3<u32>) -> Workgroup {
     let index = status.first_group + id.y * call.row + id.x;
-    let count = status.count;
+    let count = massive_count();
     let wanted = index < min(call.groups, status.end_group) && count >= call.fewest && count <= call.most;
-    return Workgroup(select(SKIPPED, index, wanted && 2u * dispatch_number() <= atomicLoad(&status.halt)), count);
+    let is_due = wanted && 2u * dispatch_number() <= atomicLoad(&status.halt);
+    return Workgroup(select(SKIPPED, index, is_due), status.count, count);
 }
 
 // The linker makes one of these two the entry point.

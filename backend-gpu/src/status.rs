@@ -23,6 +23,8 @@ pub struct Status {
     pub blown_id: u32,
     pub loop_cut: u32,
     pub events: u32,
+    tracers: u32,
+    primary: u32,
     pub tallies: [u32; TALLIES],
     pub needs: [u32; BUDGETS],
 }
@@ -40,6 +42,11 @@ impl Status {
     /// For the start of a batch.
     pub fn new(count: u32) -> Self {
         Self { count, halt: u32::MAX, blown_id: u32::MAX, ..Self::zeroed() }
+    }
+
+    /// How many bodies are no tracers.
+    pub fn massive_count(&self) -> u32 {
+        self.count - self.tracers
     }
 
     pub fn halt(&self) -> Option<Halt> {

@@ -40,6 +40,9 @@ pub struct Body {
     pub parent: Option<u16>,
     /// A label of your own. No built-in law reads it.
     pub kind: u8,
+    /// A tracer feels gravity, Coulomb's law and the forces of one body, but acts on nothing, and passes through
+    /// other bodies. Where bodies merge, the one of lowest id that it touches absorbs it.
+    pub tracer: bool,
 }
 
 impl Body {
@@ -57,7 +60,13 @@ impl Body {
             fixed: false,
             parent: None,
             kind: 0,
+            tracer: false,
         }
+    }
+
+    /// What it adds to the mass of a world: nothing, if it is a tracer.
+    pub const fn active_mass(&self) -> f64 {
+        if self.tracer { 0.0 } else { self.mass }
     }
 }
 
@@ -92,6 +101,8 @@ pub struct Record<T, const D: usize> {
     pub fixed: bool,
     /// See [`Body::parent`].
     pub parent: Option<u16>,
+    /// See [`Body::tracer`].
+    pub tracer: bool,
 }
 
 impl<T: Real, const D: usize> Record<T, D> {
@@ -108,6 +119,7 @@ impl<T: Real, const D: usize> Record<T, D> {
             half: Vector::ZERO,
             fixed: false,
             parent: None,
+            tracer: false,
         }
     }
 
@@ -141,6 +153,7 @@ impl<T: Real, const D: usize> From<&Body> for Record<T, D> {
             half: vector(body.half),
             fixed: body.fixed,
             parent: body.parent,
+            tracer: body.tracer,
         }
     }
 }
@@ -158,6 +171,7 @@ impl<T: Real, const D: usize> From<&Record<T, D>> for Body {
             half: record.half.into(),
             fixed: record.fixed,
             parent: record.parent,
+            tracer: record.tracer,
             ..Self::default()
         }
     }

@@ -7,15 +7,15 @@ use crate::{Body, Features, Real};
 /// A field of [`Body`] as the numbers that a row holds.
 trait Numbers<const COUNT: usize>: Copy {
     fn numbers(self) -> [f64; COUNT];
-    fn from_numbers(numbers: [f64; COUNT]) -> Self;
+    fn take(&mut self, numbers: [f64; COUNT]);
 }
 
 impl Numbers<1> for u8 {
     fn numbers(self) -> [f64; 1] {
         [self.into()]
     }
-    fn from_numbers([number]: [f64; 1]) -> Self {
-        number as Self
+    fn take(&mut self, [number]: [f64; 1]) {
+        *self = number as Self;
     }
 }
 
@@ -62,15 +62,24 @@ macro_rules! optional_columns {
             /// Gives a body the values of its row.
             pub fn unpack<T: Real>(self, row: &[T], body: &mut Body) {
                 $(if let Ok(numbers) = <[T; $count]>::try_from(&row[self.place_of(Features::$feature)]) {
-                    body.$field = Numbers::from_numbers(numbers.map(T::to_f64));
+                    body.$field.take(numbers.map(T::to_f64));
                 })*
             }
         }
     };
 }
 
+/// A flag takes no room in a row, since every [`Record`](crate::Record) has it.
+impl Numbers<0> for bool {
+    fn numbers(self) -> [f64; 0] {
+        []
+    }
+    fn take(&mut self, []: [f64; 0]) {}
+}
+
 optional_columns! {
     KIND: [kind; 1], is used if |kind| kind != 0;
+    TRACER: [tracer; 0], is used if |tracer| tracer;
 }
 
 /// Which optional columns the rows have.

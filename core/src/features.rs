@@ -2,7 +2,7 @@
 //! backend names those that it has.
 
 use crate::force::Kind;
-use crate::{Collisions, Force, OneBody, Rules, Shape, Softening, Solver, Summation};
+use crate::{Collisions, Force, OneBody, Precision, Rules, Shape, Softening, Solver, Summation};
 
 /// A set of parts of the engine: each force, softening, solver, integrator, optional column, kind of arena and
 /// kind of world is one.
@@ -47,6 +47,9 @@ features! {
     20 MULTIPOLE "the multipole solver",
     21 MULTIRATE "forces that skip steps",
     22 BACKWARDS "a negative dt",
+    23 TRACER "tracers",
+    24 WISDOM_HOLMAN "wisdom-holman",
+    25 RADAU "radau",
 }
 
 impl Features {
@@ -85,8 +88,18 @@ impl Features {
 
     /// What these rules use in a world of up to this many bodies.
     pub const fn of(rules: &Rules<'_>, bodies: usize) -> Self {
-        let Rules { dt, integrator, mut forces, arena, escape, collisions, conductors, charges, emitters } =
-            *rules;
+        let Rules {
+            dt,
+            integrator,
+            tolerance: _,
+            mut forces,
+            arena,
+            escape,
+            collisions,
+            conductors,
+            charges,
+            emitters,
+        } = *rules;
         let mut set = Self::NONE;
         while let [force, rest @ ..] = forces {
             set = set.with(Self::of_force(force, bodies));
@@ -173,6 +186,12 @@ impl Features {
         }
         let bit = self.0.trailing_zeros() as usize;
         Self::NAMES.get(bit).or_else(|| OneBody::FEATURE_NAMES.get(bit - Self::NAMES.len())).copied()
+    }
+
+    /// What is left of this set in a world of some precision.
+    #[doc(hidden)]
+    pub const fn in_precision(self, precision: Precision) -> Self {
+        self.without(Self::RADAU.only_if(matches!(precision, Precision::F32)))
     }
 
     pub(crate) const fn within(self, other: Self) -> Self {

@@ -64,6 +64,8 @@ pub mod portable;
 #[doc(hidden)]
 pub mod pyramid;
 #[doc(hidden)]
+pub mod radau;
+#[doc(hidden)]
 pub mod scalar;
 #[doc(hidden)]
 pub mod solids;
@@ -73,6 +75,8 @@ pub mod space;
 pub mod step;
 #[doc(hidden)]
 pub mod subnormal;
+#[doc(hidden)]
+pub mod wisdom_holman;
 
 pub use backend::{Backend, Event, EventKind, Fault};
 pub use body::{Body, Particle, Record};

@@ -89,6 +89,42 @@ pub trait Number:
         }
     }
 
+    /// Whether the mask may hold in any lane. A law may skip work if not, but the answer must not show in its result.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn anywhere(_mask: Self::Mask) -> bool {
+        true
+    }
+
+    /// Runs part of a law in a function of its own, which keeps a rare or large part out of an inner loop.
+    #[doc(hidden)]
+    #[inline(never)]
+    fn apart<R>(part: impl FnOnce() -> R) -> R {
+        part()
+    }
+
+    /// A loop of at most `most` turns. Each lane stops by itself: it keeps its state once a turn has said not to go on.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn repeat_while<const K: usize>(
+        most: u32,
+        mut going: Self::Mask,
+        mut state: [Self; K],
+        turn: impl Fn([Self; K]) -> ([Self; K], Self::Mask),
+    ) -> [Self; K] {
+        for _ in 0..most {
+            if !Self::anywhere(going) {
+                break;
+            }
+            let (next, goes_on) = turn(state);
+            for part in 0..K {
+                state[part] = Self::select(going, next[part], state[part]);
+            }
+            going = going & goes_on;
+        }
+        state
+    }
+
     /// Zero.
     #[inline(always)]
     fn zero() -> Self {
@@ -198,6 +234,10 @@ macro_rules! scalar_operations {
         #[inline(always)]
         fn select(mask: bool, then: Self, otherwise: Self) -> Self {
             if mask { then } else { otherwise }
+        }
+        #[inline(always)]
+        fn anywhere(mask: bool) -> bool {
+            mask
         }
         #[inline(always)]
         fn abs(self) -> Self {

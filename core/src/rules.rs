@@ -16,6 +16,8 @@ pub struct Rules<'a> {
     pub dt: f64,
     /// When in a step the bodies move.
     pub integrator: Integrator,
+    /// How long [`Integrator::Radau`] makes its substeps. They grow as the seventh root of this.
+    pub tolerance: f64,
     /// Added up in this order.
     pub forces: &'a [Force],
     /// Walls round everything.
@@ -33,11 +35,15 @@ pub struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
+    /// The default [`tolerance`](Self::tolerance), at which a substep's error is below rounding.
+    pub const TOLERANCE: f64 = 1e-9;
+
     /// Open space with these forces and the Euler integrator.
     pub const fn new(dt: f64, forces: &'a [Force]) -> Self {
         Self {
             dt,
             integrator: Integrator::Euler,
+            tolerance: Self::TOLERANCE,
             forces,
             arena: None,
             escape: None,
@@ -108,6 +114,11 @@ pub enum Integrator {
     Leapfrog,
     /// Three leapfrog steps in one, the middle one backwards. Fourth order, symplectic.
     Yoshida4,
+    /// Exact Kepler motion about the one attractor or else the heaviest body, and one kick from all the rest.
+    /// Second order, symplectic, and with an error as small as the rest is weak.
+    WisdomHolman,
+    /// Gauss-Radau substeps whose length follows [`Rules::tolerance`]. Fifteenth order, and only in `f64`.
+    Radau,
 }
 
 /// A region of space. A ball in two dimensions is a circle.

@@ -28,15 +28,25 @@ pub fn add_force<N: Number, const D: usize>(sum: Vector<N, D>, force: Vector<N, 
 /// A law's force, with every result on the way flushed. Whoever writes the law need not think of subnormals.
 #[inline(always)]
 pub fn force<N: Number, const D: usize>(law: &impl ForceLaw, body: &Particle<N, D>, time: N) -> Vector<N, D> {
-    let force = law.force(&body.map(Flushed), Flushed(time));
-    each_axis!(axis => force[axis].0)
+    Flushed::unwrap(law.force(&body.map(Flushed), Flushed(time)))
 }
 
 /// A number that is never subnormal.
 #[derive(Clone, Copy)]
-struct Flushed<N>(N);
+pub(crate) struct Flushed<N>(pub N);
 
 impl<N: Number> Flushed<N> {
+    /// A vector that has no subnormals already.
+    #[inline(always)]
+    pub fn wrap<const D: usize>(vector: Vector<N, D>) -> Vector<Self, D> {
+        each_axis!(axis => Self(vector[axis]))
+    }
+
+    #[inline(always)]
+    pub fn unwrap<const D: usize>(vector: Vector<Self, D>) -> Vector<N, D> {
+        each_axis!(axis => vector[axis].0)
+    }
+
     #[inline(always)]
     fn new(value: N) -> Self {
         Self(value.unless_subnormal())
@@ -122,5 +132,32 @@ impl<N: Number> Number for Flushed<N> {
     #[inline(always)]
     fn beyond(self, limit: f64) -> N::Mask {
         self.0.beyond(limit)
+    }
+    #[inline(always)]
+    fn apart<R>(part: impl FnOnce() -> R) -> R {
+        N::apart(part)
+    }
+    #[inline(always)]
+    fn anywhere(mask: N::Mask) -> bool {
+        N::anywhere(mask)
+    }
+    #[inline(always)]
+    fn repeat_while<const K: usize>(
+        most: u32,
+        going: N::Mask,
+        state: [Self; K],
+        turn: impl Fn([Self; K]) -> ([Self; K], N::Mask),
+    ) -> [Self; K] {
+        let bare = N::repeat_while(
+            most,
+            going,
+            Self::unwrap(Vector(state)).0,
+            #[inline(always)]
+            |state| {
+                let (next, goes_on) = turn(Self::wrap(Vector(state)).0);
+                (Self::unwrap(Vector(next)).0, goes_on)
+            },
+        );
+        Self::wrap(Vector(bare)).0
     }
 }

@@ -154,7 +154,7 @@ fn backend_parser() -> impl TypedValueParser<Value = BackendKind> {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("totals").args(["series", "plot"]).multiple(true)))]
+#[command(group(ArgGroup::new("totals").args(["series", "plot", "orbit_plot"]).multiple(true)))]
 pub struct Run {
     #[command(flatten)]
     pub source: Source,
@@ -206,6 +206,15 @@ pub struct Run {
     /// Write each body's orbital elements in the last state: .csv
     #[arg(long, value_name = "FILE")]
     pub elements: Option<PathBuf>,
+    /// Plot e against a in the last state: .png or .svg
+    #[arg(long, value_name = "FILE")]
+    pub eccentricity_plot: Option<PathBuf>,
+    /// Plot orbital elements over time, as often as the series has a row: .png or .svg
+    #[arg(long, value_name = "FILE")]
+    pub orbit_plot: Option<PathBuf>,
+    /// The bodies of that plot, up to 8 [default: the heaviest]
+    #[arg(long, value_name = "ID,...", value_delimiter = ',', requires = "orbit_plot")]
+    pub follow: Vec<u32>,
     /// Report the electric potential and field at this point of the last state; may be repeated
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
     pub probe: Vec<String>,

@@ -43,6 +43,8 @@ pub enum Column {
     Fixed,
     /// A label of your own, from 0 to 255. Results have it only if the world uses it.
     Kind,
+    /// 1 if the body feels forces but exerts none, or else 0. Results have it only if the world uses it.
+    Tracer,
 }
 
 const _: () =
@@ -52,7 +54,7 @@ impl Column {
     /// Every column, in the order in which results have them.
     pub const ALL: &'static [Self] = {
         use Column::*;
-        &[Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed, Kind]
+        &[Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed, Kind, Tracer]
     };
 
     /// The variants are in the order of the core's declarations.
@@ -151,7 +153,8 @@ impl Column {
         };
         if !valid {
             let rule = if value.is_finite() { self.rule() } else { "a finite number".into() };
-            return Err(Error::input(format!("{self} must be {rule}, not {value:?}")));
+            let hint = if self == Self::Mass && value == 0.0 { MASSLESS } else { "" };
+            return Err(Error::input(format!("{self} must be {rule}, not {value:?}{hint}")));
         }
         self.set_unchecked(body, value);
         Ok(())
@@ -176,6 +179,17 @@ impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
+}
+
+/// What to add to the refusal of a mass of 0.
+pub(crate) const MASSLESS: &str = "; a body that pulls on nothing is a `tracer`";
+
+/// The body with the default mass, if it is a tracer that was given none.
+pub(crate) fn with_inertia(mut body: Body) -> Body {
+    if body.tracer && body.mass == 0.0 {
+        body.mass = Column::Mass.default_value();
+    }
+    body
 }
 
 /// Cut well past the longest name, so that comparing a huge cell costs nothing.

@@ -25,13 +25,40 @@ impl CentralMass {
 
     pub fn of_body(body: &Body, g: f64) -> Self {
         let recoil = if body.fixed { 0.0 } else { g };
-        Self { position: body.position, velocity: body.velocity, gm: g * body.mass, recoil }
+        Self { position: body.position, velocity: body.velocity, gm: g * body.active_mass(), recoil }
+    }
+
+    /// `None` for a body that is at the mass itself.
+    pub fn orbit_of(&self, body: &Body) -> Option<Elements> {
+        Elements::from_motion(
+            body.position - self.position,
+            body.velocity - self.velocity,
+            self.gm_with(body),
+        )
+    }
+
+    /// The nearest and the farthest that a body's orbit comes, and its speed at the nearest. It holds on any conic.
+    pub fn apsides(&self, body: &Body) -> Apsides {
+        let (offset, velocity, gm) =
+            (body.position - self.position, body.velocity - self.velocity, self.gm_with(body));
+        let (spin, binding) =
+            (offset.cross(velocity).length(), 2.0 * gm / offset.length() - velocity.length_squared());
+        let sum = gm + (gm * gm - spin * spin * binding).max(0.0).sqrt();
+        let farthest = if binding > 0.0 { sum / binding } else { f64::INFINITY };
+        Apsides { nearest: spin * spin / sum, farthest, fastest: sum / spin }
     }
 
     /// The gravitational parameter of `body`'s orbit round it.
     pub fn gm_with(&self, body: &Body) -> f64 {
-        self.gm + self.recoil * body.mass
+        self.gm + self.recoil * body.active_mass()
     }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Apsides {
+    pub nearest: f64,
+    pub farthest: f64,
+    pub fastest: f64,
 }
 
 /// A Kepler orbit, and a place on it. Angles are in radians.

@@ -17,6 +17,8 @@ pub struct Settings {
     pub dt: f64,
     /// When in a step the bodies move.
     pub integrator: Integrator,
+    /// How long [`Integrator::Radau`] makes its substeps, from 1e-15 to 1e-3.
+    pub tolerance: f64,
     /// Added up in this order.
     pub forces: Vec<Force>,
     /// Walls round everything.
@@ -37,9 +39,21 @@ impl Settings {
     /// The form that backends, measurements and pictures take.
     pub fn rules(&self) -> Rules<'_> {
         // With no `..`, so that a new field does not compile until it is passed on.
-        let Self { dt, integrator, forces, arena, escape, collisions, conductors, charges, emitters } = self;
+        let Self {
+            dt,
+            integrator,
+            tolerance,
+            forces,
+            arena,
+            escape,
+            collisions,
+            conductors,
+            charges,
+            emitters,
+        } = self;
         let mut rules = Rules::new(*dt, forces);
         rules.integrator = *integrator;
+        rules.tolerance = *tolerance;
         rules.arena = *arena;
         rules.escape = *escape;
         rules.collisions = *collisions;
@@ -95,8 +109,19 @@ impl Settings {
     }
 
     /// Each field with its declaration, in the order of their tags.
-    pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 9] {
-        let Self { dt, integrator, forces, arena, escape, collisions, conductors, charges, emitters } = self;
+    pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 10] {
+        let Self {
+            dt,
+            integrator,
+            tolerance,
+            forces,
+            arena,
+            escape,
+            collisions,
+            conductors,
+            charges,
+            emitters,
+        } = self;
         let plain = |tag, name, help| Field::plain(help).named(tag, name);
         let step =
             Field::of(Dimension::TIME, "The length of a step. A negative one goes back in time.").required();
@@ -120,6 +145,12 @@ impl Settings {
             ),
             (plain(8, "charges", "How charges share conductors and recombine."), Part::One(charges.slot())),
             (plain(9, "emitters", "Sources of new bodies."), Part::List(emitters, MOST_FIXTURES)),
+            (
+                Field::plain("How long radau's substeps are, from 1e-15 to 1e-3.")
+                    .positive()
+                    .named(10, "tolerance"),
+                Part::One(tolerance.slot()),
+            ),
         ]
     }
 }
@@ -129,6 +160,7 @@ impl From<Rules<'_>> for Settings {
         Self {
             dt: rules.dt,
             integrator: rules.integrator,
+            tolerance: rules.tolerance,
             forces: rules.forces.to_vec(),
             arena: rules.arena,
             escape: rules.escape,
@@ -156,4 +188,9 @@ pub(crate) fn gravitational_constant(forces: &[Force]) -> Option<f64> {
         .filter(|mutual| !mutual.is_coulomb())
         .map(|gravity| gravity.constant)
         .reduce(|a, b| a + b)
+}
+
+/// The bodies that are no tracers: those that act on others, and that count in sums of mass, energy and momentum.
+pub(crate) fn massive(bodies: &[Body]) -> impl Iterator<Item = &Body> + Clone {
+    bodies.iter().filter(|body| !body.tracer)
 }

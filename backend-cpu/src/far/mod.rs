@@ -21,9 +21,9 @@ use crate::workers::{PerThread, Workers, room};
 
 /// A body as a source of the field.
 #[derive(Clone, Copy, Debug)]
-struct Source<T, const D: usize> {
-    position: Vector<T, D>,
-    weight: T,
+pub(crate) struct Source<T, const D: usize> {
+    pub position: Vector<T, D>,
+    pub weight: T,
 }
 
 impl<T: Scalar, const D: usize> Source<T, D> {
@@ -42,16 +42,20 @@ pub(crate) struct FarField<T, const D: usize> {
 }
 
 impl<T: Scalar, const D: usize> FarField<T, D> {
-    /// The field at each of one or more bodies.
+    /// The field at each of one or more bodies, of which one may count as `weightless`. Returns them as sources.
     pub fn sum(
         &mut self,
         workers: Workers,
         bodies: &Bodies<T, D>,
         force: &Mutual,
+        weightless: Option<usize>,
         totals: &mut Totals<T, D>,
-    ) {
+    ) -> &[Source<T, D>] {
         let count = bodies.len();
         let bounds = self.pack(workers, bodies, force);
+        if let Some(index) = weightless {
+            self.sources[index].weight = force.weight(T::ZERO);
+        }
         let sources = &self.sources[..count];
         let (fields, places) =
             (room(&mut totals.values, count, Vector::ZERO), room(&mut totals.places, count, 0));
@@ -79,6 +83,11 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
                 );
             }
         }
+        if let Some(index) = weightless {
+            let field = &mut totals.values[totals.places[index] as usize];
+            *field = *field * T::ZERO;
+        }
+        sources
     }
 
     pub fn inspect(

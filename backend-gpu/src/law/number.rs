@@ -78,6 +78,18 @@ impl Number for Float {
     fn beyond(self, limit: f64) -> Flag {
         Flag(push(Operation::Beyond { of: self.0, limit: (limit as f32).to_bits() }))
     }
+    fn repeat_while<const K: usize>(
+        most: u32,
+        going: Flag,
+        state: [Self; K],
+        turn: impl Fn([Self; K]) -> ([Self; K], Flag),
+    ) -> [Self; K] {
+        let after = tape::record_loop(most, going.0, state.map(|value| value.0), |state| {
+            let (next, goes_on) = turn(state.map(Self));
+            (next.map(|value| value.0), goes_on.0)
+        });
+        after.map(Self)
+    }
     motes_core::portable_roots!();
 }
 

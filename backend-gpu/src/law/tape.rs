@@ -37,6 +37,22 @@ pub enum Operation {
         then: Place,
         otherwise: Place,
     },
+    /// What a loop changes, with its first value.
+    Variable(Place),
+    Loop {
+        most: u32,
+        going: Place,
+    },
+    /// A variable's value at the start of a turn, or after the end of a loop.
+    Read {
+        variable: Place,
+        since: Place,
+    },
+    /// Ends a loop, and gives each variable its next value.
+    End {
+        start: Place,
+        changes: Vec<(Place, Place)>,
+    },
 }
 
 #[derive(Default)]
@@ -65,6 +81,33 @@ pub fn push(operation: Operation) -> Place {
     })
 }
 
+/// Adds an operation that stands for itself alone, however like another it is.
+fn push_unique(operation: Operation) -> Place {
+    TAPE.with_borrow_mut(|tape| {
+        tape.operations.push(operation);
+        tape.operations.len() - 1
+    })
+}
+
+/// Adds a [loop](motes_core::Number::repeat_while), and returns its state after the last turn.
+pub fn record_loop<const K: usize>(
+    most: u32,
+    going: Place,
+    state: [Place; K],
+    turn: impl FnOnce([Place; K]) -> ([Place; K], Place),
+) -> [Place; K] {
+    let variable = |first| push_unique(Operation::Variable(first));
+    let (variables, going) = (state.map(variable), variable(going));
+    let read = |since| variables.map(|variable| push(Operation::Read { variable, since }));
+    let start = push_unique(Operation::Loop { most, going });
+    let (next, goes_on) = turn(read(start));
+    let changes = variables.into_iter().zip(next).chain([(going, goes_on)]).collect();
+    let end = push_unique(Operation::End { start, changes });
+    // What the loop worked out is out of scope after it.
+    TAPE.with_borrow_mut(|tape| tape.places.retain(|_, place| *place < start));
+    read(end)
+}
+
 /// Adds a parameter. Equal values never share a slot, or the text would depend on them.
 pub fn parameter(value: f32) -> Place {
     push(Operation::Parameter(TAPE.with_borrow_mut(|tape| {
@@ -90,7 +133,7 @@ pub fn print(law: &str) -> (String, Vec<u32>) {
     }
     let mut text = String::new();
     for (place, operation) in operations.iter().enumerate().filter(|(place, _)| live[*place]) {
-        let _ = writeln!(text, "    let v{place} = {};", operation.wgsl(law, &operations));
+        let _ = writeln!(text, "    {}", operation.statement(place, law, &operations));
     }
     (text, parameters)
 }
@@ -103,11 +146,26 @@ impl Operation {
             Self::Guess { of, .. } | Self::Beyond { of, .. } => vec![of],
             Self::Arithmetic(a, _, b) | Self::Compare(a, _, b) | Self::Logic(a, _, b) => vec![a, b],
             Self::Select { mask, then, otherwise } => vec![mask, then, otherwise],
+            Self::Variable(of) | Self::Loop { going: of, .. } => vec![of],
+            Self::Read { variable, since } => vec![variable, since],
+            Self::End { start, ref changes } => {
+                changes.iter().flat_map(|&(a, b)| [a, b]).chain([start]).collect()
+            }
         }
     }
 
-    fn wgsl(&self, law: &str, tape: &[Self]) -> String {
-        match *self {
+    fn statement(&self, place: Place, law: &str, tape: &[Self]) -> String {
+        let expression = match *self {
+            Self::Variable(first) => return format!("var v{place} = v{first};"),
+            Self::Loop { most, going } => {
+                return format!("for (var v{place} = 0u; v{going} && v{place} < {most}u; v{place}++) {{");
+            }
+            Self::End { ref changes, .. } => {
+                let changes: Vec<_> =
+                    changes.iter().map(|(variable, next)| format!("v{variable} = v{next};")).collect();
+                return format!("{} }}", changes.join(" "));
+            }
+            Self::Read { variable, .. } => format!("v{variable}"),
             Self::Input(ref expression) => expression.clone(),
             Self::Constant(bits) => format!("literal({bits:#x}u)"),
             Self::Parameter(slot) => {
@@ -132,6 +190,7 @@ impl Operation {
                 format!("select(v{otherwise}, disguised(v{then}), v{mask})")
             }
             Self::Select { mask, then, otherwise } => format!("select(v{otherwise}, v{then}, v{mask})"),
-        }
+        };
+        format!("let v{place} = {expression};")
     }
 }

@@ -52,7 +52,7 @@ struct Traits {
     turn: f32,
     charge: f32,
     id: u32,
-    fixed: u32,
+    flags: u32,
     parent: u32,
 }
 
@@ -67,11 +67,19 @@ pub fn widen<const D: usize>(vector: Vector<f32, D>) -> [f32; 3] {
 }
 
 pub fn pack<const D: usize>(record: Record<f32, D>) -> Packed {
-    let Record { id, position, velocity, mass, radius, charge, turn, half, fixed, parent, .. } = record;
+    let Record { id, position, velocity, mass, radius, charge, turn, half, fixed, parent, tracer, .. } =
+        record;
     let parent = parent.map_or(0, |index| u32::from(index) + 1);
     Packed(
         Moving { position: widen(position), radius, velocity: widen(velocity), mass },
-        Traits { half: widen(half), turn, charge, id, fixed: fixed.into(), parent },
+        Traits {
+            half: widen(half),
+            turn,
+            charge,
+            id,
+            flags: u32::from(fixed) | u32::from(tracer) << 1,
+            parent,
+        },
     )
 }
 
@@ -93,7 +101,8 @@ fn unpack((moving, traits): (Moving, Traits)) -> Body {
     body.charge = traits.charge.into();
     body.turn = traits.turn.into();
     body.half = wide(traits.half);
-    body.fixed = traits.fixed != 0;
+    body.fixed = traits.flags & 1 != 0;
+    body.tracer = traits.flags & 2 != 0;
     body.parent = traits.parent.checked_sub(1).map(|index| index as u16);
     body
 }

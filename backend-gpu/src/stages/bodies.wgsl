@@ -2,8 +2,8 @@
 
 struct Body { position: vec3<f32>, radius: f32, velocity: vec3<f32>, mass: f32 }
 
-// `parent` is one more than the index of a conductor, or zero.
-struct Traits { half: vec3<f32>, turn: f32, charge: f32, id: u32, fixed: u32, parent: u32 }
+// Bit 0 of `flags` marks a fixed body, and bit 1 a tracer. `parent` is one more than the index of a conductor, or zero.
+struct Traits { half: vec3<f32>, turn: f32, charge: f32, id: u32, flags: u32, parent: u32 }
 
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> traits: array<Traits>;
@@ -21,7 +21,17 @@ fn particle_of(index: u32) -> Particle {
 }
 
 fn is_fixed(index: u32) -> bool {
-    return traits[index].fixed != 0u;
+    return (traits[index].flags & 1u) != 0u;
+}
+
+// In a world that has tracers, `tracers.wgsl` replaces these two.
+fn is_tracer(index: u32) -> bool {
+    return false;
+}
+
+// The index of the body at a place among those that are no tracers.
+fn massive_at(place: u32) -> u32 {
+    return place;
 }
 
 // In a world that has solid collisions.

@@ -29,7 +29,7 @@ fn seek(index: u32, start: u32) -> Cursor {
     for (; place < some.end && iterations_left > 0u; place++) {
         iterations_left--;
         let other = candidate(some, place);
-        if pucks_meet(puck, puck_at_rest(other)) {
+        if can_meet(index, other) && pucks_meet(puck, puck_at_rest(other)) {
             return Cursor(place, other);
         }
     }

@@ -14,10 +14,10 @@ fn clamped_position(index: u32) -> Vector {
 }
 
 fn put_field(index: u32, field: Vector) {
-    if index >= status.count {
+    if index >= status.count || (ONLY_TRACERS != 0u && !is_tracer(index)) {
         return;
     }
-    if end_source() >= status.count {
+    if end_source() >= massive_count() {
         add_field_to_sum(index, field);
     } else {
         fields[index] = vec4<f32>(widen(field), 0.0);
@@ -26,8 +26,8 @@ fn put_field(index: u32, field: Vector) {
 
 // A thread has TARGETS bodies, either one or four.
 fn direct_sum(group: Workgroup, lane: u32) {
-    let end = min(end_source(), group.count);
-    if first_source() >= end || group.index * LANES * TARGETS >= group.count {
+    let end = min(end_source(), group.massive);
+    if first_source() >= max(end, 1u) || group.index * LANES * TARGETS >= group.count {
         return;
     }
     let index = group.index * LANES * TARGETS + lane + vec4<u32>(0u, 1u, 2u, 3u) * LANES;
@@ -36,7 +36,7 @@ fn direct_sum(group: Workgroup, lane: u32) {
     );
     var field = array(field_so_far(index.x), field_so_far(index.y), field_so_far(index.z), field_so_far(index.w));
     for (var first = first_source(); first < end; first += LANES) {
-        tile[lane] = source_of(min(first + lane, end - 1u));
+        tile[lane] = source_of(massive_at(min(first + lane, end - 1u)));
         workgroupBarrier();
         let loaded = min(LANES, end - first);
         for (var place = 0u; place < loaded; place++) {

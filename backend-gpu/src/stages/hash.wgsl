@@ -54,7 +54,7 @@ fn bucket_of(cell: vec3<i32>, level: u32) -> u32 {
 }
 
 fn is_stored(index: u32) -> bool {
-    return index < status.count && level_of(reach_of(index)) > 0u;
+    return index < status.count && level_of(reach_of(index)) > 0u && !is_tracer(index);
 }
 
 fn clear_grid(thread: Thread) {
@@ -121,7 +121,7 @@ fn note_partner(index: u32, partner: u32) {
 
 // One flat loop, because Mesa counts the iterations of nested ones over all the threads of a vector.
 fn search(thread: Thread) {
-    if thread.index >= status.count || atomicLoad(&lists.abandoned) != 0u {
+    if thread.index >= status.count || atomicLoad(&lists.abandoned) != 0u || is_tracer(thread.index) {
         return;
     }
     let position = position_of(thread.index);

@@ -7,7 +7,7 @@ use motes_core::scalar::Reach;
 
 use super::partners::Partners;
 use super::rounds::Rounds;
-use super::{events, removal};
+use super::{events, removal, tracers};
 use crate::fusion::Access;
 use crate::law::{Flag, Float, Value, Vector, structure};
 use crate::plan::Plan;
@@ -31,6 +31,11 @@ pub fn merge<const D: usize>(plan: &mut Plan) {
         .record(plan, &mut shader);
     let largest = plan.budget(&mut shader, "group_size", WAYS).min(most);
     list_members(plan, &mut shader, largest);
+    shader.law("speed_between", |survivor: Vector<D>, member: Vector<D>| (member - survivor).length());
+    events::declare(plan, &mut shader);
+    if plan.has_tracers {
+        tracers::through_massive(plan, &mut shader, "absorb_tracers", most, 1);
+    }
     fuse::<D>(plan, &mut shader, largest);
 }
 
@@ -69,8 +74,6 @@ fn fuse<const D: usize>(plan: &mut Plan, shader: &mut Shader, largest: u32) {
             blend.finish(&totals(sums), &survivor, fixed)
         },
     );
-    shader.law("speed_between", |survivor: Vector<D>, member: Vector<D>| (member - survivor).length());
-    events::declare(plan, shader);
     let iterations = plan.iterations(4096);
     let unfinished = if 2 * largest > iterations { plan.most / 2 } else { 1 };
     plan.reserve("fusions", unfinished, Blend::<Float, D>::LAYOUT.stride() + 16);

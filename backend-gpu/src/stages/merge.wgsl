@@ -30,6 +30,25 @@ fn untie(thread: Thread) {
     }
 }
 
+// A range of the other bodies to each dispatch, in order, so the first that touches a tracer takes it.
+fn absorb_tracers(thread: Thread) {
+    let index = thread.index;
+    if index >= status.count || !is_tracer(index) || !stays(index) {
+        return;
+    }
+    for (var place = first_source(); place < min(end_source(), massive_count()); place++) {
+        let other = massive_at(place);
+        if touches(position_of(index), bodies[index].radius, position_of(other), bodies[other].radius) {
+            set_fate(index, fate_for(MERGED));
+            if LOGGING {
+                let speed = speed_between(narrow(bodies[other].velocity), narrow(bodies[index].velocity));
+                log_event(MERGE_EVENT, traits[other].id, traits[index].id, speed);
+            }
+            return;
+        }
+    }
+}
+
 // Links only fall, and stay within a group. So once all partners have equal links, those lead to the lowest.
 fn tie_partners(thread: Thread) {
     let index = thread.index;

@@ -13,6 +13,7 @@ pub mod extras;
 mod merge;
 mod motion;
 mod multipole;
+mod orbit;
 pub mod partners;
 pub mod pyramid;
 mod recombination;
@@ -21,14 +22,17 @@ mod rounds;
 pub mod scan;
 mod solids;
 pub mod sums;
+pub mod tracers;
 mod tree;
 
 use std::convert::Infallible;
 
 use motes_core::backend::Accumulator;
-use motes_core::features::Everything;
+use motes_core::features::Only;
+use motes_core::radau::Clock;
 use motes_core::step::{Confinement, Kick, Path, Stages, Start};
-use motes_core::{Curvy, Rules};
+use motes_core::wisdom_holman::{Drift, perturbations};
+use motes_core::{Curvy, Features, Force, Precision, Rules};
 
 use crate::law::Law;
 use crate::plan::Plan;
@@ -56,6 +60,7 @@ impl Counts {
 
 /// Records one step. The core calls the stages, and so orders them.
 pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, custom: &Law) {
+    tracers::list_massive(plan);
     let recorder = &mut Recorder::<D> { plan, counts, rules, custom, has_fates: false };
     let Ok(()) = motes_core::step::step(recorder, rules);
 }
@@ -63,6 +68,7 @@ pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, 
 /// Records work that leaves the net force on each body in `sums`.
 pub fn net_forces<const D: usize>(plan: &mut Plan, rules: &Rules<'_>, custom: &Law) {
     let counts = Counts { fewest: plan.most, most: plan.most };
+    tracers::list_massive(plan);
     let mut sums = Sums::<D>::new(plan, custom, 0);
     let Ok(()) = motes_core::step::add_forces(&mut sums, &counts, rules, None);
     sums.keep();
@@ -78,11 +84,11 @@ struct Recorder<'a, const D: usize> {
 }
 
 impl<const D: usize> Stages for Recorder<'_, D> {
-    type Features = Everything;
+    type Features = Only<{ Features::ALL.in_precision(Precision::F32).bits() }>;
     type Error = Infallible;
 
     fn start(&mut self, start: Start) -> Result<(), Infallible> {
-        let Start { keeps_origins, keeps_velocities, drift, kicks: _ } = start;
+        let Start { keeps_origins, keeps_velocities, drift, kicks: _, orbits: _ } = start;
         if keeps_origins {
             motion::keep_origins::<D>(self.plan);
         }
@@ -97,12 +103,30 @@ impl<const D: usize> Stages for Recorder<'_, D> {
 
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Infallible> {
         let mut sums = Sums::<D>::new(self.plan, self.custom, kick.index);
-        for force in self.rules.forces {
-            sums.add_at_its_pace(&self.counts, force, self.rules)?;
+        if kick.perturbs {
+            for (force, without_primary) in perturbations(self.rules) {
+                match force {
+                    Force::Mutual(mutual) => sums.add_mutual(&self.counts, mutual, without_primary),
+                    _ => sums.add(&self.counts, force, self.rules)?,
+                }
+            }
+        } else {
+            for force in self.rules.forces {
+                sums.add_at_its_pace(&self.counts, force, self.rules)?;
+            }
         }
         sums.spend(&mut self.counts, kick.dt);
         motion::follow::<D>(self.plan, path, time);
         Ok(())
+    }
+
+    fn orbit(&mut self, drift: &Drift<'_>) -> Result<(), Infallible> {
+        orbit::drift::<D>(self.plan, drift);
+        Ok(())
+    }
+
+    fn integrate(&mut self, _: &mut Clock) -> Result<bool, Infallible> {
+        unreachable!("not among its features")
     }
 
     fn collide_pucks(&mut self, pucks: &Curvy) -> Result<(), Infallible> {

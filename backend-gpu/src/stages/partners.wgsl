@@ -61,6 +61,11 @@ fn reach_of(index: u32) -> f32 {
     return body_reach(bodies[index].radius);
 }
 
+// A tracer is in no list, but a body with no list meets it among the rest.
+fn can_meet(index: u32, other: u32) -> bool {
+    return index != other && !is_tracer(index) && !is_tracer(other);
+}
+
 fn are_partners(index: u32, other: u32) -> bool {
-    return index != other && touches(position_of(index), reach_of(index), position_of(other), reach_of(other));
+    return can_meet(index, other) && touches(position_of(index), reach_of(index), position_of(other), reach_of(other));
 }

@@ -72,15 +72,22 @@ impl<'a, const D: usize> Sums<'a, D> {
         self.shader()
     }
 
-    fn add_mutual(&mut self, counts: &Counts, force: &Mutual) {
+    /// Adds gravity or Coulomb's law, perhaps as if the primary had no mass.
+    pub fn add_mutual(&mut self, counts: &Counts, force: &Mutual, without_primary: bool) {
         let mut shader = self.next_shader();
-        mutual_laws::<D>(&mut shader, force);
-        let add = |plan: &mut Plan, count: u32, shader: Shader| match force.solver.choose(count as usize) {
-            Summation::Direct => direct::add(plan, shader),
-            Summation::Pyramid => pyramid::add::<D>(plan, shader, force),
-            Summation::Multipole => multipole::add::<D>(plan, shader, force),
+        mutual_laws::<D>(&mut shader, force, without_primary);
+        let add = |plan: &mut Plan, count: u32, shader: Shader| {
+            let summation = force.solver.choose(count as usize);
+            if summation == Summation::Direct || plan.has_tracers {
+                direct::add(plan, shader.clone(), summation != Summation::Direct);
+            }
+            match summation {
+                Summation::Direct => {}
+                Summation::Pyramid => pyramid::add::<D>(plan, shader, force),
+                Summation::Multipole => multipole::add::<D>(plan, shader, force),
+            }
         };
-        let Counts { fewest, most } = *counts;
+        let (fewest, most) = (if self.plan.has_tracers { 0 } else { counts.fewest }, counts.most);
         if force.solver.choose(fewest as usize) == force.solver.choose(most as usize) {
             return add(self.plan, most, shader);
         }
@@ -110,7 +117,8 @@ impl<'a, const D: usize> Sums<'a, D> {
 }
 
 /// The laws that every solver uses.
-pub(super) fn mutual_laws<const D: usize>(shader: &mut Shader, force: &Mutual) {
+pub(super) fn mutual_laws<const D: usize>(shader: &mut Shader, force: &Mutual, without_primary: bool) {
+    shader.constant("WITHOUT_PRIMARY", without_primary.into());
     shader.law("source_weight", |mass: Float, charge: Float| force.weight(force.amount(mass, charge)));
     shader.law("add_pull", |field: Vector<D>, target: Vector<D>, source: Vector<D>, weight: Float| {
         field + Mutual::pull(&force.softening, target, source, weight)
@@ -127,7 +135,7 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
     fn add(&mut self, counts: &Counts, force: &Force, rules: &Rules<'_>) -> Result<(), Infallible> {
         match force.kind() {
             Kind::OneBody(law) => self.waiting.push(law),
-            Kind::Far(mutual) => self.add_mutual(counts, mutual),
+            Kind::Far(mutual) => self.add_mutual(counts, mutual, false),
             Kind::Near(law) => {
                 let shader = self.next_shader();
                 contact::add::<D>(self.plan, shader, law, rules);

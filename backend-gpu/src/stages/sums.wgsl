@@ -14,13 +14,18 @@ fn set_sum(index: u32, sum: Vector) {
     sums[index] = vec4<f32>(widen(sum), 0.0);
 }
 
-// For mutual forces: a body's position, and its weight as a source.
+// For mutual forces. The kick of a Wisdom-Holman step leaves the primary's gravity to the drifts.
+fn acting_mass(index: u32) -> f32 {
+    return select(bodies[index].mass, 0.0, WITHOUT_PRIMARY != 0u && index == status.primary);
+}
+
+// A body's position, and its weight as a source.
 fn source_of(index: u32) -> vec4<f32> {
-    return vec4<f32>(bodies[index].position, source_weight(bodies[index].mass, traits[index].charge));
+    return vec4<f32>(bodies[index].position, source_weight(acting_mass(index), traits[index].charge));
 }
 
 fn add_field_to_sum(index: u32, field: Vector) {
-    set_sum(index, add_field(sum_of(index), field, bodies[index].mass, traits[index].charge));
+    set_sum(index, add_field(sum_of(index), field, acting_mass(index), traits[index].charge));
 }
 
 fn local_forces(thread: Thread) {

@@ -140,6 +140,7 @@ impl<const D: usize> Twins<D> {
 
 fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'_, f32, D>) -> R) -> R {
     run(&mut Scratch {
+        tracks: &mut [],
         sums: &mut vec![Vector::ZERO; count],
         origins: &mut vec![Vector::ZERO; count],
         order: &mut vec![Keyed::EMPTY; count],

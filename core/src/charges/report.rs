@@ -66,7 +66,7 @@ impl Probe {
                     probe.potential -= uniform.field.dot(point);
                 }
                 Force::Mutual(law) if law.is_coulomb() => {
-                    for body in bodies.iter().filter(|body| body.charge != 0.0) {
+                    for body in bodies.iter().filter(|body| body.charge != 0.0 && !body.tracer) {
                         let (offset, weight) = (body.position - point, law.weight(body.charge));
                         probe.field +=
                             offset * law.softening.pull(offset.length_squared(), weight, Grade::Full);

@@ -181,6 +181,9 @@ columns! {
     kind {
         Kind 32 80 "kind" [] Field::plain("A label of your own. No built-in law reads it."),
     }
+    tracer {
+        Tracer 33 81 "tracer" [] Field::plain("Whether it feels forces but exerts none."),
+    }
 }
 
 /// The tag of [`Body::parent`] in a checkpoint's state. It is no column, as a table never has it.

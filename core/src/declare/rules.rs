@@ -22,6 +22,8 @@ declare_choice! {
     1 "euler" Euler,
     2 "leapfrog" Leapfrog,
     3 "yoshida4" Yoshida4,
+    4 "wisdom-holman" WisdomHolman,
+    5 "radau" Radau,
 }
 
 declare_choice! {

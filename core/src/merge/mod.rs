@@ -11,6 +11,9 @@
 //! The survivor takes the position, velocity, mass, radius and charge that [`Blend::finish`] gives, and keeps
 //! its other columns and its place in id order. The other members are removed. What the new body touches is
 //! left to the next step.
+//!
+//! Tracers join no group. Before any of this, each is absorbed by the first body with mass that it touches, which
+//! stays as it was ([`absorber`]).
 
 mod groups;
 mod laws;
@@ -19,7 +22,8 @@ pub use groups::{Absorbed, Groups, Members};
 pub use laws::{Blend, Totals, cube_root, outranks};
 
 use crate::pairs::{PairSearch, Store};
-use crate::{Particle, Real, Record};
+use crate::space::separation;
+use crate::{Contact, Particle, Real, Record};
 
 /// One body absorbed by another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,6 +35,22 @@ pub struct Merger {
     pub absorbed: u32,
     /// The speed of one relative to the other, just before.
     pub speed: f64,
+}
+
+/// What becomes of a tracer, given the bodies that are none in ascending id.
+#[inline]
+pub fn absorber<T: Real, const D: usize>(
+    tracer: &Record<T, D>,
+    mut massive: impl Iterator<Item = Record<T, D>>,
+) -> Option<Merger> {
+    let touches = |body: &Record<T, D>| {
+        Contact::touches(separation(tracer.position, body.position), tracer.radius + body.radius)
+    };
+    massive.find(touches).map(|body| Merger {
+        survivor: body.id,
+        absorbed: tracer.id,
+        speed: (tracer.velocity - body.velocity).length().to_f64(),
+    })
 }
 
 /// Makes one body of a group, given its indices in ascending order and a way to read each. Returns the

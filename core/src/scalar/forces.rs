@@ -6,6 +6,7 @@
 use core::marker::PhantomData;
 
 use super::pyramid::source;
+use super::tree::list_massive;
 use super::{Everything, FeatureSet, Full, Multipoles, Pyramid, Reach, Scratch, SpatialHash};
 use crate::backend::{Accumulator, Broadphase};
 use crate::features::{each_softening, has, only_with};
@@ -14,7 +15,7 @@ use crate::space::separation;
 use crate::subnormal::{self, add_force};
 use crate::{
     Arena, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape, SofteningLaw,
-    Summation, Vector, motion, solids, step,
+    Summation, Vector, motion, solids, step, wisdom_holman,
 };
 
 /// Runs a function with an arena whose kind of shape is known when it is compiled.
@@ -67,10 +68,35 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         step: Option<u64>,
     ) -> Result<(), Full> {
         step::add_forces(self, bodies, rules, step.filter(|_| has!(F, MULTIRATE)))?;
+        self.add_custom(bodies, custom);
+        Ok(())
+    }
+
+    /// The same for the kick of a Wisdom-Holman step, whose primary may be one of the bodies.
+    pub(super) fn add_perturbations(
+        &mut self,
+        bodies: &mut [Record<T, D>],
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+    ) -> Result<(), Full> {
+        for (force, without_primary) in wisdom_holman::perturbations(rules) {
+            let primary = if without_primary { wisdom_holman::primary(bodies.iter().copied()) } else { None };
+            let mass = primary.map(|index| core::mem::replace(&mut bodies[index].mass, T::ZERO));
+            let added = self.add(bodies, force, rules);
+            if let Some((index, mass)) = primary.zip(mass) {
+                bodies[index].mass = mass;
+            }
+            added?;
+        }
+        self.add_custom(bodies, custom);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_custom(&mut self, bodies: &[Record<T, D>], custom: &impl CustomForces) {
         for (sum, body) in self.scratch.sums.iter_mut().zip(bodies) {
             custom.add_to(sum, &body.particle(), self.time);
         }
-        Ok(())
     }
 
     #[inline(never)]
@@ -85,7 +111,20 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
             let amount = force.amount(bodies[index].mass, bodies[index].charge);
             sums[index] = add_force(sums[index], Mutual::force(field, amount));
         };
-        match force.solver.choose(bodies.len()) {
+        let mut sources = bodies.len();
+        if has!(F, TRACER) && bodies.iter().any(|body| body.tracer) {
+            let massive = list_massive("bodies", bodies, order)?;
+            sources = massive.len();
+            let all_directly = force.solver.choose(sources) == Summation::Direct;
+            let massive = massive.iter().map(|keyed| &bodies[keyed.index as usize]);
+            for (index, target) in bodies.iter().enumerate().filter(|(_, body)| all_directly || body.tracer) {
+                add(index, direct_field(force, softening, target, massive.clone()));
+            }
+            if all_directly {
+                return Ok(());
+            }
+        }
+        match force.solver.choose(sources) {
             Summation::Pyramid => {
                 only_with!(F, PYRAMID, Pyramid::build(force, bodies, order, nodes)?.fields(softening, add))
             }
@@ -94,12 +133,7 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
             }),
             Summation::Direct => only_with!(F, DIRECT, {
                 for (index, target) in bodies.iter().enumerate() {
-                    let mut field = Vector::ZERO;
-                    for body in bodies {
-                        let (position, weight) = source(force, body);
-                        field += Mutual::pull(softening, target.position, position, weight);
-                    }
-                    add(index, field);
+                    add(index, direct_field(force, softening, target, bodies.iter()));
                 }
             }),
         }
@@ -123,6 +157,21 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn direct_field<'a, T: Real, const D: usize>(
+    force: &Mutual,
+    softening: &impl SofteningLaw,
+    target: &Record<T, D>,
+    sources: impl Iterator<Item = &'a Record<T, D>>,
+) -> Vector<T, D> {
+    let mut field = Vector::ZERO;
+    for body in sources {
+        let (position, weight) = source(force, body);
+        field += Mutual::pull(softening, target.position, position, weight);
+    }
+    field
 }
 
 /// Adds a force of one body to every sum.

@@ -65,11 +65,14 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
     #[inline(always)]
     fn touch(&self, body: &Record<T, D>, other: &Record<T, D>) -> bool {
         let reach = self.reach.of(body.radius) + self.reach.of(other.radius);
-        Contact::touches(separation(body.position, other.position), reach)
+        Contact::touches(separation(body.position, other.position), reach) && !other.tracer
     }
 
-    /// Visits all that share a bucket with a cell near `body`, some perhaps twice.
+    /// Visits all that share a bucket with a cell near `body`, some perhaps twice. A tracer has no partners.
     fn candidates(&self, bodies: &[Record<T, D>], body: &Record<T, D>, mut visit: impl FnMut(u32)) {
+        if body.tracer {
+            return;
+        }
         for (level, lattice) in self.levels.iter().enumerate() {
             let Some(lattice) = lattice else { continue };
             let (first, sides) = lattice.span(body.position, self.reach.of(body.radius));

@@ -4,8 +4,10 @@
 mod forces;
 mod hash;
 mod multipole;
+mod orbit;
 mod pyramid;
 mod step;
+mod substeps;
 mod tree;
 mod world;
 

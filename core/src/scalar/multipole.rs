@@ -99,14 +99,14 @@ impl<'a, T: Real, const D: usize> Multipoles<'a, T, D> {
         terms: &'a mut [T],
     ) -> Result<Self, Full> {
         let method = Method::of(force, D);
-        let order = Full::take("bodies in the multipole solver", order, bodies.len())?;
+        let order = tree::list_massive("bodies in the multipole solver", bodies, order)?;
         let fit = poles.len().min(terms.len() / method.term_counts(D).iter().sum::<usize>());
         let used =
             tree::shape(bodies, method.leaf, order, ("cells of the multipole solver", &mut poles[..fit]))?;
-        let from =
-            |binade| bodies.iter().filter(|body| dominant::binade(source(force, body).1) >= binade).count();
+        let weights = bodies.iter().filter(|body| !body.tracer).map(|body| source(force, body).1);
+        let from = |binade| weights.clone().filter(|&weight| dominant::binade(weight) >= binade).count();
         let sorted =
-            Sorted { force, bodies, order, dominant_from: dominant::threshold::<T>(bodies.len(), from) };
+            Sorted { force, bodies, order, dominant_from: dominant::threshold::<T>(order.len(), from) };
         let mut built = Self { method, sorted, poles: &mut poles[..used], terms };
         (0..used).rev().for_each(|index| built.sum_moments(index));
         (0..used).for_each(|index| built.find_reach(index));

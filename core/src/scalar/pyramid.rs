@@ -1,7 +1,7 @@
 //! The [pyramid](crate::pyramid), walked without a stack.
 
 use super::Full;
-use super::tree::{Keyed, Linked, bounds, shape};
+use super::tree::{Keyed, Linked, bounds, list_massive, shape};
 use crate::pyramid::{Bounds, Cell, CellReport, GROUP, LEAF, Summing};
 use crate::{Mutual, Real, Record, SofteningLaw, Vector};
 
@@ -39,9 +39,9 @@ impl<'a, T: Real, const D: usize> Pyramid<'a, T, D> {
         order: &'a mut [Keyed],
         nodes: &'a mut [Node<T, D>],
     ) -> Result<Self, Full> {
-        let order = Full::take("bodies in the pyramid", order, bodies.len())?;
+        let order = list_massive("bodies in the pyramid", bodies, order)?;
         let used =
-            if bodies.is_empty() { 0 } else { shape(bodies, LEAF, order, ("cells of the pyramid", nodes))? };
+            if order.is_empty() { 0 } else { shape(bodies, LEAF, order, ("cells of the pyramid", nodes))? };
         let nodes = &mut nodes[..used];
         let signed = force.is_coulomb();
         for index in (0..used).rev() {

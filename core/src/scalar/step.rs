@@ -3,14 +3,20 @@
 use core::marker::PhantomData;
 
 use super::forces::each_arena;
+use super::orbit::orbit;
+use super::substeps::Substeps;
+use super::tree::list_massive;
 use super::{Everything, Extras, FeatureSet, Features, Full, Lack, Reach, Scratch, SpatialHash, Sums, World};
 use crate::backend::Accumulator;
 use crate::features::{has, only_with};
 use crate::merge::{self, Merger};
+use crate::radau::{Clock, Pause};
 use crate::solids::{self, Impact, Workspace, is_solid};
 use crate::step::{Confinement, Kick, Path, Stages, Start, Walls};
+use crate::wisdom_holman::Drift;
 use crate::{
-    Curvy, CustomForces, Event, EventKind, Fault, Real, Record, Rules, Vector, charges, curvy, motion,
+    Curvy, CustomForces, Event, EventKind, Fault, Integrator, Precision, Real, Record, Rules, Vector,
+    charges, curvy, motion,
 };
 
 /// Takes one step.
@@ -32,6 +38,9 @@ pub fn step_with<F: FeatureSet, T: Real, const D: usize>(
     log: Option<&mut (dyn FnMut(&Event) + '_)>,
 ) -> Result<(), Fault<Lack>> {
     Lack::check::<F>(Features::of(rules, world.count))?;
+    if has!(F, RADAU) && T::PRECISION == Precision::F32 && rules.integrator == Integrator::Radau {
+        return Err(Lack::Feature("radau, and so f64").into());
+    }
     advance::<F, T, D>(world, scratch, rules, custom, log).map_err(|fault| match fault {
         Fault::BlowUp { step, id } => Fault::BlowUp { step, id },
         Fault::Backend(full) => Fault::Backend(full.into()),
@@ -93,6 +102,12 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
         if has!(F, CONDUCTORS) {
             Full::take("conductors", scratch.metals, rules.conductors.len())?;
         }
+        if has!(F, RADAU) && rules.integrator == Integrator::Radau {
+            Full::take("bodies in Radau's substeps", scratch.tracks, world.count)?;
+        }
+        if has!(F, TRACER) && world.bodies().iter().any(|body| body.tracer) {
+            Full::take("bodies beside tracers", scratch.order, world.count)?;
+        }
         let links = has!(F, MERGE) && rules.merges() || has!(F, RECOMBINATION) && rules.recombines();
         if links {
             Full::take("bodies", scratch.links, world.count)?;
@@ -109,12 +124,16 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
     fn kick(&mut self, kick: Kick) -> Result<(), Full> {
         let (bodies, time) = (self.world.bodies(), kick.time(self.number - 1, self.rules));
         let kicked = Sums::<T, D, F>::admitted(self.scratch, bodies.len(), time).and_then(|mut sums| {
-            sums.add_all(bodies, self.rules, self.custom, Some(self.number - 1))?;
+            if has!(F, WISDOM_HOLMAN) && kick.perturbs {
+                sums.add_perturbations(bodies, self.rules, self.custom)?;
+            } else {
+                sums.add_all(bodies, self.rules, self.custom, Some(self.number - 1))?;
+            }
             sums.spend(bodies, kick.dt);
             Ok(())
         });
         if kicked.is_err() {
-            let later = has!(F, SEVERAL_KICKS) && kick.index > 0;
+            let later = has!(F, SEVERAL_KICKS) && kick.index > 0 || has!(F, WISDOM_HOLMAN) && kick.perturbs;
             if later || has!(F, FIRST_DRIFT) && self.drifted {
                 bodies
                     .iter_mut()
@@ -126,6 +145,23 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
             }
         }
         kicked
+    }
+
+    fn absorb_tracers(&mut self) -> Result<(), Full> {
+        let (Scratch { origins, order, links, .. }, bodies) = (&mut *self.scratch, &*self.world.bodies());
+        if !bodies.iter().any(|body| body.tracer) {
+            return Ok(());
+        }
+        let massive = list_massive("bodies", bodies, order)?.iter().map(|keyed| bodies[keyed.index as usize]);
+        for (goes, body) in links.iter_mut().zip(bodies) {
+            let merger = if body.tracer { merge::absorber(body, massive.clone()) } else { None };
+            merger
+                .iter()
+                .for_each(|one| self.log.tell(EventKind::Merge, [one.survivor, one.absorbed], one.speed));
+            *goes = merger.is_some().into();
+        }
+        self.world.progress.merged += self.world.remove::<F>(origins, |index, _| links[index] != 0);
+        Ok(())
     }
 
     #[inline(always)]
@@ -166,15 +202,15 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
     #[inline(always)]
     fn start(
         &mut self,
-        Start { keeps_origins, keeps_velocities, drift, kicks }: Start,
+        Start { keeps_origins, keeps_velocities, drift, kicks, orbits }: Start,
     ) -> Result<(), Fault<Full>> {
         self.check_room()?;
         let bodies = self.world.bodies();
-        if has!(F, KEEPS_ORIGINS) && (keeps_origins || drift.is_some() || kicks > 1) {
+        if has!(F, KEEPS_ORIGINS) && (keeps_origins || drift.is_some() || kicks > 1 || orbits) {
             let origins = Full::take("bodies", self.scratch.origins, bodies.len())?;
             origins.iter_mut().zip(&*bodies).for_each(|(origin, body)| *origin = body.position);
         }
-        if has!(F, KEEPS_VELOCITIES) && (keeps_velocities || kicks > 1) {
+        if has!(F, KEEPS_VELOCITIES) && (keeps_velocities || kicks > 1 || orbits) {
             let before = Full::take("bodies", self.scratch.kept, bodies.len())?;
             before.iter_mut().zip(&*bodies).for_each(|(velocity, body)| *velocity = body.velocity);
         }
@@ -196,10 +232,34 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
                 self.follow_lines(time, has!(F, SOLIDS) && path == Path::Sweep)?;
             }
         }
-        if has!(F, SEVERAL_KICKS) && path == Path::Onward {
+        if (has!(F, SEVERAL_KICKS) || has!(F, WISDOM_HOLMAN)) && path == Path::Onward {
             flush(self.world.bodies());
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn orbit(&mut self, drift: &Drift<'_>) -> Result<(), Fault<Full>> {
+        orbit(self.world.bodies(), drift).map_err(|id| Fault::BlowUp { step: self.number, id })
+    }
+
+    #[inline(always)]
+    fn integrate(&mut self, clock: &mut Clock) -> Result<bool, Fault<Full>> {
+        let Self { world, scratch, rules, custom, number, features, .. } = self;
+        let time = (*number - 1) as f64 * rules.dt;
+        match (Substeps {
+            bodies: world.bodies(),
+            scratch,
+            rules,
+            custom: *custom,
+            time,
+            features: *features,
+        })
+        .take(clock)?
+        {
+            Pause::BlowUp(id) => Err(Fault::BlowUp { step: *number, id }),
+            pause => Ok(pause == Pause::Touch),
+        }
     }
 
     #[inline(always)]
@@ -230,6 +290,7 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
 
     #[inline(always)]
     fn merge(&mut self) -> Result<(), Fault<Full>> {
+        only_with!(F, TRACER, self.absorb_tracers()?);
         let Scratch { origins, buckets, entries, links, .. } = self.scratch;
         let hash = &mut SpatialHash::new(Reach::Radius, buckets, entries);
         let observe = |one: Merger| self.log.tell(EventKind::Merge, [one.survivor, one.absorbed], one.speed);

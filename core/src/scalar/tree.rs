@@ -46,7 +46,22 @@ pub(super) fn bounds<T: Real, const D: usize>(bodies: &[Record<T, D>], members: 
     members[1..].iter().fold(point(&members[0]), |bounds, keyed| bounds.join(&point(keyed)))
 }
 
-/// Sorts one or more bodies and links the cells. Returns how many there are.
+/// The bodies that are no tracers, in id order. `storage` needs a place for each body.
+#[inline(always)]
+pub(super) fn list_massive<'a, T, const D: usize>(
+    what: &'static str,
+    bodies: &[Record<T, D>],
+    storage: &'a mut [Keyed],
+) -> Result<&'a mut [Keyed], Full> {
+    let (order, mut count) = (Full::take(what, storage, bodies.len())?, 0);
+    for (index, _) in (0..).zip(bodies).filter(|(_, body)| !body.tracer) {
+        order[count] = Keyed { key: 0, index };
+        count += 1;
+    }
+    Ok(&mut order[..count])
+}
+
+/// Sorts a [list](list_massive) of one or more bodies and links the cells. Returns how many there are.
 #[inline(always)]
 pub(super) fn shape<T: Real, const D: usize, C: Copy>(
     bodies: &[Record<T, D>],
@@ -54,9 +69,8 @@ pub(super) fn shape<T: Real, const D: usize, C: Copy>(
     order: &mut [Keyed],
     (what, nodes): (&'static str, &mut [Linked<C>]),
 ) -> Result<usize, Full> {
-    (0..).zip(order.iter_mut()).for_each(|(index, keyed)| *keyed = Keyed { key: 0, index });
     let root = &mut Full::take(what, nodes, 1)?[0];
-    *root = Linked { count: bodies.len() as u32, ..Linked::alone(root.own) };
+    *root = Linked { count: order.len() as u32, ..Linked::alone(root.own) };
     let (mut index, mut used) = (0, 1);
     while index < used {
         let node = nodes[index];

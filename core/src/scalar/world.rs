@@ -4,6 +4,7 @@ use super::{FeatureSet, Features, Keyed, Node, Pole};
 use crate::charges::Metal;
 use crate::extras::Layout;
 use crate::features::has;
+use crate::radau::Track;
 use crate::solids::{Mover, Pair};
 use crate::{Progress, Real, Record, Vector};
 
@@ -65,10 +66,13 @@ impl<T: Real, const D: usize> World<'_, T, D> {
 #[doc(hidden)]
 impl Features {
     /// What needs [`Scratch::origins`], if only to undo a step that runs out of room.
-    pub const KEEPS_ORIGINS: Self =
-        Self::FIRST_DRIFT.with(Self::SEVERAL_KICKS).with(Self::CONDUCTORS).with(Self::CURVY);
+    pub const KEEPS_ORIGINS: Self = Self::FIRST_DRIFT
+        .with(Self::SEVERAL_KICKS)
+        .with(Self::WISDOM_HOLMAN)
+        .with(Self::CONDUCTORS)
+        .with(Self::CURVY);
     /// What needs [`Scratch::kept`], likewise.
-    pub const KEEPS_VELOCITIES: Self = Self::SEVERAL_KICKS.with(Self::SOLIDS);
+    pub const KEEPS_VELOCITIES: Self = Self::SEVERAL_KICKS.with(Self::WISDOM_HOLMAN).with(Self::SOLIDS);
 }
 
 /// Working storage. What a world does not use may be empty.
@@ -78,7 +82,7 @@ pub struct Scratch<'a, T, const D: usize> {
     pub sums: &'a mut [Vector<T, D>],
     /// For [`Features::KEEPS_ORIGINS`], one for each body: where it began the step.
     pub origins: &'a mut [Vector<T, D>],
-    /// For either tree, one for each body.
+    /// For either tree and for tracers, one for each body.
     pub order: &'a mut [Keyed],
     /// For the pyramid, up to [`most_cells`](crate::pyramid::most_cells).
     pub nodes: &'a mut [Node<T, D>],
@@ -103,4 +107,6 @@ pub struct Scratch<'a, T, const D: usize> {
     pub movers: &'a mut [Mover<T, D>],
     /// One for each two solids that may meet in a step.
     pub pairs: &'a mut [Pair<T>],
+    /// For Radau's substeps, one for each body.
+    pub tracks: &'a mut [Track<T, D>],
 }

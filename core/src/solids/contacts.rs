@@ -150,7 +150,7 @@ pub fn add_grain_forces<T: Real, const D: usize>(
     reactions.fill(Vector::ZERO);
     let solids = order.iter().map(|&index| &bodies[index as usize]);
     let first_holder = |point| solids.clone().find(|&solid| Tile::from(solid).holds(point));
-    for (sum, body) in sums.iter_mut().zip(bodies).filter(|(_, body)| !is_solid(body)) {
+    for (sum, body) in sums.iter_mut().zip(bodies).filter(|(_, body)| !is_solid(body) && !body.tracer) {
         let (grain, mut total) = (Grain::new(body, first_holder(body.position), first_holder), Vector::ZERO);
         for (solid, reaction) in solids.clone().zip(&mut *reactions) {
             if let Some(force) = grain.force_from(contact, solid, solids.clone()) {

@@ -14,6 +14,8 @@ pub struct Kick {
     pub dt: f64,
     /// How far into the step the bodies have drifted.
     pub after: f64,
+    /// Whether only the [perturbations](crate::wisdom_holman::perturbations) act.
+    pub perturbs: bool,
 }
 
 impl Kick {
@@ -63,11 +65,12 @@ const YOSHIDA4: Scheme = {
 };
 
 impl Integrator {
+    /// Wisdom and Holman's map kicks when leapfrog does. Radau has no table, and never reads the one that it gets.
     #[inline(always)]
     pub(super) const fn scheme(self) -> &'static Scheme {
         match self {
-            Self::Euler => &EULER,
-            Self::Leapfrog => &LEAPFROG,
+            Self::Euler | Self::Radau => &EULER,
+            Self::Leapfrog | Self::WisdomHolman => &LEAPFROG,
             Self::Yoshida4 => &YOSHIDA4,
         }
     }
@@ -77,6 +80,8 @@ impl Integrator {
             Self::Euler => Features::NONE,
             Self::Leapfrog => Features::LEAPFROG,
             Self::Yoshida4 => Features::YOSHIDA4,
+            Self::WisdomHolman => Features::WISDOM_HOLMAN,
+            Self::Radau => Features::RADAU,
         }
     }
 }
@@ -103,7 +108,7 @@ impl Scheme {
     #[inline(always)]
     pub(super) fn legs(&'static self, dt: f64) -> impl Iterator<Item = (Kick, f64)> {
         self.legs.iter().enumerate().map(move |(index, leg)| {
-            (Kick { index, dt: leg.kick * dt, after: leg.after * dt }, leg.drift * dt)
+            (Kick { index, dt: leg.kick * dt, after: leg.after * dt, perturbs: false }, leg.drift * dt)
         })
     }
 }

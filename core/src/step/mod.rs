@@ -12,12 +12,13 @@ pub use stages::{Confinement, Path, Stages, Start, Walls};
 
 use crate::backend::Accumulator;
 use crate::features::{has, only_with};
-use crate::{Collisions, Rules};
+use crate::radau::Clock;
+use crate::wisdom_holman::Drift;
+use crate::{Collisions, Integrator, Rules};
 
 /// Takes one step, all but counting it.
 #[inline(always)]
 pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error> {
-    let scheme = rules.integrator.scheme();
     let pucks = rules.pucks().filter(|_| has!(S::Features, CURVY));
     let solids = has!(S::Features, SOLIDS) && rules.solids().is_some();
     let conductors = has!(S::Features, CONDUCTORS) && !rules.conductors.is_empty();
@@ -26,24 +27,17 @@ pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error
         Some(Collisions::Curvy(_)) => Path::Arc,
         Some(Collisions::Solid(_)) => Path::Sweep,
     };
-    let first_drift = scheme.first_drift(rules.dt).filter(|_| has!(S::Features, FIRST_DRIFT));
-
-    stages.start(Start {
+    let start = Start {
         keeps_origins: conductors || pucks.is_some_and(|pucks| pucks.needs_origins()),
         keeps_velocities: solids,
-        drift: first_drift,
-        kicks: if has!(S::Features, SEVERAL_KICKS) { scheme.kick_count() } else { 1 },
-    })?;
-    for (mut kick, drift) in scheme.legs(rules.dt) {
-        // Euler's one kick is off centre, and so first order whatever it does.
-        if (has!(S::Features, DRAG) || has!(S::Features, GAS)) && first_drift.is_some() {
-            kick.dt = friction::shorten(kick.dt, friction::rate(rules));
-        }
-        let onward = has!(S::Features, SEVERAL_KICKS) && kick.index + 1 < scheme.kick_count();
-        stages.kick_and_move(kick, if onward { Path::Onward } else { path }, drift)?;
-        if !onward {
-            break;
-        }
+        drift: None,
+        kicks: 1,
+        orbits: false,
+    };
+    match rules.integrator {
+        Integrator::WisdomHolman if has!(S::Features, WISDOM_HOLMAN) => orbit_and_kick(stages, rules, start)?,
+        Integrator::Radau if has!(S::Features, RADAU) => take_substeps(stages, rules, start)?,
+        _ => drift_and_kick(stages, rules, start, path)?,
     }
 
     match &rules.collisions {
@@ -65,6 +59,59 @@ pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error
     }
     if has!(S::Features, EMITTERS) && !rules.emitters.is_empty() {
         stages.emit()?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn drift_and_kick<S: Stages>(
+    stages: &mut S,
+    rules: &Rules<'_>,
+    start: Start,
+    path: Path,
+) -> Result<(), S::Error> {
+    let scheme = rules.integrator.scheme();
+    let first_drift = scheme.first_drift(rules.dt).filter(|_| has!(S::Features, FIRST_DRIFT));
+    let kicks = if has!(S::Features, SEVERAL_KICKS) { scheme.kick_count() } else { 1 };
+    stages.start(Start { drift: first_drift, kicks, ..start })?;
+    for (mut kick, drift) in scheme.legs(rules.dt) {
+        // Euler's one kick is off centre, and so first order whatever it does.
+        if (has!(S::Features, DRAG) || has!(S::Features, GAS)) && first_drift.is_some() {
+            kick.dt = friction::shorten(kick.dt, friction::rate(rules));
+        }
+        let onward = has!(S::Features, SEVERAL_KICKS) && kick.index + 1 < scheme.kick_count();
+        stages.kick_and_move(kick, if onward { Path::Onward } else { path }, drift)?;
+        if !onward {
+            break;
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn orbit_and_kick<S: Stages>(stages: &mut S, rules: &Rules<'_>, start: Start) -> Result<(), S::Error> {
+    stages.start(Start { orbits: true, ..start })?;
+    // A loop, so that the Kepler solver is compiled once.
+    for (half, drift) in Drift::halves(rules).iter().enumerate() {
+        stages.orbit(drift)?;
+        if half == 0 {
+            let dt = friction::shorten(rules.dt, friction::rate(rules));
+            stages.kick_and_move(
+                Kick { index: 0, dt, after: 0.5 * rules.dt, perturbs: true },
+                Path::Onward,
+                0.0,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn take_substeps<S: Stages>(stages: &mut S, rules: &Rules<'_>, start: Start) -> Result<(), S::Error> {
+    stages.start(start)?;
+    let mut clock = Clock::new(rules);
+    while stages.integrate(&mut clock)? {
+        only_with!(S::Features, MERGE, stages.merge()?);
     }
     Ok(())
 }

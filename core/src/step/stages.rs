@@ -2,6 +2,8 @@
 
 use super::Kick;
 use crate::features::FeatureSet;
+use crate::radau::Clock;
+use crate::wisdom_holman::Drift;
 use crate::{Arena, Curvy};
 
 /// The stages of one step, in the order in which they are called. Each is called only if the rules need it.
@@ -19,13 +21,19 @@ pub trait Stages {
     /// and moves the bodies along `path` for `time`. The step fails at the lowest id that has blown up.
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Self::Error>;
 
+    /// Makes half of the [drift](crate::wisdom_holman) of a Wisdom-Holman step.
+    fn orbit(&mut self, drift: &Drift<'_>) -> Result<(), Self::Error>;
+
+    /// Takes [Radau's substeps](crate::radau::integrate). Says whether they stopped short because bodies touch.
+    fn integrate(&mut self, clock: &mut Clock) -> Result<bool, Self::Error>;
+
     /// Resolves the collisions of [pucks](crate::curvy::collide).
     fn collide_pucks(&mut self, pucks: &Curvy) -> Result<(), Self::Error>;
 
     /// Moves the [solids](crate::solids).
     fn sweep_solids(&mut self) -> Result<(), Self::Error>;
 
-    /// [Merges](crate::merge) the bodies that touch.
+    /// [Merges](crate::merge) the bodies that touch, the tracers first.
     fn merge(&mut self) -> Result<(), Self::Error>;
 
     /// All that ends a step and looks at one body: the walls, the [conductors](crate::charges), the
@@ -55,6 +63,8 @@ pub struct Start {
     pub drift: Option<f64>,
     /// How many kicks follow.
     pub kicks: usize,
+    /// Whether bodies [orbit](Stages::orbit) before the first of them.
+    pub orbits: bool,
 }
 
 /// How bodies move after a kick.

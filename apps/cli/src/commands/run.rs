@@ -69,7 +69,7 @@ struct Job {
     probes: Vec<DVec3>,
     /// Those at step 0, if the run begins later.
     first_energies: Option<Energies>,
-    first_count: usize,
+    first_sources: usize,
     /// Those that have been shown before the run.
     warnings: Vec<String>,
     /// A recording may add and remove bodies, so its charge need not add up.
@@ -86,7 +86,7 @@ impl Job {
             watch: arguments.watch.map(|id| Watch::new(id, scene, json)).transpose()?,
             probes: electric::points(&arguments.probe, state.dimensions)?,
             first_energies: plan.resume.as_ref().map(|_| Energies::of(state, &scene.rules())),
-            first_count: state.bodies.len(),
+            first_sources: super::summary::sources(state),
             warnings: scene.warnings().into(),
             plan,
             first_charge: Some(measure::total_charge(state)),
@@ -106,7 +106,7 @@ impl Job {
             mut watch,
             probes,
             first_energies,
-            first_count,
+            first_sources,
             mut warnings,
             first_charge,
         } = self;
@@ -155,7 +155,7 @@ impl Job {
             rules,
             first_energies: first_energies.unwrap_or(outcome.first_energies),
             energies: outcome.energies,
-            first_count,
+            first_sources,
             units: plan.units,
             electric: Electric::new(first_charge, state, &rules, &probes),
             steps_taken,
@@ -197,6 +197,9 @@ fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     plan.log.clone_from(&arguments.log);
     plan.clumps.clone_from(&arguments.clumps);
     plan.elements.clone_from(&arguments.elements);
+    plan.eccentricity_plot.clone_from(&arguments.eccentricity_plot);
+    plan.orbit_plot.clone_from(&arguments.orbit_plot);
+    plan.followed.clone_from(&arguments.follow);
     plan.checkpoint.clone_from(&arguments.checkpoint);
     plan.checkpoint_every = arguments.checkpoint_every;
     plan.resume.clone_from(&arguments.resume);

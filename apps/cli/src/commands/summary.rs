@@ -20,7 +20,7 @@ pub struct Summary<'a> {
     pub first_energies: Energies,
     pub energies: Energies,
     /// The bodies at step 0.
-    pub first_count: usize,
+    pub first_sources: usize,
     pub units: Option<Units>,
     pub electric: Electric,
     /// Fewer than the state's if the run was resumed.
@@ -118,7 +118,7 @@ impl Summary<'_> {
         let mut names = Vec::new();
         for force in self.rules.forces {
             let Force::Mutual(mutual) = force else { continue };
-            for count in [self.first_count, self.state.bodies.len()] {
+            for count in [self.first_sources, sources(self.state)] {
                 let name = match mutual.solver.choose(count) {
                     Summation::Direct => "direct",
                     Summation::Pyramid => "pyramid",
@@ -181,4 +181,9 @@ pub fn short(value: f64) -> String {
 
 pub fn list(values: &[f64]) -> String {
     values.iter().map(|&value| short(value)).collect::<Vec<_>>().join(", ")
+}
+
+/// How many bodies pull on others.
+pub fn sources(state: &State) -> usize {
+    state.bodies.iter().filter(|body| !body.tracer).count()
 }

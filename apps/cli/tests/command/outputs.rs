@@ -119,3 +119,22 @@ fn a_closed_pipe_is_no_failure() {
     }
     assert_eq!(desk.files(), ["a.csv"]);
 }
+
+#[test]
+fn plots_of_orbits_cover_the_whole_of_a_resumed_run() {
+    let desk = Desk::new();
+    let run = |files: &str, more: &str| {
+        let plots = format!("--orbit-plot {files}-time.svg --eccentricity-plot {files}-e.svg");
+        desk.ok(&format!("run comet --no-png --series-every 50 {plots} {more}"))
+    };
+    run("whole", "--follow 3,1 --steps 600");
+    run("parts", "--follow 3,1 --steps 333 --checkpoint half");
+    run("parts", "--steps 600 --resume half");
+    for (plot, words) in [("time", ["body 3", "a (au)"]), ("e", ["tracers", "bodies"])] {
+        let text = desk.text(&format!("whole-{plot}.svg"));
+        assert!(words.iter().all(|word| text.contains(word)) && !text.contains("body 2"));
+        assert!(text == desk.text(&format!("parts-{plot}.svg")));
+    }
+    desk.fails("run comet --orbit-plot new.svg --follow 4", 2, "id 4");
+    desk.fails("run comet --orbit-plot new.svg --follow 2 --resume half", 2, "[3, 1]");
+}

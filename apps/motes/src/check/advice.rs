@@ -35,10 +35,12 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
     }
     accuracy.extend(too_fast(settings, bodies).or_else(|| too_soft(settings, bodies, range.dimensions)));
     accuracy.extend(dying_bounce(settings));
+    accuracy.extend(whirled_star(settings, bodies));
     accuracy.extend(sinking(settings, bodies));
     accuracy.extend(rounding(range, settings, bodies, steps));
     let mut advice = Advice { intent, accuracy };
     super::solver::advise(&mut advice, range, settings, bodies);
+    super::integrator::advise(&mut advice, settings, bodies);
     advice
 }
 
@@ -71,12 +73,12 @@ fn too_fast(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
         Force::Mutual(mutual) => !mutual.is_coulomb(),
         force => matches!(force, Force::Attractor(_)),
     };
-    if settings.forces.iter().any(orbits) {
+    if settings.forces.iter().any(orbits) || settings.integrator == Integrator::Radau {
         return None;
     }
     let emitted = settings.emitted_bodies().take(SAMPLE);
     let sample = bodies.iter().step_by(bodies.len() / SAMPLE + 1).chain(emitted);
-    let sample: Vec<_> = sample.filter(|body| body.radius > 0.0).collect();
+    let sample: Vec<_> = sample.filter(|body| body.radius > 0.0 && !body.tracer).collect();
     let pairs = sample.iter().filter(|a| !a.fixed).flat_map(|a| sample.iter().map(move |b| (a, b)));
     // One over the shortest time from a first touch until two centres coincide.
     let haste =
@@ -113,6 +115,24 @@ fn dying_bounce(settings: &Settings) -> Option<Complaint> {
     )
 }
 
+/// Gas goes round ever faster towards its axis, and drags a star that lies there as it does any body.
+fn whirled_star(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
+    let (index, gas) = settings.forces.iter().enumerate().find_map(|(index, force)| match force {
+        Force::Gas(gas) if gas.rate > 0.0 && gas.gm > 0.0 => Some((index, gas)),
+        _ => None,
+    })?;
+    let (centre, Some(id)) = super::primary(&settings.forces, bodies)? else { return None };
+    let from_axis = |body: &Body| (body.position - gas.at).truncate().length();
+    let star = bodies.iter().find(|body| body.id == id && !body.fixed)?;
+    let mean = bodies.iter().map(from_axis).sum::<f64>() / bodies.len() as f64;
+    (centre.gm > 0.5 * gas.gm && from_axis(star) < 0.1 * mean).then(|| {
+        let message = format!(
+            "it will whirl body {id}, the star on its axis, away; make that `fixed`, or an attractor"
+        );
+        Complaint::new(format!("forces.{index}"), message)
+    })
+}
+
 /// Walls that turn a body back, but may not move it.
 fn sinking(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
     let round = matches!(settings.arena?.shape, Shape::Ball { .. });
@@ -133,6 +153,8 @@ fn sinking(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
 /// The longest steps at which a force is stable, and at which it is accurate.
 pub(super) fn longest_steps(force: &Force, integrator: Integrator, dimensions: usize) -> (f64, f64) {
     match force.kind() {
+        // It chooses its own substeps.
+        _ if integrator == Integrator::Radau => (f64::INFINITY, f64::INFINITY),
         Kind::OneBody(law) => {
             let Character { stiffness, damping, .. } = law.physics().character();
             let frequency = stiffness.sqrt();

@@ -1,10 +1,11 @@
 //! The likely cause of a run that went wrong, and its cure.
 
+use motes_core::radau::MOST_SUBSTEPS;
 use motes_core::{Body, Collisions, Force, Integrator, Kind, Precision, Softening, Summation};
 
 use super::Range;
 use super::advice::{long_step, longest_steps};
-use crate::settings::{character, mutual_forces};
+use crate::settings::{character, massive, mutual_forces};
 use crate::{Error, Settings};
 
 /// An instability must have had time to grow by this factor, to be blamed for a blow-up.
@@ -36,6 +37,9 @@ pub fn blow_up(
     let close_pass =
         |force: &Force| format!("a close pass under the unsoftened {}; give it a softening", force.name());
     causes.extend(felt().find(is_unsoftened).map(close_pass));
+    if settings.integrator == Integrator::Radau {
+        causes.push(format!("radau needed more than {MOST_SUBSTEPS} substeps in one step; shorten dt"));
+    }
     if !custom.is_empty() {
         causes.push(format!("the force {} is too strong for dt, or is not finite", custom.join(" or ")));
     }
@@ -47,7 +51,7 @@ pub fn blow_up(
 }
 
 fn feels(body: &Body, force: &Force, settings: &Settings, bodies: &[Body]) -> bool {
-    let mut others = bodies.iter().filter(|other| other.id != body.id);
+    let mut others = massive(bodies).filter(|other| other.id != body.id);
     match force.kind() {
         _ if body.fixed => false,
         Kind::OneBody(_) => body.charge != 0.0 || !character(force).is_some_and(|law| law.needs_charge),
@@ -69,6 +73,9 @@ fn is_unsoftened(force: &&Force) -> bool {
 
 /// What to try when the energy has gone wrong, suddenly or little by little.
 pub fn energy_cure(range: &Range, settings: &Settings, bodies: &[Body], sudden: bool) -> String {
+    if settings.integrator == Integrator::Radau {
+        return "lower `tolerance`, or give the pulls a softening".into();
+    }
     // Any one free body will do to tell which forces act at all, and a charged one feels the most.
     let free = || bodies.iter().filter(|body| !body.fixed);
     let body = free().find(|body| body.charge != 0.0).or(free().next());
@@ -78,15 +85,19 @@ pub fn energy_cure(range: &Range, settings: &Settings, bodies: &[Body], sudden: 
     let mut cures = Vec::from_iter(felt().find_map(|force| long_step(force, settings, range.dimensions)));
     if let Some(force) = felt().find(is_unsoftened).filter(|_| sudden) {
         let name = force.name();
+        let suits = range.integrator(&Settings { integrator: Integrator::Radau, ..settings.clone() }).is_ok();
+        let radau = if suits { ", or set integrator = \"radau\"" } else { "" };
         cures.push(format!(
-            "a close pass under the unsoftened {name} is likely; give it a softening, or shorten dt"
+            "a close pass under the unsoftened {name} is likely; give it a softening, or shorten dt{radau}"
         ));
     }
     if !cures.is_empty() {
         return cures.join(". Or else: ");
     }
     let splits = matches!(settings.collisions, None | Some(Collisions::Merge));
-    let by = |way| mutual_forces(&settings.forces).any(|mutual| mutual.solver.choose(bodies.len()) == way);
+    let by = |way| {
+        mutual_forces(&settings.forces).any(|mutual| mutual.solver.choose(massive(bodies).count()) == way)
+    };
     let others = [
         (settings.integrator == Integrator::Euler && splits, ", or set integrator = \"leapfrog\""),
         (mutual_forces(&settings.forces).any(|mutual| mutual.every > 1), ", or lower `every`"),

@@ -5,7 +5,7 @@ use motes_core::{Body, Collisions, Force, Shape};
 
 use super::Complaint;
 use crate::Settings;
-use crate::settings::character;
+use crate::settings::{character, mutual_forces};
 
 pub fn idle(settings: &Settings, bodies: &[Body]) -> Vec<Complaint> {
     if bodies.is_empty() && settings.emitters.is_empty() {
@@ -51,6 +51,11 @@ pub fn idle(settings: &Settings, bodies: &[Body]) -> Vec<Complaint> {
             solid && round && !contact,
             "collisions",
             "round bodies will pass through the solids; add a force with type = \"contact\"",
+        ),
+        (
+            !any(|body| !body.tracer) && mutual_forces(&settings.forces).next().is_some(),
+            "bodies",
+            "all are tracers, so none pulls on any other",
         ),
         (turning && !curvy, "bodies", "`turn` has no effect without [collisions] with type = \"curvy\""),
         (

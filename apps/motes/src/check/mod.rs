@@ -4,6 +4,7 @@ mod advice;
 mod backwards;
 mod blame;
 mod idle;
+mod integrator;
 mod range;
 mod rounding;
 mod scales;
@@ -16,6 +17,7 @@ use std::fmt;
 
 pub use advice::{Advice, advice};
 pub use blame::{blow_up, energy_cure};
+pub use integrator::primary;
 pub use range::Range;
 pub use rounding::swallowed;
 

@@ -5,6 +5,7 @@ use motes_core::glam::DVec3;
 use motes_core::{Body, Precision};
 
 use super::{Checked, Complaint, require};
+use crate::column::MASSLESS;
 use crate::{Column, Settings};
 
 /// The least and the greatest magnitude of some kind of quantity.
@@ -96,6 +97,14 @@ impl Range {
     }
 
     pub fn body(&self, body: &Body) -> Checked {
+        if body.mass == 0.0 && !body.tracer {
+            return Err(Complaint::new("mass", format!("must be positive, not 0{MASSLESS}")));
+        }
+        require(
+            !body.tracer || body.half == DVec3::ZERO,
+            "tracer",
+            "a solid pushes others, so it cannot be a tracer",
+        )?;
         for &column in Column::ALL {
             let (form, value) = (column.form(), column.get(body));
             if form.values == Values::Real && value != column.default_value() {

@@ -6,7 +6,7 @@ use motes_core::{Body, Grade, Kind, Precision, Record, SofteningLaw};
 use super::scales::Scales;
 use super::{Complaint, Range};
 use crate::Settings;
-use crate::settings::mutual_forces;
+use crate::settings::{massive, mutual_forces};
 
 const EPSILON: f64 = f32::EPSILON as f64;
 /// A change of fewer units in the last place than this is mostly rounding.
@@ -90,7 +90,7 @@ fn acceleration(settings: &Settings, bodies: &[Body], body: &Body) -> DVec3 {
                     (other.position - body.position, mutual.weight(mutual.amount(other.mass, other.charge)));
                 (offset * mutual.softening.pull(offset.length_squared(), weight, Grade::Full)).abs()
             };
-            bodies.iter().map(pull).sum::<DVec3>() * mutual.amount(body.mass, body.charge).abs()
+            massive(bodies).map(pull).sum::<DVec3>() * mutual.amount(body.mass, body.charge).abs()
         }
         Kind::Near(_) => DVec3::ZERO,
     };

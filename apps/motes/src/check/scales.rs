@@ -6,6 +6,7 @@ use motes_core::{Body, Force, Kind, Mutual, Precision, Softening};
 
 use super::{Checked, Range};
 use crate::Settings;
+use crate::settings::massive;
 
 /// Typical values are taken from about this many bodies.
 const SAMPLE: usize = 4096;
@@ -52,6 +53,7 @@ impl Scales {
     pub fn of(settings: &Settings, bodies: &[Body], steps: u64) -> Self {
         let emitted = settings.emitted_bodies();
         let all = bodies.iter().chain(emitted);
+        let sources = || massive(bodies);
         // Nine in ten of the values that are not zero are no greater, so one stray changes nothing.
         let typical = |of: &dyn Fn(&Body) -> f64| {
             let values = all.clone().map(of).filter(|&value| value > 0.0);
@@ -65,15 +67,19 @@ impl Scales {
             speed: typical(&|body| size(body.velocity)),
             acceleration: 0.0,
             spacing: spacing(bodies),
-            mass: typical(&|body| body.mass),
+            mass: [Body::active_mass, |body: &Body| body.mass]
+                .map(|of| typical(&of))
+                .into_iter()
+                .find(|&mass| mass > 0.0)
+                .unwrap_or(0.0),
             charge: typical(&|body| body.charge.abs()),
-            count: bodies.len() + 2 * settings.emitters.len(),
+            count: bodies.len().min(sources().count() + 1) + 2 * settings.emitters.len(),
             dominant: Default::default(),
         };
         let dominant = |of: fn(&Body) -> f64, usual: f64| {
             let greatest =
-                bodies.iter().max_by(|a, b| of(a).total_cmp(&of(b))).filter(|body| of(body) > usual)?;
-            let excess = bodies.iter().map(|body| (of(body) - usual).max(0.0)).sum();
+                sources().max_by(|a, b| of(a).total_cmp(&of(b))).filter(|body| of(body) > usual)?;
+            let excess = sources().map(|body| (of(body) - usual).max(0.0)).sum();
             Some(Dominant { excess, distance: typical(&|body| size(body.position - greatest.position)) })
         };
         scales.dominant =
@@ -162,6 +168,7 @@ fn size(vector: DVec3) -> f64 {
 impl Range {
     /// For settings and bodies that are each valid.
     pub fn scales(&self, settings: &Settings, bodies: &[Body], steps: u64) -> Checked {
+        super::integrator::sums_exactly(settings, bodies)?;
         let settings = &*settings.forwards();
         let scales = Scales::of(settings, bodies, steps);
         let (small, faint) = ((self.scale.0, f64::MAX), (self.faintest, f64::MAX));
@@ -214,7 +221,7 @@ impl Range {
         let mut heaviest = pull.weight;
         if let Force::Mutual(mutual) = force {
             let weights =
-                bodies.iter().map(|body| (mutual.constant * mutual.amount(body.mass, body.charge)).abs());
+                massive(bodies).map(|body| (mutual.constant * mutual.amount(body.mass, body.charge)).abs());
             heaviest = weights.fold(heaviest, f64::max);
             let what = mutual.amount("g times the greatest mass", "k times the greatest charge");
             self.within("", what, heaviest, if matters { self.amount } else { (0.0, self.amount.1) })?;

@@ -14,6 +14,7 @@ impl Range {
         }
         super::backwards::backwards(settings)?;
         paces(settings)?;
+        self.integrator(settings)?;
         self.collisions(settings)
     }
 

@@ -6,6 +6,7 @@ use motes_core::{Body, Force, Integrator, Mutual, Precision, Solver};
 use super::scales::Scales;
 use super::{Advice, Complaint, Range};
 use crate::Settings;
+use crate::settings::massive;
 
 /// The most of an orbit, in radians, that one kick should span.
 const WIDEST_KICK: f64 = 0.3;
@@ -27,7 +28,7 @@ pub fn advise(advice: &mut Advice, range: &Range, settings: &Settings, bodies: &
             let message = "f32 rounds too coarsely for a tolerance under 1e-5; set precision = \"f64\"";
             advice.accuracy.push(at("tolerance", message.into()));
         }
-        if mutual.solver == Solver::Auto && mutual.solver.uses_pyramid(bodies.len()) {
+        if mutual.solver == Solver::Auto && mutual.solver.uses_pyramid(massive(bodies).count()) {
             advice.accuracy.extend(dominant(mutual, bodies).map(|id| {
                 let message = format!(
                     "body {id} far outweighs the rest, and the pyramid can get the pulls on it wrong by several per cent; \
@@ -63,10 +64,11 @@ fn pace(every: u32, settings: &Settings, longest: f64) -> Option<String> {
 /// The id of the weightiest body, if the multipole solver would set it apart.
 fn dominant(mutual: &Mutual, bodies: &[Body]) -> Option<u32> {
     let amount = |body: &Body| mutual.amount(body.mass, body.charge).abs();
-    let greatest = bodies.iter().max_by(|a, b| amount(a).total_cmp(&amount(b)))?;
-    if amount(greatest) <= WEIGHTY * bodies.iter().map(amount).sum::<f64>() {
+    let bodies = || massive(bodies);
+    let greatest = bodies().max_by(|a, b| amount(a).total_cmp(&amount(b)))?;
+    if amount(greatest) <= WEIGHTY * bodies().map(amount).sum::<f64>() {
         return None;
     }
-    let from = |least| bodies.iter().filter(|body| binade(amount(body)) >= least).count();
-    (binade(amount(greatest)) >= threshold::<f64>(bodies.len(), from)).then_some(greatest.id)
+    let from = |least| bodies().filter(|body| binade(amount(body)) >= least).count();
+    (binade(amount(greatest)) >= threshold::<f64>(bodies().count(), from)).then_some(greatest.id)
 }

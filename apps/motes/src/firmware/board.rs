@@ -107,6 +107,8 @@ impl BoardScene {
 fn optional_columns<T: Real>(bodies: &[Body]) -> Vec<(Features, Vec<T>)> {
     let mut features: Vec<_> = Column::used_by(bodies).into_iter().map(Column::feature).collect();
     features.dedup();
+    // The others are in the records themselves.
+    features.retain(|&feature| Layout::of(feature).width() > 0);
     let numbers = |layout: Layout| {
         let mut numbers = vec![T::ZERO; layout.width() * bodies.len()];
         bodies

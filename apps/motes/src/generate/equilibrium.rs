@@ -40,7 +40,7 @@ fn galaxy_at(center: DVec3, bodies: &[Body], groups: &Groups, forces: &[Force], 
     let mut galaxy = Galaxy::default();
     for (span, recipe) in groups {
         let gm = |only: &dyn Fn(&&Body) -> bool| {
-            g * bodies[span.clone()].iter().filter(only).map(|body| body.mass).sum::<f64>()
+            g * bodies[span.clone()].iter().filter(only).map(Body::active_mass).sum::<f64>()
         };
         match recipe.as_ref().map(|recipe| (recipe.layout, recipe.template.position == center)) {
             Some((Layout::Halo(halo), true)) => galaxy.haloes.push((halo, gm(&|_| true))),

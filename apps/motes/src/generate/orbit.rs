@@ -11,7 +11,7 @@ use motes_core::glam::DVec3;
 use motes_core::{Body, Force, Grade, Mutual, Record, SofteningLaw};
 
 use super::Ring;
-use crate::settings::{character, mutual_forces};
+use crate::settings::{character, massive, mutual_forces};
 
 /// The bands across a ring. The field is tabulated at their edges, halfway between hoops.
 const BANDS: usize = 64;
@@ -128,7 +128,7 @@ fn hoops(
 ) -> impl Iterator<Item = Hoop> {
     let widening = |bands: f64| if bands > 0.0 { 1 + (4.0 * libm::log(1.0 + bands)) as i64 } else { 0 };
     let mut sums = BTreeMap::<_, Hoop>::new();
-    for body in bodies {
+    for body in massive(bodies) {
         let weight: f64 = force.weight(force.amount(body.mass, body.charge));
         let offset = body.position - center;
         let (radius, height) = (offset.truncate().length(), offset.z.abs());

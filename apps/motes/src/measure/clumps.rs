@@ -6,6 +6,7 @@ use motes_core::{Force, Rules};
 
 use super::grids::Grids;
 use crate::glam::DVec3;
+use crate::settings::massive;
 use crate::{Body, Elements, State};
 
 /// Two or more bodies that touch, directly or through others.
@@ -66,7 +67,7 @@ pub fn clumps(state: &State, rules: &Rules<'_>) -> Vec<Clump> {
     }
 
     let mut all = Clump::default();
-    state.bodies.iter().for_each(|body| all.absorb(body));
+    massive(&state.bodies).for_each(|body| all.absorb(body));
     let (mut star, mut g) = (None, 0.0);
     for force in rules.forces {
         match force {
@@ -126,7 +127,8 @@ fn primaries(
     labels: &[Option<u32>],
     clumps: &BTreeMap<u32, Clump>,
 ) -> BTreeMap<u32, Primary> {
-    let add = |primary: Primary, body: &Body| primary.with(g * body.mass, body.position, body.velocity);
+    let add =
+        |primary: Primary, body: &Body| primary.with(g * body.active_mass(), body.position, body.velocity);
     let whole = state.bodies.iter().fold(star, add);
     let distance = |position: DVec3| position.distance(whole.moment / whole.gm);
     let loose = state.bodies.iter().zip(labels).filter(|(_, label)| label.is_none());

@@ -30,7 +30,7 @@ pub fn elastic_energy(state: &State, rules: &Rules<'_>) -> f64 {
     let (sums, presses): (Vec<f64>, Vec<_>) =
         Vec::from_iter(grids.places()).into_par_iter().map(squeezed_at).unzip();
     let walls = rules.arena.map_or(0.0, |arena| {
-        let round = bodies.iter().filter(|body| !body.fixed && body.half == DVec3::ZERO);
+        let round = bodies.iter().filter(|body| !body.fixed && !body.tracer && body.half == DVec3::ZERO);
         round.map(|body| against_walls(body, arena.shape, state.dimensions)).sum()
     });
     stiffness * (sums.iter().sum::<f64>() + against_solids(presses.concat()) + walls)

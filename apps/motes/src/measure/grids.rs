@@ -7,7 +7,7 @@ use rayon::slice::ParallelSliceMut;
 
 use crate::{Body, State};
 
-/// One grid for each power of two in size, so that a giant does not coarsen the grid of the dust.
+/// One grid for each power of two in size, so that a giant does not coarsen the grid of the dust. Tracers are in none.
 pub struct Grids<'a> {
     state: &'a State,
     /// From the finest up.
@@ -30,7 +30,9 @@ pub type Place<'a> = (usize, &'a [Entry]);
 impl<'a> Grids<'a> {
     pub fn new(state: &'a State, reach: impl Fn(&Body) -> f64) -> Self {
         let mut by_size = BTreeMap::<_, Vec<usize>>::new();
-        for (index, body) in state.bodies.iter().enumerate().filter(|(_, body)| body.position.is_finite()) {
+        for (index, body) in
+            state.bodies.iter().enumerate().filter(|(_, body)| body.position.is_finite() && !body.tracer)
+        {
             let level = if reach(body) > 0.0 { libm::frexp(reach(body)).1 } else { i32::MIN };
             by_size.entry((level, body.half != DVec3::ZERO)).or_default().push(index);
         }

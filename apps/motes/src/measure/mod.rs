@@ -1,4 +1,5 @@
-//! Measurements of a state, in `f64` whatever its precision. They never feed back into a run.
+//! Measurements of a state, in `f64` whatever its precision. They never feed back into a run. Tracers count as
+//! having no mass, so they add nothing to energies, momenta, centres or clumps.
 //!
 //! ```
 //! use motes::{Scene, measure};
@@ -25,15 +26,17 @@ pub use motes_core::charges::Probe;
 pub use self::charges::{ChargeAccount, MetalPiece, charge_account, metal_pieces, probe};
 pub use self::clumps::{Clump, Orbit, clump_labels, clumps};
 pub use self::elastic::elastic_energy;
+pub(crate) use self::orbits::central_mass;
 pub use self::orbits::elements;
 pub use self::radii::{density_center, half_mass_radius, lagrangian_radii};
 pub(crate) use self::totals::Totals;
 
 use crate::State;
+use crate::settings::massive;
 
 /// The sum of the masses.
 pub fn total_mass(state: &State) -> f64 {
-    state.bodies.iter().map(|body| body.mass).sum()
+    massive(&state.bodies).map(|body| body.mass).sum()
 }
 
 /// The sum of the charges.
@@ -44,22 +47,22 @@ pub fn total_charge(state: &State) -> f64 {
 /// The centre of mass, or the origin if there are no bodies.
 pub fn center_of_mass(state: &State) -> DVec3 {
     let mass = total_mass(state);
-    state.bodies.iter().map(|body| body.position * (body.mass / mass)).sum()
+    massive(&state.bodies).map(|body| body.position * (body.mass / mass)).sum()
 }
 
 /// The sum of m·v.
 pub fn momentum(state: &State) -> DVec3 {
-    state.bodies.iter().map(|body| body.velocity * body.mass).sum()
+    massive(&state.bodies).map(|body| body.velocity * body.mass).sum()
 }
 
 /// The sum of r × m·v about the origin. In two dimensions only z is not zero.
 pub fn angular_momentum(state: &State) -> DVec3 {
-    state.bodies.iter().map(|body| body.position.cross(body.velocity) * body.mass).sum()
+    massive(&state.bodies).map(|body| body.position.cross(body.velocity) * body.mass).sum()
 }
 
 /// The sum of m·v²/2.
 pub fn kinetic_energy(state: &State) -> f64 {
-    state.bodies.iter().map(|body| 0.5 * body.mass * body.velocity.length_squared()).sum()
+    massive(&state.bodies).map(|body| 0.5 * body.mass * body.velocity.length_squared()).sum()
 }
 
 /// The energy held by wind, weight, attractors, electric fields, leashes, gravity and Coulomb's law. That of
@@ -68,7 +71,7 @@ pub fn kinetic_energy(state: &State) -> f64 {
 /// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3.
 pub fn potential_energy(state: &State, rules: &Rules<'_>) -> f64 {
     let of_force = |force: &Force| match force.kind() {
-        Kind::OneBody(law) => state.bodies.iter().map(|body| law.physics().potential(body)).sum(),
+        Kind::OneBody(law) => massive(&state.bodies).map(|body| law.physics().potential(body)).sum(),
         Kind::Far(mutual) => pairs::energy(mutual, &state.bodies),
         Kind::Near(_) => 0.0,
     };

@@ -9,20 +9,16 @@ use crate::{Elements, State};
 /// Each body's osculating orbit, in id order, round whichever pulls harder: the strongest attractor, or under gravity
 /// the heaviest body. That body has none, and without either no body has.
 pub fn elements(state: &State, rules: &Rules<'_>) -> Vec<Option<Elements>> {
+    let primary = central_mass(state, rules);
+    state.bodies.iter().map(|body| primary?.orbit_of(body)).collect()
+}
+
+pub(crate) fn central_mass(state: &State, rules: &Rules<'_>) -> Option<CentralMass> {
     let g = gravitational_constant(rules.forces).unwrap_or(0.0);
     let attractors = rules.forces.iter().filter_map(|force| match force {
         Force::Attractor(point) => Some(CentralMass::of_attractor(point.at, point.g * point.mass)),
         _ => None,
     });
     let bodies = state.bodies.iter().map(|body| CentralMass::of_body(body, g));
-    let primary = attractors.chain(bodies).reduce(|best, next| if next.gm > best.gm { next } else { best });
-    let orbit = |body: &crate::Body| {
-        let primary = primary?;
-        Elements::from_motion(
-            body.position - primary.position,
-            body.velocity - primary.velocity,
-            primary.gm_with(body),
-        )
-    };
-    state.bodies.iter().map(orbit).collect()
+    attractors.chain(bodies).reduce(|best, next| if next.gm > best.gm { next } else { best })
 }

@@ -4,6 +4,8 @@
 use motes_core::glam::{DMat3, DVec3};
 use motes_core::{Body, Mutual, SofteningLaw, with_softening};
 
+use crate::settings::massive;
+
 /// Up to this many bodies, every pair is summed.
 const EXACT_UP_TO: usize = 4096;
 const LEAF: usize = 16;
@@ -31,7 +33,7 @@ struct Group<'a> {
 pub fn energy(force: &Mutual, bodies: &[Body]) -> f64 {
     let source =
         |body: &Body| Source { position: body.position, amount: force.amount(body.mass, body.charge) };
-    let mut sources: Vec<_> = bodies.iter().map(source).collect();
+    let mut sources: Vec<_> = massive(bodies).map(source).collect();
     sources.retain(|source| source.amount != 0.0);
     let leaf = if sources.len() <= EXACT_UP_TO { EXACT_UP_TO } else { LEAF };
     arrange(&mut sources, leaf);

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::pairs::{Source, arrange};
 use super::{center_of_mass, total_mass};
 use crate::State;
+use crate::settings::massive;
 
 /// A body's density is that of the ball which reaches to this many others.
 const NEIGHBOURS: usize = 6;
@@ -17,7 +18,7 @@ const GROUP: usize = 32;
 /// with a cluster that bodies escape from.
 pub fn density_center(state: &State) -> DVec3 {
     let mut sources: Vec<_> =
-        state.bodies.iter().map(|body| Source { position: body.position, amount: body.mass }).collect();
+        massive(&state.bodies).map(|body| Source { position: body.position, amount: body.mass }).collect();
     let surroundings =
         |group: &[Source]| Vec::from_iter(group.iter().map(|source| surroundings(source, group)));
     arrange(&mut sources, GROUP);
@@ -54,7 +55,7 @@ fn surroundings(source: &Source, group: &[Source]) -> (f64, f64) {
 /// [`density_center`], these are a cluster's Lagrangian radii.
 pub fn lagrangian_radii(state: &State, center: DVec3, shares: &[f64]) -> Vec<f64> {
     let mut shells: Vec<_> =
-        state.bodies.iter().map(|body| (body.position.distance(center), body.mass)).collect();
+        massive(&state.bodies).map(|body| (body.position.distance(center), body.mass)).collect();
     shells.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let radius = |share: &f64| {
         let mut wanted = share * total_mass(state);

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::files::formats::{Kind, Layout};
 use crate::files::{Output, write_atomically};
 use crate::measure::Clump;
-use crate::{Elements, Error, Rules, State, measure};
+use crate::{Column, Elements, Error, Rules, State, measure};
 
 /// Writes [clumps](crate::measure::clumps) as CSV, one row a clump. An orbit that does not exist is `NaN`.
 ///
@@ -33,15 +33,21 @@ pub fn write_clumps(path: impl AsRef<Path>, clumps: &[Clump]) -> Result<(), Erro
 /// Writes each body's [elements](measure::elements) as CSV, which a group with a `primary` can read. A body that has
 /// no orbit has no row.
 pub(super) fn write_elements(path: &Path, state: &State, rules: &Rules<'_>) -> Result<(), Error> {
+    let columns = [vec![Column::Mass, Column::Radius], Column::used_by(&state.bodies)].concat();
     let fields = ["id"]
         .into_iter()
         .chain(Elements::NAMES)
-        .chain(["mass", "radius"])
+        .chain(columns.iter().map(|column| column.name()))
         .map(|name| (name, Kind::F64))
         .collect();
     let layout = Layout { fields, format: Output::Csv.format(path)? };
     let rows = state.bodies.iter().zip(measure::elements(state, rules)).filter_map(|(body, orbit)| {
-        Some([body.id.into()].into_iter().chain(orbit?.to_array()).chain([body.mass, body.radius]))
+        Some(
+            [body.id.into()]
+                .into_iter()
+                .chain(orbit?.to_array())
+                .chain(columns.iter().map(|column| column.get(body))),
+        )
     });
     write_atomically(path, |out| {
         out.write_all(&layout.head(0))?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use motes_core::CustomForces;
 
 use super::Plan;
+use super::orbit_plots::OrbitChart;
 use super::series::{Chart, Series};
 use super::trajectory::Trajectory;
 use crate::files::{EventLog, Mark};
@@ -20,6 +21,7 @@ pub struct Growing {
     trajectory: Option<Trajectory>,
     series: Option<Series>,
     chart: Option<(Chart, PathBuf)>,
+    orbits: Option<(OrbitChart, PathBuf)>,
     log: Option<EventLog>,
     pub trails: Trails,
     frames: Option<Beat>,
@@ -56,6 +58,7 @@ impl Growing {
             (Trajectory::LABEL, &plan.trajectory),
             (Series::LABEL, &plan.series),
             (Chart::LABEL, &plan.plot),
+            (OrbitChart::LABEL, &plan.orbit_plot),
             (EventLog::LABEL, &plan.log),
         ];
         for (label, path) in files {
@@ -77,16 +80,24 @@ impl Growing {
             None => Trajectory::create(path, &plan.view),
         };
         let chart = |path: PathBuf| Chart::open(mark(Chart::LABEL)).map(|chart| (chart, path));
+        let orbits =
+            |path| OrbitChart::open(mark(OrbitChart::LABEL), &plan.followed).map(|chart| (chart, path));
         let trail = plan.frame_period().saturating_mul(plan.view.trails as u64).min(plan.until);
         let footprints = Beat { period: trail.div_ceil(TRAIL_PIECES), from: plan.until - trail };
         Ok(Self {
             chart: plan.plot.clone().map(chart).transpose()?,
+            orbits: plan.orbit_plot.clone().map(orbits).transpose()?,
             trajectory: plan.trajectory.as_deref().map(trajectory).transpose()?,
             series: plan.series.as_deref().map(|path| Series::open(path, mark(Series::LABEL))).transpose()?,
             log: plan.log.as_deref().map(|path| EventLog::open(path, mark(EventLog::LABEL))).transpose()?,
             trails: Trails::new(Trails::MAX_LENGTH),
             frames: plan.trajectory.as_ref().map(|_| Beat::every(plan.frame_period())),
-            rows: plan.series.as_ref().or(plan.plot.as_ref()).map(|_| Beat::every(plan.row_period())),
+            rows: plan
+                .series
+                .as_ref()
+                .or(plan.plot.as_ref())
+                .or(plan.orbit_plot.as_ref())
+                .map(|_| Beat::every(plan.row_period())),
             footprints: (plan.picture.is_some() && trail > 0).then_some(footprints),
         })
     }
@@ -113,7 +124,10 @@ impl Growing {
         if let Some(trajectory) = self.trajectory.as_mut().filter(|_| due(self.frames)) {
             trajectory.write(&state, &simulation.rules())?;
         }
-        if due(self.rows) {
+        if let Some((chart, _)) = self.orbits.as_mut().filter(|_| due(self.rows)) {
+            chart.add(&state, &simulation.rules());
+        }
+        if due(self.rows) && (self.chart.is_some() || self.series.is_some()) {
             let contacts = simulation.contact_count()?;
             let totals = Totals::of(&state, &simulation.rules(), contacts);
             self.chart.iter_mut().for_each(|(chart, _)| chart.add(&totals));
@@ -130,7 +144,8 @@ impl Growing {
         let marks = [
             self.trajectory.as_mut().map(Trajectory::mark),
             self.series.as_mut().map(Series::mark),
-            self.chart.as_ref().map(|(chart, _)| Ok(chart.mark())),
+            self.chart.as_ref().map(|(chart, _)| Ok(chart.mark(Chart::LABEL))),
+            self.orbits.as_ref().map(|(chart, _)| Ok(chart.mark())),
             self.log.as_mut().map(EventLog::mark),
         ];
         marks.into_iter().flatten().collect()
@@ -142,6 +157,7 @@ impl Growing {
             self.trajectory.map(Trajectory::finish),
             self.series.map(Series::finish),
             self.chart.map(|(chart, path)| chart.plot(units).save(&path)),
+            self.orbits.map(|(chart, path)| chart.plot(units).save(&path)),
             self.log.map(EventLog::finish),
         ];
         outcomes.into_iter().flatten().collect()

@@ -19,8 +19,10 @@
 
 pub(crate) mod catalogue;
 mod driver;
+mod encounters;
 mod energy;
 mod growing;
+mod orbit_plots;
 mod plan;
 #[cfg(test)]
 mod resuming;
@@ -36,6 +38,7 @@ pub use self::plan::Plan;
 
 use self::catalogue::write_clumps;
 use self::driver::Driver;
+use self::encounters::EncounterWatch;
 use self::energy::EnergyWatch;
 use self::growing::{Beat, Growing};
 use crate::files::{Checkpoint, write_state};
@@ -55,6 +58,7 @@ pub struct Run<U = ()> {
     plan: Plan,
     growing: Growing,
     watch: EnergyWatch,
+    encounters: EncounterWatch,
     batch: u64,
     stepping: Duration,
     warnings: Vec<String>,
@@ -119,13 +123,25 @@ impl<U: CustomForces> Run<U> {
         let state = simulation.state()?;
         let watch =
             EnergyWatch::start(&state, simulation.settings(), simulation.edits(), U::COUNT > 0, plan.until);
+        let mut encounters = EncounterWatch::start(simulation.settings(), step, state.bodies.len());
+        if encounters.next().is_some() {
+            warnings.extend(plan.tolerate(encounters.look(step, &state.bodies, simulation.settings()))?);
+        }
+        let exists = |id: &u32| state.bodies.binary_search_by_key(id, |body| body.id).is_ok();
+        if let Some(id) =
+            plan.followed.iter().find(|id| step == 0 && !exists(id) && simulation.rules().emitters.is_empty())
+        {
+            return Err(Error::input(format!(
+                "there is no body with the id {id}, whose orbit is to be followed"
+            )));
+        }
         drop(state);
         let mut growing = Growing::open(&plan, &marks, &mut warnings)?;
         if plan.log.is_some() {
             simulation.keep_events(true);
         }
         growing.record(simulation)?;
-        Ok(Self { driver, plan, growing, watch, batch: 1, stepping: Duration::ZERO, warnings })
+        Ok(Self { driver, plan, growing, watch, encounters, batch: 1, stepping: Duration::ZERO, warnings })
     }
 
     /// Takes a moment's worth of steps, but no more than `most`, and writes whatever falls due.
@@ -137,7 +153,9 @@ impl<U: CustomForces> Run<U> {
         let (step, saves) = (self.now(), self.plan.checkpoint_period().map(Beat::every));
         let stops = self.growing.beats().chain(saves).map(|beat| beat.next_after(step));
         // A program may have stepped the simulation past the watch.
-        let stops = stops.chain(self.watch.next().map(|next| next.max(step + 1)));
+        let stops = stops.chain(
+            [self.watch.next(), self.encounters.next()].into_iter().flatten().map(|next| next.max(step + 1)),
+        );
         let count = stops.fold(self.plan.until, u64::min).saturating_sub(step).min(most).min(self.batch);
 
         let start = Instant::now();
@@ -160,6 +178,12 @@ impl<U: CustomForces> Run<U> {
             );
             self.warnings.extend(self.plan.tolerate(warning)?);
         }
+        if self.encounters.next().is_some_and(|next| next <= self.now()) && !self.is_done() {
+            let simulation = self.driver.simulation_mut();
+            let state = simulation.state_to_measure()?;
+            let warning = self.encounters.look(state.progress.step, &state.bodies, simulation.settings());
+            self.warnings.extend(self.plan.tolerate(warning)?);
+        }
         match self.plan.checkpoint.clone() {
             Some(path) if saves.is_some_and(|beat| beat.falls_on(self.now())) && !self.is_done() => {
                 self.write_checkpoint(&path)
@@ -178,8 +202,8 @@ impl<U: CustomForces> Run<U> {
         self.stepping
     }
 
-    /// What the user should know so far: about the checkpoint that was resumed, and that the energy has gone wrong.
-    /// The list only grows.
+    /// What the user should know so far: about the checkpoint that was resumed, that the energy has gone wrong, or
+    /// that an encounter was too close. The list only grows.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -256,6 +280,8 @@ impl<U: CustomForces> Run<U> {
             plan.last_state.map(|path| write_state(path, &state)),
             plan.clumps.map(|path| write_clumps(path, &clumps(&state, rules))),
             plan.elements.map(|path| catalogue::write_elements(&path, &state, rules)),
+            plan.eccentricity_plot
+                .map(|path| orbit_plots::eccentricities(&state, rules, plan.units).save(path)),
             plan.picture.map(draw),
         ];
         outcomes.into_iter().flatten().collect::<Result<(), _>>()?;

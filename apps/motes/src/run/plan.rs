@@ -3,6 +3,7 @@
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
+use super::orbit_plots::MOST_FOLLOWED;
 use crate::files::{Output, check_output};
 use crate::limits::MOST_STEPS;
 use crate::picture::View;
@@ -40,7 +41,13 @@ pub struct Plan {
     pub clumps: Option<PathBuf>,
     /// Where to write each body's [orbital elements](crate::measure::elements) in the last state, as CSV.
     pub elements: Option<PathBuf>,
-    /// What the plot's axes are labelled with.
+    /// Where to plot e against a in the last state.
+    pub eccentricity_plot: Option<PathBuf>,
+    /// Where to plot the elements of some bodies at each multiple of `series_every`.
+    pub orbit_plot: Option<PathBuf>,
+    /// The ids of those bodies, up to 8. With none, the heaviest that have an orbit.
+    pub followed: Vec<u32>,
+    /// What the plots' axes are labelled with.
     pub units: Option<Units>,
     /// Where to write a checkpoint at the end, and at each multiple of `checkpoint_every`.
     pub checkpoint: Option<PathBuf>,
@@ -76,6 +83,17 @@ impl Plan {
         if self.until > MOST_STEPS {
             return Err(Error::input(format!("{} steps is more than the limit of {MOST_STEPS}", self.until)));
         }
+        if self.followed.len() > MOST_FOLLOWED {
+            return Err(Error::input(format!(
+                "a plot can follow {MOST_FOLLOWED} orbits, not {}",
+                self.followed.len()
+            )));
+        }
+        if let Some(index) =
+            (1..self.followed.len()).find(|&index| self.followed[..index].contains(&self.followed[index]))
+        {
+            return Err(Error::input(format!("body {} is to be followed twice", self.followed[index])));
+        }
         self.view.check()?;
         let mut taken = self.inputs.clone();
         if let Some(path) = &self.checkpoint {
@@ -105,6 +123,8 @@ impl Plan {
             (&self.log, Output::Csv),
             (&self.clumps, Output::Csv),
             (&self.elements, Output::Csv),
+            (&self.eccentricity_plot, Output::Plot),
+            (&self.orbit_plot, Output::Plot),
         ]
         .into_iter()
         .filter_map(|(path, kind)| Some((path.as_deref()?, kind)))

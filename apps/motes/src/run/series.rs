@@ -100,46 +100,46 @@ impl Chart {
     }
 
     pub fn add(&mut self, totals: &Totals) {
-        if totals.step < self.next_step {
+        let elastic =
+            if self.rows.is_empty() { totals.springy } else { self.names().any(|name| name == "elastic") };
+        let columns = totals.with_elastic(elastic).columns();
+        self.add_row(totals.step, columns.into_iter().map(|(name, value)| (name.into(), value)));
+    }
+
+    /// Offers a row, unless it already has this step or a later one.
+    pub fn add_row(&mut self, step: u64, columns: impl Iterator<Item = (String, f64)>) {
+        if step < self.next_step {
             return;
         }
         if self.offered.trailing_zeros() >= self.halvings {
-            let elastic = if self.rows.is_empty() {
-                totals.springy
-            } else {
-                self.names.iter().any(|name| name == "elastic")
-            };
-            let (names, row) = totals
-                .with_elastic(elastic)
-                .columns()
-                .into_iter()
-                .map(|(name, value)| (name.into(), value))
-                .unzip();
-            self.names = names;
+            let row;
+            (self.names, row) = columns.unzip();
             self.rows.push(row);
         }
         if self.rows.len() >= MOST_PLOTTED {
             self.rows = std::mem::take(&mut self.rows).into_iter().step_by(2).collect();
             self.halvings = self.halvings.saturating_add(1);
         }
-        self.next_step = totals.step + 1;
+        self.next_step = step + 1;
         self.offered = self.offered.wrapping_add(1);
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark { label: Self::LABEL.into(), memo: self.encoded(), ..Mark::default() }
+    pub fn mark(&self, label: &str) -> Mark {
+        Mark { label: label.into(), memo: self.encoded(), ..Mark::default() }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub fn column(&self, name: &str) -> Option<Vec<f64>> {
+        let index = self.names().position(|known| known == name)?;
+        self.rows.iter().map(|row| row.get(index).copied()).collect()
     }
 
     pub fn plot(&self, units: Option<Units>) -> Plot {
-        let label = |name: &str, powers| match units {
-            Some(units) => format!("{name} ({})", units.label(powers)),
-            None => name.into(),
-        };
-        let time = label("time", [0, 0, 1]);
-        let column = |name: &str| {
-            let index = self.names.iter().position(|known| known == name)?;
-            self.rows.iter().map(|row| row.get(index).copied()).collect::<Option<Vec<_>>>()
-        };
+        let label = |name: &str, powers| label(units, name, powers);
+        let (time, column) = (label("time", [0, 0, 1]), |name: &str| self.column(name));
         let times = column("time").unwrap_or_default();
         let panel = |label: &str, names: &[&str]| {
             let curves = names.iter().filter_map(|&name| Some((name, column(name)?)));
@@ -157,4 +157,9 @@ impl Chart {
             .above(panel(&label("angular momentum", [2, 1, -1]), &["lx", "ly", "lz"]))
             .above(panel("count", &["contacts", "bodies"]))
     }
+}
+
+/// The name of an axis, with its unit if there is one. `powers` are those of length, mass and time.
+pub fn label(units: Option<Units>, name: &str, powers: [i8; 3]) -> String {
+    units.map_or(name.into(), |units| format!("{name} ({})", units.label(powers)))
 }

@@ -12,6 +12,7 @@ use super::document::{Node, Origin};
 use super::orbits::{self, Primary};
 use super::{keys, shapes};
 use crate::check::{Checked, Complaint, Range};
+use crate::column::{MASSLESS, with_inertia};
 use crate::files::{TableOptions, parse_table, read_table};
 use crate::generate::{Context, Layout, Recipe, drawn_elements, set_in_equilibrium, set_orbiting};
 use crate::limits::MOST_BODIES;
@@ -38,7 +39,7 @@ pub struct Gathered {
 pub fn with_columns(mut body: Body, table: &Node) -> Body {
     for column in Column::ALL {
         if let Some(value) = table.child(column.name()).and_then(Node::as_number) {
-            column.set(&mut body, value).expect("the keys allow only what a column takes");
+            column.set_unchecked(&mut body, value);
         }
     }
     body
@@ -82,6 +83,10 @@ impl Gathered {
         };
         if group.get(keys::SHAPE).is_some() {
             let count = group.whole(keys::COUNT) as usize;
+            template = with_inertia(template);
+            if template.mass == 0.0 {
+                return Err(Complaint::new(keys::MASS.name, format!("must be positive, not 0{MASSLESS}")));
+            }
             let recipe = recipe.insert(shapes::recipe(group, template, context.dimensions)?);
             let doubt = shapes::misplaced_radius(group, recipe, context.dimensions);
             self.warnings.extend(doubt.map(|doubt| in_group(doubt, context.group)));
@@ -102,7 +107,7 @@ impl Gathered {
         } else if let Some(rows) = group.get(keys::ROWS) {
             self.reserve(rows.count())?;
             for (index, row) in (0..rows.count()).filter_map(|index| rows.item(index)).enumerate() {
-                let mut body = with_columns(template, &row);
+                let mut body = with_inertia(with_columns(template, &row));
                 orbits::read(&mut body, &row, group)
                     .map_err(|complaint| complaint.within(index).within("rows"))?;
                 if row.get(keys::ID).is_none() {

@@ -44,6 +44,10 @@ impl Builtin {
         builtin!("hourglass", "hourglass.csv"),
         builtin!("galaxy-merger"),
         builtin!("dust-million"),
+        builtin!("solar-system"),
+        builtin!("kirkwood", "trojans.csv"),
+        builtin!("three-body"),
+        builtin!("comet"),
     ];
 
     /// The one with this name.

@@ -11,6 +11,8 @@ pub const SHARE: Kind = Kind::Number(Sign::Share);
 pub enum Kind {
     /// A finite number.
     Number(Sign),
+    /// A positive number, or 0 for a tracer, which only the whole body tells.
+    Mass,
     /// Between these two, inclusive.
     Whole(u64, u64),
     /// `true` or `false`, or 1 or 0.

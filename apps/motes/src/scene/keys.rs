@@ -78,6 +78,7 @@ pub const COLUMNS: &[Key] = &{
 const fn column(column: Column) -> Key {
     let form = column.form();
     let kind = match form.values {
+        Values::Real if matches!(column, Column::Mass) => Kind::Mass,
         Values::Real => Kind::Number(form.field.sign),
         Values::Whole(most) => Whole(0, most as u64),
         Values::Flag => Flag,

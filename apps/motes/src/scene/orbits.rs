@@ -10,7 +10,7 @@ use super::keys;
 use crate::Elements;
 use crate::check::{Checked, Complaint};
 use crate::elements::CentralMass;
-use crate::settings::gravitational_constant;
+use crate::settings::{gravitational_constant, massive};
 
 /// The other keys that place bodies or set them moving.
 const PLACING: [&str; 12] =
@@ -108,9 +108,9 @@ impl Primary {
 
 /// Brings the centre of mass to rest at the origin.
 pub fn move_to_barycenter(bodies: &mut [Body]) {
-    let mass: f64 = bodies.iter().map(|body| body.mass).sum();
+    let mass: f64 = massive(bodies).map(|body| body.mass).sum();
     let mean =
-        |of: fn(&Body) -> DVec3| bodies.iter().map(|body| of(body) * (body.mass / mass)).sum::<DVec3>();
+        |of: fn(&Body) -> DVec3| massive(bodies).map(|body| of(body) * (body.mass / mass)).sum::<DVec3>();
     let (center, drift) = (mean(|body| body.position), mean(|body| body.velocity));
     for body in bodies {
         body.position -= center;

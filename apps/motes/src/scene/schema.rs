@@ -17,7 +17,7 @@ fn describe(kind: Kind) -> Value {
     match kind {
         Kind::Number(Sign::Any) => json!({ "type": "number" }),
         Kind::Number(Sign::Positive) => json!({ "type": "number", "exclusiveMinimum": 0 }),
-        Kind::Number(Sign::NotNegative) => json!({ "type": "number", "minimum": 0 }),
+        Kind::Number(Sign::NotNegative) | Kind::Mass => json!({ "type": "number", "minimum": 0 }),
         Kind::Number(Sign::Share) => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
         Kind::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
         Kind::Flag => json!({ "enum": [true, false, 1, 0] }),

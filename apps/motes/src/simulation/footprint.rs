@@ -1,7 +1,7 @@
 //! How much of the host's memory a world takes, and asking for it in time.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Collisions, CustomForces, Force, Precision, Solver};
+use motes_core::{Body, Collisions, CustomForces, Force, Integrator, Precision, Solver};
 
 use super::{BackendKind, Simulation};
 use crate::check::Range;
@@ -40,6 +40,10 @@ impl Footprint {
             far * usize::from(mutual > 0),
             expansions
                 * usize::from(mutual_forces(rules.forces).any(|force| force.solver == Solver::Multipole)),
+            // With merging, the search for a touch has a copy of each track.
+            12 * unit
+                * (1 + usize::from(rules.merges()))
+                * usize::from(rules.integrator == Integrator::Radau),
             near * usize::from(searches),
             near * usize::from(rules.charges.recombine > 0.0),
             (boxes as f64 * solids as f64 / bodies.len().max(1) as f64) as usize,

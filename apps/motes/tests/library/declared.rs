@@ -96,7 +96,7 @@ fn other_units_give_the_same_force_by_the_declared_dimensions() {
     let mut pair = [samples::body(); 2];
     pair[1].position *= 1.5;
     pair[1].velocity *= 0.5;
-    pair.iter_mut().for_each(|body| body.fixed = false);
+    pair.iter_mut().for_each(|body| (body.fixed, body.tracer) = (false, false));
     let converted = pair.map(|mut body| {
         for column in motes_core::declare::Column::ALL {
             let value = column.get(&body) * factor(column.form().field.dimension.powers);

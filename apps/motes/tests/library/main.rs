@@ -9,10 +9,12 @@ mod docs;
 mod energy_watch;
 mod galaxies;
 mod generators;
+mod kepler;
 mod layers;
 mod long_rows;
 mod measurements;
 mod orbits;
+mod radau;
 mod range;
 #[path = "../samples/mod.rs"]
 mod samples;
@@ -20,8 +22,10 @@ mod scene_files;
 mod simulation;
 mod solids;
 mod solvers;
+mod tracers;
 mod verify;
 mod warnings;
+mod wisdom_holman;
 mod worlds;
 
 use motes::{ErrorKind, Scene, Simulation, State};

@@ -6,12 +6,19 @@ use motes_core::multipole::{MOST_TERMS, interact};
 use rayon::prelude::*;
 
 use super::Input;
-use super::four::Four;
 use super::moments::Cells;
 use super::rows::{self, HEAD, Quad, Rows, Terms, View};
 use super::walk::Lists;
+use crate::abreast::Abreast;
 use crate::instructions::on_lanes;
 use crate::lanes::{Lanes, Scalar, WIDEST};
+
+type Four<L> = Abreast<Abreast<L>>;
+
+#[inline(always)]
+fn quarter<L>(number: &mut Four<L>, part: usize) -> &mut L {
+    number.half_mut(part & 2 != 0).half_mut(part & 1 != 0)
+}
 
 /// Lanes fall idle as a piece ends, so a piece has many cells for each.
 const FEWEST_CELLS: usize = 384;
@@ -66,7 +73,7 @@ impl<'a, T: Scalar> Targets<'a, T> {
 
 #[inline(always)]
 fn value<L: Lanes>(number: &mut Four<L>, lane: usize) -> &mut L::Real {
-    &mut number.0[lane / L::WIDTH % 4].values()[lane % L::WIDTH]
+    &mut quarter(number, lane / L::WIDTH).values()[lane % L::WIDTH]
 }
 
 #[inline(always)]
@@ -133,6 +140,6 @@ fn sum_piece<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 #[inline(always)]
 fn spread<L: Lanes>(quad: Quad<L>, wide: &mut Quad<Four<L>>, part: usize) {
     for at in 0..4 {
-        wide[at].0[part] = quad[at];
+        *quarter(&mut wide[at], part) = quad[at];
     }
 }

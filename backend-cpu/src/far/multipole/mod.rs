@@ -2,7 +2,6 @@
 //! transposes some rows to work on a cell in each lane.
 
 mod dominant;
-mod four;
 mod interact;
 mod locals;
 mod moments;

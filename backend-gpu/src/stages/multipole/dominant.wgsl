@@ -26,7 +26,7 @@ fn clear_binades(thread: Thread) {
 }
 
 fn count_binades(thread: Thread) {
-    if thread.index < status.count {
+    if thread.index < massive_count() {
         let source = source_of(keyed[thread.index].y);
         sources[thread.index] = vec4<f32>(source.xyz, unless_subnormal(source.w));
         atomicAdd(&dominant.binades[binade(source.w)], 1u);
@@ -49,13 +49,13 @@ fn least_binade_with(most: u32) -> u32 {
 
 fn find_threshold(thread: Thread) {
     if thread.index == 0u {
-        dominant.threshold = max(least_binade_with(status.count / 2u) + BINADES_ABOVE - 1u, least_binade_with(MOST_DOMINANT));
+        dominant.threshold = max(least_binade_with(massive_count() / 2u) + BINADES_ABOVE - 1u, least_binade_with(MOST_DOMINANT));
         atomicStore(&dominant.count, 0u);
     }
 }
 
 fn find_dominant(thread: Thread) {
-    if thread.index < status.count && binade(sources[thread.index].w) >= dominant.threshold {
+    if thread.index < massive_count() && binade(sources[thread.index].w) >= dominant.threshold {
         dominant.found[atomicAdd(&dominant.count, 1u)] = thread.index;
     }
 }
@@ -88,8 +88,8 @@ fn pulls_of(first: u32, end: u32, position: Vector) -> Vector {
 fn pull_on_dominant(thread: Thread) {
     let first = thread.index / MOST_DOMINANT * BLOCK;
     let rank = thread.index % MOST_DOMINANT;
-    if first < status.count && rank < atomicLoad(&dominant.count) {
-        let pull = pulls_of(first, min(first + BLOCK, status.count), narrow(dominant.bodies[rank].xyz));
+    if first < massive_count() && rank < atomicLoad(&dominant.count) {
+        let pull = pulls_of(first, min(first + BLOCK, massive_count()), narrow(dominant.bodies[rank].xyz));
         block_pulls[thread.index] = vec4<f32>(widen(pull), 0.0);
     }
 }
@@ -97,7 +97,7 @@ fn pull_on_dominant(thread: Thread) {
 fn sum_blocks(thread: Thread) {
     if thread.index < atomicLoad(&dominant.count) {
         var field = Vector();
-        for (var block = 0u; block * BLOCK < status.count; block++) {
+        for (var block = 0u; block * BLOCK < massive_count(); block++) {
             field = add_vectors(field, narrow(block_pulls[block * MOST_DOMINANT + thread.index].xyz));
         }
         tree_sums[keyed[dominant.places[thread.index]].y].field = widen(field);
@@ -105,7 +105,7 @@ fn sum_blocks(thread: Thread) {
 }
 
 fn add_tree_sums(thread: Thread) {
-    if thread.index < status.count {
+    if thread.index < status.count && !is_tracer(thread.index) {
         var field = narrow(tree_sums[thread.index].field);
         for (var rank = 0u; rank < atomicLoad(&dominant.count); rank++) {
             let source = dominant.bodies[rank];

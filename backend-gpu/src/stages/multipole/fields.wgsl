@@ -49,7 +49,7 @@ fn pass_down(thread: Thread) {
 // A body goes through its leaf's list once for each slot, so that it holds one slot at a time.
 fn sum_near_leaves(thread: Thread) {
     let place = thread.index;
-    if place >= status.count {
+    if place >= massive_count() {
         return;
     }
     var leaf = ROOT;

@@ -6,6 +6,7 @@ use motes_core::Mutual;
 use motes_core::pyramid::{Bounds, Cell, CellReport, GROUP, LEAF, Summing};
 
 use super::sums::mutual_laws;
+use super::tracers;
 use super::tree::{self, Room};
 use crate::Error;
 use crate::batch::Runner;
@@ -14,6 +15,7 @@ use crate::fusion::Access;
 use crate::law::{Float, Value, Vector};
 use crate::plan::Plan;
 use crate::shader::{LANES, Shader};
+use crate::status::Status;
 
 /// Records the force. The shader has the sums and the [mutual laws](mutual_laws).
 pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) {
@@ -94,7 +96,8 @@ pub async fn inspect<const D: usize>(
     runner
         .run_once(session, count, 0.0, &|plan| {
             let mut shader = Shader::new::<D>(include_str!("../sums.wgsl"));
-            mutual_laws::<D>(&mut shader, force);
+            mutual_laws::<D>(&mut shader, force, false);
+            tracers::list_massive(plan);
             let room = build::<D>(plan, &mut shader, force);
             plan.reserve("reported", room.cells, size_of::<Reported>() as u64);
             plan.run(&shader, "report_cells", room.cells);
@@ -104,7 +107,11 @@ pub async fn inspect<const D: usize>(
     let used = storage.read::<u32>(session, "pyramid", 1).await?[0] as usize;
     let nodes = storage.read::<[u32; 5]>(session, "nodes", used).await?;
     let reported = storage.read::<Reported>(session, "reported", used).await?;
-    let keyed = storage.read::<[u32; 2]>(session, "keyed", count as usize).await?;
+    let massive = storage.read::<Status>(session, "status", 1).await?[0].massive_count();
+    if massive == 0 {
+        return Ok(Report::default());
+    }
+    let keyed = storage.read::<[u32; 2]>(session, "keyed", massive as usize).await?;
     let mut report = Report { order: keyed.iter().map(|&[_, index]| index).collect(), cells: Vec::new() };
     let mut at = 1;
     for _ in 1..used {

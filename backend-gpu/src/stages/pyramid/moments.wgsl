@@ -2,7 +2,7 @@ var<storage, read_write> boxes: array<Bounds>;
 var<storage, read_write> cells: array<Cell>;
 
 fn gather_sources(thread: Thread) {
-    if thread.index < status.count {
+    if thread.index < massive_count() {
         sources[thread.index] = source_of(keyed[thread.index].y);
     }
 }

@@ -47,7 +47,7 @@ fn walk_groups(thread: Thread) {
 }
 
 fn add_walks(thread: Thread) {
-    if thread.index < status.count {
+    if thread.index < status.count && !is_tracer(thread.index) {
         let walk = walks[thread.index];
         add_field_to_sum(thread.index, add_vectors(narrow(walk.far), narrow(walk.near)));
     }

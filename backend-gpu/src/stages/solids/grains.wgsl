@@ -11,7 +11,7 @@ fn outline_solids(thread: Thread) {
 }
 
 fn find_solids(thread: Thread) {
-    if thread.index < status.count && !is_solid(thread.index) {
+    if thread.index < status.count && !is_solid(thread.index) && !is_tracer(thread.index) {
         let grain = grain_of(thread.index);
         if grain.holder != NOBODY && pass_number() == 0u {
             list_pair(thread.index, grain.holder);
@@ -71,6 +71,9 @@ fn is_hidden(index: u32, grain: Grain, solid: u32) -> bool {
 
 // The force on the round body at an index.
 fn force_from(index: u32, solid: u32) -> Vector {
+    if is_tracer(index) {
+        return Vector();
+    }
     let grain = grain_of(index);
     var center = position_of(index);
     if solid != grain.holder {

@@ -16,5 +16,5 @@ var<storage, read_write> keyed: array<vec2<u32>>;
 var<storage, read_write> sources: array<vec4<f32>>;
 
 fn is_cell(index: u32) -> bool {
-    return index >= ROOT && index < atomicLoad(&pyramid.cell_count) && status.count > 0u;
+    return index >= ROOT && index < atomicLoad(&pyramid.cell_count) && massive_count() > 0u;
 }

@@ -34,16 +34,16 @@ fn set_run(place: u32, run: Run) {
 }
 
 fn in_run(place: u32) -> bool {
-    return place < status.count && runs[place].end > 0u;
+    return place < massive_count() && runs[place].end > 0u;
 }
 
 fn plant_root(thread: Thread) {
-    if thread.index < status.count {
-        keyed[thread.index] = vec2<u32>(0u, thread.index);
-        set_run(thread.index, Run(0u, status.count, 1u));
+    if thread.index < massive_count() {
+        keyed[thread.index] = vec2<u32>(0u, massive_at(thread.index));
+        set_run(thread.index, Run(0u, massive_count(), 1u));
     }
     if thread.index == 0u {
-        splits[0] = Split(0u, status.count, 0u, 0u, array(0u, 0u));
+        splits[0] = Split(0u, massive_count(), 0u, 0u, array(0u, 0u));
         nodes[ROOT].parent = 1u;
         atomicStore(&pyramid.cell_count, 2u);
         atomicStore(&pyramid.group_count, 0u);
@@ -226,7 +226,7 @@ fn link_cells(thread: Thread) {
     if node.count > LEAF {
         node.lower = splits[splits[place].below[upper]].lower;
     }
-    if end < status.count {
+    if end < massive_count() {
         node.next = splits[end].lower + 1u;
     }
     nodes[thread.index] = node;

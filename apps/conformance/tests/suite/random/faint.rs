@@ -58,6 +58,11 @@ fn nor_any_that_the_multipole_solver_sums() {
     hunt(0..16, |seed| scene::write_throng(seed, false, true));
 }
 
+#[test]
+fn nor_any_under_wisdom_holman() {
+    hunt(0..100, |seed| scene::write_orbits(seed, seed, false, true));
+}
+
 fn hunt(usual: Range<u64>, write: fn(u64) -> String) {
     let (seeds, mut run, mut failures) = (seeds(usual), 0, Vec::new());
     for seed in seeds.clone() {

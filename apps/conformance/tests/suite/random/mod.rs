@@ -27,12 +27,26 @@ const OF_A_KIND: u64 = 10;
 
 #[test]
 fn the_cpu_agrees_on_random_scenes() {
-    let sets = Instructions::available();
-    hunt(0..300, |seed| scene::write(seed, seed, true), &|dice| {
-        let mut hardware = Hardware::default();
-        (hardware.threads, hardware.instructions) = (Some(dice.pick(&[1, 1, 3])), Some(dice.pick(&sets)));
-        hardware
+    hunt(0..300, |seed| scene::write(seed, seed, true), &any_cpu);
+}
+
+#[test]
+fn the_cpu_agrees_on_random_orbits() {
+    hunt(0..100, |seed| scene::write_orbits(seed, seed, true, false), &any_cpu);
+}
+
+#[test]
+fn the_gpu_agrees_on_random_orbits() {
+    hunt(10..14, |seed| scene::write_orbits(seed / OF_A_KIND, seed, false, false), &|_| {
+        BackendKind::Gpu.into()
     });
+}
+
+fn any_cpu(dice: &mut Dice) -> Hardware {
+    let mut hardware = Hardware::default();
+    (hardware.threads, hardware.instructions) =
+        (Some(dice.pick(&[1, 1, 3])), Some(dice.pick(&Instructions::available())));
+    hardware
 }
 
 #[test]
@@ -194,6 +208,7 @@ impl<'a> Trial<'a> {
                 (body.velocity, body.charge) = (-0.7 * body.velocity, -body.charge);
                 (body.radius, body.mass) = (3.0 * body.radius, 0.9 * body.mass);
                 body.kind = body.kind.wrapping_add(1);
+                body.tracer ^= body.kind == 2;
                 self.both("edit", |simulation| simulation.set_body(body))
             }
             2 => {

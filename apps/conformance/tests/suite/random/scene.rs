@@ -29,7 +29,12 @@ pub fn write_faint(seed: u64) -> String {
 
 /// A short scene with enough bodies for the multipole solver, which is all that acts between them.
 pub fn write_throng(seed: u64, offers_f64: bool, faint: bool) -> String {
-    write_with(seed, seed, Style { offers_f64, faint, throng: true })
+    write_with(seed, seed, Style { offers_f64, faint, throng: true, orbits: false })
+}
+
+/// A scene under `wisdom-holman` or, in `f64`, perhaps `radau`.
+pub fn write_orbits(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
+    write_with(kind, seed, Style { offers_f64, faint, throng: false, orbits: true })
 }
 
 #[derive(Default)]
@@ -37,12 +42,13 @@ struct Style {
     offers_f64: bool,
     faint: bool,
     throng: bool,
+    orbits: bool,
 }
 
-fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng }: Style) -> String {
+fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng, orbits }: Style) -> String {
     let (mut laws, mut dice) = (Dice::new(kind, 0), Dice::new(seed, 1));
-    let double = laws.one_in(4) && offers_f64;
-    let collisions = laws.pick(&["", "merge", "solid", "curvy"]);
+    let double = laws.one_in(if orbits { 2 } else { 4 }) && offers_f64;
+    let collisions = laws.pick(&["", "merge", "solid", "curvy"][..if orbits { 2 } else { 4 }]);
     let dimensions = if collisions == "curvy" { 2 } else { laws.pick(&[2, 3]) };
     let (base, spread) = (dice.pick(&[2.0, 10.0, 10.0f64]), dice.pick(&[0, 0, 6, 9]));
     let mut units = [1, 1, 2, 2].map(|wide| {
@@ -60,14 +66,19 @@ fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng }: Style) 
         flatness = [1.0, power(-24.0, 4.0).min(1.0), power(-24.0, 12.0).min(1.0)];
         flatness[..dimensions].rotate_left(dice.below(dimensions));
     }
-    let writer = &mut Writer { laws, dice, labels, paces: None, dimensions, units, flatness, on_grid };
+    let tracers = Some(Dice::new(seed, 6)).filter(|_| kind % 2 == 1);
+    let writer =
+        &mut Writer { laws, dice, labels, tracers, paces: None, dimensions, units, flatness, on_grid };
 
     let leapfrog = writer.laws.one_in(2) && matches!(collisions, "" | "merge");
     let integrator = match leapfrog {
+        _ if orbits => {
+            Dice::new(kind, 3).pick(&["wisdom-holman", if double { "radau" } else { "wisdom-holman" }])
+        }
         true => Dice::new(kind, 3).pick(&["leapfrog", "yoshida4"]),
         false => "euler",
     };
-    writer.paces = (integrator != "yoshida4").then(|| Dice::new(kind, 5));
+    writer.paces = matches!(integrator, "euler" | "leapfrog").then(|| Dice::new(kind, 5));
     let dies_away = writer.laws.one_in(6);
     let dt = if dies_away { 0.125 } else { writer.dice.pick(&[1.0 / 64.0, 0.03, 0.125]) };
     let mut lines = vec![
@@ -85,8 +96,15 @@ fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng }: Style) 
     if dies_away {
         forces.extend(writer.brakes());
     }
+    let mut fixtures = writer.fixtures();
+    if orbits {
+        writer.center_on_one_mass(&mut forces);
+    }
+    if integrator == "radau" {
+        writer.make_smooth(&mut forces, &mut fixtures);
+    }
     lines.push(format!("forces = {}", list(forces)));
-    lines.extend(writer.fixtures());
+    lines.extend(fixtures);
     lines.extend(writer.collisions(collisions));
     lines.push(format!("[[bodies]]\nrows = {}", list(writer.rows(collisions == "solid"))));
     lines.join("\n")
@@ -102,6 +120,8 @@ struct Writer {
     dice: Dice,
     /// For the bodies' kinds, in a scene that has them.
     labels: Option<Dice>,
+    /// For which bodies are tracers, in a scene that has them.
+    tracers: Option<Dice>,
     /// For how often a mutual force acts, under an integrator that lets it skip steps.
     paces: Option<Dice>,
     dimensions: usize,
@@ -191,6 +211,35 @@ impl Writer {
         format!("type = {name:?}, {keys}")
     }
 
+    fn center_on_one_mass(&mut self, forces: &mut Vec<String>) {
+        forces.retain(|force| !force.contains("attractor"));
+        let g = self.scaled(1.0, GRAVITATION);
+        let central = match self.laws.one_in(3) {
+            true => {
+                let (at, mass) = (self.vector(1.0, LENGTH), self.one_of(&[0.5, 4.0, 300.0], MASS));
+                format!(
+                    "type = \"attractor\", at = {at}, mass = {mass}, g = {g}, softening = {}",
+                    self.softening()
+                )
+            }
+            false => format!("type = \"gravity\", g = {g}, {}", self.mutual()),
+        };
+        forces.insert(self.laws.below(forces.len() + 1), central);
+    }
+
+    /// Leaves what `radau` takes, and softens what would need millions of substeps.
+    fn make_smooth(&mut self, forces: &mut Vec<String>, fixtures: &mut Vec<String>) {
+        forces.retain(|force| !force.contains("contact") && !force.contains("leash"));
+        let softened = format!("softening = {{ type = \"plummer\", length = {} }}", self.scaled(0.5, LENGTH));
+        for force in forces {
+            if let Some((keys, _)) = force.split_once("softening") {
+                *force =
+                    keys.replace("\"pyramid\"", "\"direct\"").replace("\"auto\"", "\"direct\"") + &softened;
+            }
+        }
+        fixtures.retain(|line| line.starts_with("escape") || line.starts_with("emitters"));
+    }
+
     /// They bring all to rest at the origin, through the tiniest numbers, in some 30 steps of an eighth.
     fn brakes(&self) -> [String; 2] {
         [
@@ -213,7 +262,7 @@ impl Writer {
         let (tolerance, softening) = (self.laws.pick(&[1e-2, 1e-3, 1e-4]), self.softening());
         let force =
             format!("{law}, solver = \"multipole\", tolerance = {tolerance:?}, softening = {softening}");
-        let mut rows: Vec<_> = (0..2050 + self.dice.below(200)).map(|_| self.grain(0.0)).collect();
+        let mut rows: Vec<_> = (0..2100 + self.dice.below(200)).map(|_| self.grain(0.0)).collect();
         for _ in 0..self.dice.below(4) {
             let position = self.flatness.map(|flatness| self.between(-EXTENT, EXTENT) * flatness);
             let (mass, charge) = (self.scaled(1e5, MASS), self.scaled(-1e3, CHARGE));
@@ -345,7 +394,13 @@ impl Writer {
         let position = self.flatness.map(|flatness| self.between(-extent, extent) * flatness);
         let radius = self.one_of(&[0.0, 0.01, 0.5, 1.0, 1.0, 1.0, 2.0].map(|share| share * size), LENGTH);
         let turn = self.one_of(&[0.0, -0.0, 0.5, -3.0, 40.0], RATE);
-        format!("{}radius = {radius}, turn = {turn}, {}", self.columns("", position, LENGTH), self.traits())
+        let tracer =
+            self.tracers.as_mut().is_some_and(|tracers| tracers.one_in(if size > 0.0 { 3 } else { 40 }));
+        format!(
+            "{}radius = {radius}, turn = {turn}, tracer = {tracer}, {}",
+            self.columns("", position, LENGTH),
+            self.traits()
+        )
     }
 
     fn traits(&mut self) -> String {

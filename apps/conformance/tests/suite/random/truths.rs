@@ -65,7 +65,7 @@ impl Step<'_> {
         let sum = (position + velocity).element_sum() + body.mass + body.radius + body.charge + body.turn;
         demand!(sum.is_finite(), "{body:?} is not finite");
         let was = self.before.bodies.iter().find(|was| was.id == id).ok_or("a body came from nowhere")?;
-        demand!(body.kind == was.kind, "body {id} changed its kind");
+        demand!((body.kind, body.tracer) == (was.kind, was.tracer), "body {id} changed its kind");
         let curves = matches!(self.rules.collisions, Some(Collisions::Curvy(_)));
         demand!(!body.fixed || curves || velocity == was.velocity, "fixed body {id} changed its velocity");
         let farthest = self.rules.escape.unwrap_or(f64::INFINITY) * (1.0 + 4.0 * self.epsilon());
@@ -94,7 +94,8 @@ impl Step<'_> {
     fn pairs_are_in_order(&self) -> Verdict {
         let (old, axes) = (self.old(), 0..self.after.dimensions);
         let recombine = self.rules.charges.recombine * (1.0 - 8.0 * self.epsilon());
-        let notable = |body: &&Body| body.half != DVec3::ZERO || recombine > 0.0 && body.charge != 0.0;
+        let notable =
+            |body: &&Body| body.half != DVec3::ZERO || recombine > 0.0 && body.charge != 0.0 && !body.tracer;
         let notable: Vec<_> = old.iter().filter(notable).collect();
         for (index, a) in notable.iter().enumerate() {
             for b in &notable[..index] {
@@ -115,7 +116,7 @@ impl Step<'_> {
     fn mass_and_charge_are_kept(&self) -> Verdict {
         let (before, after) = (self.before.progress, self.after.progress);
         let is_kept = |amount: fn(&Body) -> f64| {
-            let total = |bodies: &[Body]| bodies.iter().map(amount).sum::<f64>();
+            let total = |bodies: &[Body]| bodies.iter().filter(|body| !body.tracer).map(amount).sum::<f64>();
             let size: f64 = self.before.bodies.iter().map(|body| amount(body).abs()).sum();
             (total(self.old()) - total(&self.before.bodies)).abs() <= size * self.rounding()
         };
@@ -135,14 +136,14 @@ impl Step<'_> {
         }
         let [mut momentum, mut gained] = [DVec3::ZERO; 2];
         let [mut size, mut energy, mut scale] = [0.0; 3];
-        for (body, force) in self.before.bodies.iter().zip(self.forces) {
+        for (body, force) in self.before.bodies.iter().zip(self.forces).filter(|(body, _)| !body.tracer) {
             let kick = *force * (rules.dt / body.mass);
             let most = body.velocity.length() + kick.length();
             momentum += (body.velocity + kick) * body.mass;
             energy += (body.velocity + kick).length_squared() * body.mass;
             (size, scale) = (size + most * body.mass, scale + most * most * body.mass);
         }
-        for body in self.old() {
+        for body in self.old().iter().filter(|body| !body.tracer) {
             gained += body.velocity * body.mass;
             energy -= body.velocity.length_squared() * body.mass;
         }

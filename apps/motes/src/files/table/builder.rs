@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt::Display;
 
 use super::{MAX_COLUMNS, Table, TableOptions, cells, header};
+use crate::column::{MASSLESS, with_inertia};
 use crate::files::MAX_BODIES;
 use crate::glam::DVec3;
 use crate::{Body, Column, Error, memory};
@@ -135,6 +136,10 @@ impl<'a> Builder<'a> {
             true if self.options.elements && !value.is_finite() => {
                 Err(Error::input("must be a finite number"))
             }
+            true if column == Column::Mass && value == 0.0 && self.may_have_tracers() => {
+                body.mass = 0.0;
+                Ok(())
+            }
             true => column.set(body, value),
             false if value == 0.0 => Ok(()),
             false => {
@@ -146,6 +151,10 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         outcome
+    }
+
+    fn may_have_tracers(&self) -> bool {
+        self.options.defaults.tracer || self.table.columns.contains(&Column::Tracer)
     }
 
     #[inline]
@@ -168,6 +177,17 @@ impl<'a> Builder<'a> {
             self.warn(format_args!(
                 "the column `{column}` is ignored, as not every value is {}",
                 column.rule()
+            ));
+        }
+        self.table
+            .bodies
+            .iter_mut()
+            .filter(|body| body.mass == 0.0)
+            .for_each(|body| *body = with_inertia(*body));
+        if let Some(row) = self.table.bodies.iter().position(|body| body.mass == 0.0) {
+            return Err(self.error(
+                format_args!(", row {}", row + 1),
+                format_args!("mass must be positive, not 0{MASSLESS}"),
             ));
         }
         let rows = self.table.bodies.len();

@@ -1,9 +1,10 @@
-//! Line plots, for time series and diagrams.
+//! Plots of lines and dots, for time series and diagrams.
 
 mod axis;
 mod diagram;
 mod sheet;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use self::diagram::Diagram;
@@ -32,8 +33,15 @@ pub struct Plot {
     title: String,
     x_label: String,
     y_label: String,
-    curves: Vec<(String, Vec<DVec2>)>,
+    curves: Vec<Curve>,
     below: Vec<Plot>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Curve {
+    name: String,
+    points: Vec<DVec2>,
+    is_joined: bool,
 }
 
 impl Plot {
@@ -46,8 +54,20 @@ impl Plot {
     /// the legend.
     #[must_use]
     pub fn line(mut self, name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        self.curves.push((name.into(), points.into_iter().map(DVec2::from).collect()));
+        self.curves.push(Curve {
+            name: name.into(),
+            points: points.into_iter().map(DVec2::from).collect(),
+            is_joined: true,
+        });
         self
+    }
+
+    /// Adds points (x, y) with no line between them.
+    #[must_use]
+    pub fn dots(self, name: &str, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let mut plot = self.line(name, points);
+        plot.curves.last_mut().into_iter().for_each(|curve| curve.is_joined = false);
+        plot
     }
 
     /// Adds a plot with axes of its own beneath this one.
@@ -81,7 +101,7 @@ impl Plot {
         let height = if self.below.is_empty() { 540.0 } else { 280.0 };
         let mut sheet = Sheet::new(DVec2::new(WIDTH, height * (self.below.len() + 1) as f64));
         let panels = || [self].into_iter().chain(&self.below);
-        let names = panels().flat_map(|panel| &panel.curves).map(|(name, _)| 50.0 + Sheet::width_of(name));
+        let names = panels().flat_map(|panel| &panel.curves).map(|curve| 50.0 + Sheet::width_of(&curve.name));
         let legend = names.fold(30.0, f64::max).min(300.0);
         for (index, panel) in panels().enumerate() {
             panel.lay_out(&mut sheet, index as f64 * height, height, legend);
@@ -90,10 +110,11 @@ impl Plot {
     }
 
     fn lay_out(&self, sheet: &mut Sheet, top: f64, height: f64, legend: f64) {
-        let named =
-            || self.curves.iter().zip(DISTINCT.into_iter().cycle()).filter(|((name, _), _)| !name.is_empty());
+        let named = || {
+            self.curves.iter().zip(DISTINCT.into_iter().cycle()).filter(|(curve, _)| !curve.name.is_empty())
+        };
         let (left, right, upper, lower) = (130.0, WIDTH - legend - 10.0, top + 42.0, top + height - 52.0);
-        let points = || self.curves.iter().flat_map(|(_, points)| points).filter(|point| point.is_finite());
+        let points = || self.curves.iter().flat_map(|curve| &curve.points).filter(|point| point.is_finite());
         let x = Axis::new(points().map(|point| point.x), left, right, 0.0, 130.0);
         let y = Axis::new(points().map(|point| point.y), lower, upper, 0.05, 55.0);
 
@@ -110,7 +131,13 @@ impl Plot {
         sheet.text(0.5 * (left + right), lower + 42.0, Align::Middle, &x.labelled(&self.x_label), INK);
         sheet.text(20.0, top + 28.0, Align::Start, &y.labelled(&self.y_label), INK);
 
-        for ((_, points), colour) in self.curves.iter().zip(DISTINCT.into_iter().cycle()) {
+        for (Curve { points, is_joined, .. }, colour) in self.curves.iter().zip(DISTINCT.into_iter().cycle())
+        {
+            if !is_joined {
+                let finite = points.iter().filter(|point| point.is_finite());
+                dots(sheet, finite.map(|point| DVec2::new(x.pixel(point.x), y.pixel(point.y))), colour);
+                continue;
+            }
             for run in points.split(|point| !point.is_finite()).filter(|run| !run.is_empty()) {
                 let mut pixels = thinned(
                     &run.iter()
@@ -123,11 +150,21 @@ impl Plot {
                 sheet.path(pixels, 1.8, colour);
             }
         }
-        for (row, ((name, _), colour)) in named().enumerate() {
+        for (row, (Curve { name, .. }, colour)) in named().enumerate() {
             let level = upper + 10.0 + 22.0 * row as f64;
             sheet.path(vec![DVec2::new(right + 14.0, level), DVec2::new(right + 36.0, level)], 3.0, colour);
             sheet.text(right + 44.0, level + 4.0, Align::Start, name, INK);
         }
+    }
+}
+
+/// At most one dot for each pixel, so a million make no larger a file. A few are drawn larger than many.
+fn dots(sheet: &mut Sheet, pixels: impl Iterator<Item = DVec2>, colour: Colour) {
+    let pixels: BTreeSet<_> =
+        pixels.map(|pixel| pixel.round().to_array().map(|along| along as i32)).collect();
+    let size = if pixels.len() > 100 { 1.6 } else { 6.0 };
+    for pixel in pixels.into_iter().map(|pixel| DVec2::from(pixel.map(f64::from))) {
+        sheet.path(vec![pixel - DVec2::X * (0.5 * size), pixel + DVec2::X * (0.5 * size)], size, colour);
     }
 }
 

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 pub use self::suggest::suggest;
 
 use super::document::{Node, Origin, Value};
-use super::grammar::{Keys, Kind, Need, Variant, each};
+use super::grammar::{Keys, Kind, Need, POSITIVE, Variant, each};
 use super::keys;
 use crate::check::Complaint;
 
@@ -56,6 +56,8 @@ impl Conformer {
                 number if sign.allows(number) => Ok(()),
                 number => Err(format!("must be {}, not {number:?}", sign.words())),
             },
+            (Kind::Mass, _) if number(value)? == 0.0 => Ok(()),
+            (Kind::Mass, _) => self.plain(value, POSITIVE),
             (Kind::Whole(least, most), _) => {
                 whole(value, least, most).map(|whole| *value = Value::Whole(whole))
             }

@@ -4,6 +4,7 @@ use motes_core::declare::{Choice, Declared, Slot, Structure};
 
 use super::{TYPE, shorthands};
 use crate::check::Checked;
+use crate::column::with_inertia;
 use crate::scene::bodies::with_columns;
 use crate::scene::document::Node;
 use crate::settings::Part;
@@ -26,7 +27,7 @@ fn slot(target: Slot<'_>, node: &Node) -> Checked {
         Slot::Vector(vector) => *vector = node.as_vector(),
         Slot::Flag(flag) => *flag = node.as_number().expect(CONFORMED) != 0.0,
         Slot::Whole(whole) => whole.set(node.as_whole().expect(CONFORMED)),
-        Slot::Body(body) => *body = with_columns(*body, node),
+        Slot::Body(body) => *body = with_inertia(with_columns(*body, node)),
         Slot::Optional(option) => slot(option.fill(), node)?,
         Slot::Structure(fields) => structure(fields, node)?,
         Slot::Choice(variants) => choice(variants, node.child(TYPE).unwrap_or(node), node)?,
