@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import far_field
+import orbits
 import programs
 from far_field import SOFTENING
 from matplotlib.figure import Figure
 from programs import OUT, dump, in_python, motes
-from table import Row, duel, milliseconds, timed
+from table import Row, duel, duration, timed
 
 
 def direct_sum() -> Iterator[Row]:
@@ -85,7 +86,7 @@ def scaling() -> Iterator[Row]:
             runs = [motes(name, count, *options, max(1, min(50, budget // count))) for count in counts]
             label = backend + (" (software)" if software else "")
             axes.loglog(counts, [run["seconds"] for run in runs], "o-", label=label)
-            print(name, backend, *(milliseconds(run["seconds"]) for run in runs), sep="  ", file=sys.stderr)
+            print(name, backend, *(duration(run["seconds"]) for run in runs), sep="  ", file=sys.stderr)
         axes.set(title=name, xlabel="bodies", ylabel="seconds a step")
         axes.legend()
     figure.savefig(OUT / "time-against-bodies.png", dpi=90)
@@ -101,6 +102,9 @@ WORKLOADS = {
     "W6": direct_sum_on_the_gpu,
     "W7": far_field.multipole,
     "W8": far_field.multirate,
+    "W9": orbits.planets,
+    "W10": orbits.asteroids,
+    "orbits": orbits.expected,
     "errors": far_field.time_against_error,
     "release-1": release_1,
     "threads": threads,

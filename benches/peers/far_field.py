@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from programs import OUT, dump, in_python, motes
-from table import Row, duel, milliseconds, timed
+from table import Row, duel, duration, timed
 
 SOFTENING = {"ring": 0.004, "sphere": 0.01}
 # Each peer's opening angles bracket the error that the pyramid has at its default.
@@ -80,7 +80,7 @@ def time_against_error() -> Iterator[Row]:
     for label, measure in curves.items():
         points = sorted((point["errors"][0], point["seconds"]) for point in measure())
         axes.loglog(*zip(*points), "o-", label=label)
-        print(label, *(f"{error:.1e}: {milliseconds(time)}" for error, time in points), sep="  ", file=sys.stderr)
+        print(label, *(f"{error:.1e}: {duration(time)}" for error, time in points), sep="  ", file=sys.stderr)
     axes.set(title=f"A sphere of {count:,} bodies", xlabel="median relative error", ylabel="seconds")
     axes.legend()
     figure.savefig(OUT / "time-against-error.png", dpi=90)

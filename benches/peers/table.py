@@ -18,12 +18,13 @@ class Row:
     def __str__(self) -> str:
         ratios = [theirs / ours for ours, theirs in zip(self.ours, self.theirs)]
         spread = f" ({min(ratios):.3g} to {max(ratios):.3g})" if len(ratios) > 1 else ""
-        times = f"{milliseconds(median(self.ours))} | {self.peer} | {milliseconds(median(self.theirs))}"
-        return f"| {self.workload} | {times} | {median(ratios):.3g}×{spread} | {self.target:g}× |"
+        times = f"{duration(median(self.ours))} | {self.peer} | {duration(median(self.theirs))}"
+        return f"| {self.workload} | {times} | {median(ratios):.3g}×{spread} | {f'{self.target:g}×' if self.target else 'none'} |"
 
 
-def milliseconds(seconds: float) -> str:
-    return f"{float(f'{1000 * seconds:.3g}'):,g} ms"
+def duration(seconds: float) -> str:
+    scale, unit = (1e3, "ms") if seconds >= 1e-5 else (1e6, "µs")
+    return f"{float(f'{scale * seconds:.3g}'):,g} {unit}"
 
 
 def timed(name: str, count: int, *options: object) -> Callable[[], float]:
