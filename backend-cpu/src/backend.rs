@@ -4,7 +4,9 @@ use std::fmt;
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules};
+use motes_core::{
+    Backend, Body, ContactSpring, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules,
+};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::engine::Engine;
@@ -200,8 +202,12 @@ impl Cpu {
     }
 
     #[inline(never)]
-    fn inspect_pairs_any(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        with_engine!(&mut *self.engine, engine => engine.inspect_pairs(visit))
+    fn inspect_pairs_any(
+        &mut self,
+        rules: Option<&Rules<'_>>,
+        visit: &mut dyn FnMut(u32, u32),
+    ) -> Result<(), Error> {
+        with_engine!(&mut *self.engine, engine => engine.inspect_pairs(rules, visit))
     }
 }
 
@@ -219,6 +225,15 @@ impl Backend for Cpu {
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
         with_engine!(&mut *self.engine, engine => engine.load(progress, bodies));
+        Ok(())
+    }
+
+    fn load_springs(&mut self, springs: &[ContactSpring]) -> Result<(), Error> {
+        with_engine!(&mut *self.engine, engine => engine.granular.load(springs))
+    }
+
+    fn read_springs(&mut self, visit: &mut dyn FnMut(&ContactSpring)) -> Result<(), Error> {
+        with_engine!(&*self.engine, engine => engine.read_springs(visit));
         Ok(())
     }
 
@@ -281,6 +296,14 @@ impl Backend for Cpu {
     }
 
     fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        self.inspect_pairs_any(visit)
+        self.inspect_pairs_any(None, visit)
+    }
+
+    fn inspect_pairs_under(
+        &mut self,
+        rules: &Rules<'_>,
+        visit: &mut dyn FnMut(u32, u32),
+    ) -> Result<(), Error> {
+        self.inspect_pairs_any(Some(rules), visit)
     }
 }

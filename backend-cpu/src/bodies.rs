@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use motes_core::extras::Layout;
 use motes_core::pairs::Store;
-use motes_core::{Body, Particle, Record, Vector};
+use motes_core::spin::{Axial, Spins};
+use motes_core::{Body, Features, Particle, Record, Vector};
 use rayon::prelude::*;
 
 use crate::lanes::{self, Lanes, Scalar};
@@ -187,6 +188,40 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         self.tags.push(Tag { id: body.id, half: Vector::ZERO });
         self.extras.resize(self.layout.row(index).end, T::ZERO);
         self.write(index, body);
+    }
+
+    /// Gives every body these optional columns too.
+    pub fn make_room_for(&mut self, columns: Features) {
+        self.widen(Layout::of(self.layout.features().with(columns)));
+    }
+
+    pub fn spins(&self) -> Option<Spins<&[T]>> {
+        self.layout.spins(&self.extras[..])
+    }
+
+    pub fn spin(&self, index: usize) -> Axial<T, D> {
+        self.spins().map_or(Axial::ZERO, |spins| spins.get(index))
+    }
+
+    /// Lends the bodies and their spins apart. Meanwhile no body may be added or removed.
+    pub fn with_spins<R>(&mut self, work: impl FnOnce(&mut Self, Option<Spins<&mut [T]>>) -> R) -> R {
+        let (layout, mut rows) = (self.layout, std::mem::take(&mut self.extras));
+        let result = work(self, layout.spins(&mut rows[..]));
+        self.extras = rows;
+        result
+    }
+
+    /// Runs a pass over each block and its own spins, if there are any.
+    pub fn each_block_with_spins(
+        &mut self,
+        workers: Workers,
+        pass: impl Fn(&Block<T, D>, Spins<&mut [T]>) + Sync + Send,
+    ) {
+        let layout = self.layout;
+        let rows = self.extras.par_chunks_mut(BLOCK * layout.width().max(1));
+        workers.each(self.blocks.par_iter().zip(rows), |(block, rows)| {
+            layout.spins(rows).into_iter().for_each(|spins| pass(block, spins));
+        });
     }
 
     fn widen(&mut self, layout: Layout) {

@@ -4,12 +4,16 @@ use motes_core::backend::Broadphase;
 use motes_core::charges::Metal;
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Body, Event, Fault, Integrator, Mutual, Precision, Progress, Rules, step};
+use motes_core::space::Space;
+use motes_core::{
+    Body, ContactSpring, Event, Fault, Features, Integrator, Mutual, Precision, Progress, Rules, step,
+};
 
 use crate::Error;
 use crate::bodies::{BLOCK, Bodies, Column};
 use crate::far::FarField;
 use crate::few;
+use crate::granular::Granular;
 use crate::lanes::{self, Scalar};
 use crate::near::Neighbours;
 use crate::orbit::Orbits;
@@ -29,6 +33,8 @@ pub(crate) struct Engine<T: Scalar, const D: usize> {
     pub workers: Workers,
     pub far: FarField<T, D>,
     pub near: Neighbours<T, D>,
+    /// It has the springs, which are state.
+    pub granular: Granular<T, D>,
     pub terms: Terms<T, D>,
     /// The neighbours within the distance of recombination.
     pub close_charges: Neighbours<T, D>,
@@ -50,6 +56,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
             workers,
             far: FarField::default(),
             near: Neighbours::new(workers),
+            granular: Granular::default(),
             terms: Terms::default(),
             close_charges: Neighbours::new(workers),
             links: Vec::new(),
@@ -67,6 +74,11 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
 
     pub fn load(&mut self, progress: Progress, bodies: &[Body]) {
         self.progress = progress;
+        self.granular.forget();
+        self.replace_bodies(bodies);
+    }
+
+    fn replace_bodies(&mut self, bodies: &[Body]) {
         self.bodies.clear();
         self.tracers.clear();
         let tracers = bodies.iter().filter(|body| body.tracer).count();
@@ -90,7 +102,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         } else if self.bodies.index_of(body.id).or(self.tracers.index_of(body.id)).is_some() {
             let mut all = Vec::with_capacity(self.count());
             self.read(&mut |old| all.push(if old.id == body.id { *body } else { *old }));
-            self.load(self.progress, &all);
+            self.replace_bodies(&all);
         } else {
             return false;
         }
@@ -101,6 +113,13 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         in_id_order(&self.bodies, &self.tracers, |home, index| visit(&home.read(index)));
     }
 
+    pub fn read_springs(&self, visit: &mut dyn FnMut(&ContactSpring)) {
+        let exists = |id| self.bodies.index_of(id).is_some() || self.tracers.index_of(id).is_some();
+        self.granular.read(|kept| {
+            kept.widened().iter().filter(|_| kept.key.ids().into_iter().all(exists)).for_each(&mut *visit)
+        });
+    }
+
     pub fn steps(
         &mut self,
         rules: &Rules<'_>,
@@ -109,6 +128,11 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     ) -> Result<(), Fault<Error>> {
         if T::PRECISION == Precision::F32 && rules.integrator == Integrator::Radau {
             return Err(Error::RadauInF32.into());
+        }
+        if rules.is_rough() {
+            self.bodies.make_room_for(Features::SPIN);
+        } else if count > 0 && self.granular.remembers() {
+            self.granular.forget();
         }
         if let Some(gravity) = few::only_force(self, rules).filter(|_| custom.is_empty()) {
             return few::steps(self, rules, gravity, count);
@@ -127,13 +151,13 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         custom: &'a dyn Custom<T, D>,
         time: f64,
     ) -> (Sums<'a, T, D>, &'a mut Bodies<T, D>) {
-        let Self { workers, bodies, tracers, far, near, terms, solids, .. } = self;
-        (Sums::new(*workers, terms, far, near, solids, tracers, (custom, time)), bodies)
+        let Self { workers, bodies, tracers, far, near, granular, terms, solids, .. } = self;
+        (Sums::new(*workers, terms, far, (near, granular), solids, tracers, (custom, time)), bodies)
     }
 
     /// Sums the forces where the bodies are now, and leaves them for [`Self::visit_forces`].
     pub fn sum_forces(&mut self, rules: &Rules<'_>) -> Result<(), Error> {
-        let (mut sums, bodies) = self.sums(&(), 0.0);
+        let (mut sums, bodies) = self.sums(&(), self.progress.step as f64 * rules.dt);
         step::add_forces(&mut sums, bodies, rules, None)
     }
 
@@ -144,7 +168,13 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
             let sums = &mut sums[usize::from(home.are_tracers)];
             if index % BLOCK == 0 {
                 let block = &home.blocks[index / BLOCK];
-                *sums = self.terms.sum(self.workers.unit, block, home.are_tracers, custom, time);
+                *sums = self.terms.sum(
+                    self.workers.unit,
+                    (block, home.are_tracers),
+                    &self.granular,
+                    custom,
+                    time,
+                );
             }
             visit(lanes::load::<T, D>(sums, index % BLOCK).into());
         });
@@ -161,8 +191,13 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         }
     }
 
-    pub fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        let Self { bodies, near, .. } = self;
+    pub fn inspect_pairs(
+        &mut self,
+        rules: Option<&Rules<'_>>,
+        visit: &mut dyn FnMut(u32, u32),
+    ) -> Result<(), Error> {
+        let Self { bodies, near, progress, .. } = self;
+        near.enter(rules.and_then(|rules| Space::at(rules, progress.step as f64 * rules.dt)));
         near.rebuild(bodies)?;
         near.propose(bodies, &mut |index, partner| {
             if index < partner {

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use motes_core::features::Only;
 use motes_core::radau::{self, Clock, Pause, System, Track};
 use motes_core::space::separation;
-use motes_core::step::{self, Confinement, Kick, Path, Stages, Start};
+use motes_core::step::{self, Confinement, Kick, Moment, Path, Stages, Start};
 use motes_core::subnormal::add_force;
 use motes_core::wisdom_holman::{Drift, Recoil};
 use motes_core::{
@@ -273,6 +273,10 @@ impl<L: Lanes<Real = T>, T: Scalar, const D: usize> Stages for Few<'_, L, T, D> 
     }
 
     fn collide_pucks(&mut self, _: &Curvy) -> Result<(), usize> {
+        unreachable!("not among its features")
+    }
+
+    fn travel(&mut self, _: f64, _: Moment) -> Result<(), Self::Error> {
         unreachable!("not among its features")
     }
 

@@ -4,6 +4,7 @@ use std::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
 
 use fearless_simd::prelude::*;
 use motes_core::portable::{self, Bits32, Sealed};
+use motes_core::space::Space;
 use motes_core::{Mask, Number, Real, Vector};
 
 use crate::instructions::Token;
@@ -103,6 +104,16 @@ pub(crate) fn splat<L: Lanes, const D: usize>(vector: Vector<L::Real, D>) -> Vec
         #[inline(always)]
         |axis| L::splat(vector[axis]),
     )
+}
+
+#[inline(always)]
+pub(crate) fn splat_space<L: Lanes, const D: usize>(
+    space: &Option<Space<L::Real, D>>,
+) -> Option<Space<L, D>> {
+    Some(space.as_ref()?.map(
+        #[inline(always)]
+        |value| L::splat(value),
+    ))
 }
 
 /// The vector in one lane.

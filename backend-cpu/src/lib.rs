@@ -14,6 +14,7 @@ mod curvy;
 mod engine;
 mod far;
 mod few;
+mod granular;
 mod instructions;
 mod lanes;
 mod motion;

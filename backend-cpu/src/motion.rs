@@ -1,5 +1,6 @@
 //! The passes that move a block of bodies and end its step.
 
+use motes_core::space::{Space, Travel};
 use motes_core::step::Path;
 use motes_core::{Arena, motion};
 
@@ -58,6 +59,28 @@ pub(crate) fn drift<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         let position = motion::drift(lanes::load(&block.position, at), velocity, time);
         lanes::store(position, &mut block.position, at);
         blown.note::<L, T, D>(block, at, motion::blown_up(position, velocity));
+    }
+    blown
+}
+
+/// Moves bodies in a box. Returns the first that blew up.
+#[inline(always)]
+pub(crate) fn travel<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+    block: &mut Block<T, D>,
+    travel: &Travel,
+    space: &Space<T, D>,
+) -> First {
+    let (mut blown, space) = (
+        First::NONE,
+        space.map(
+            #[inline(always)]
+            |value| L::splat(value),
+        ),
+    );
+    for at in block.vectors::<L>() {
+        let moved = travel.follow(block.motion::<L>(at));
+        blown.note::<L, T, D>(block, at, motion::blown_up(moved[0], moved[1]));
+        block.set_motion(at, Travel::end(&space, moved));
     }
     blown
 }

@@ -50,6 +50,11 @@ impl<T: Scalar, const D: usize> SolidBodies<T, D> {
         self.stage.add_grain_forces(workers, contact, everything, sums, rules);
     }
 
+    /// See [`SolidStage::open_contacts`].
+    pub fn open_contacts(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.stage.open_contacts()
+    }
+
     /// Replaces the straight move that the solids have made. Returns how many islands stopped short.
     pub fn sweep(
         &mut self,

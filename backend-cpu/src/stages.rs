@@ -6,7 +6,8 @@ use motes_core::features::Everything;
 use motes_core::merge::{Merger, merge};
 use motes_core::radau::{Clock, Pause};
 use motes_core::solids::Impact;
-use motes_core::step::{self, Confinement, Kick, Path, Stages, Start, Walls};
+use motes_core::space::{Space, Travel};
+use motes_core::step::{self, Confinement, Kick, Moment, Path, Stages, Start, Walls};
 use motes_core::wisdom_holman::{Drift, perturbations};
 use motes_core::{Curvy, Event, EventKind, Fault, Precision, Rules, curvy::collide, motion::escaped};
 
@@ -14,7 +15,7 @@ use crate::bodies::Bodies;
 use crate::engine::Engine;
 use crate::instructions::on_lanes;
 use crate::lanes::Scalar;
-use crate::motion::{First, drift, flush, reflect};
+use crate::motion::{First, drift, flush, reflect, travel};
 use crate::substeps::take;
 use crate::sums::Custom;
 use crate::tracers::absorb;
@@ -67,6 +68,7 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
         let primary = if kick.perturbs { self.engine.orbits.primary(&self.engine.bodies) } else { None };
         let (mut sums, bodies) = self.engine.sums(self.custom, kick.time(self.number - 1, self.rules));
         sums.then_move = Some((path, time));
+        sums.step = Some(self.rules.dt);
         if kick.perturbs {
             for (force, without_primary) in perturbations(self.rules) {
                 sums.weightless = primary.filter(|_| without_primary);
@@ -77,6 +79,20 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
         }
         sums.spend(bodies, kick.dt);
         sums.blown.map_or(Ok(()), |id| Err(Fault::BlowUp { step: self.number, id }))
+    }
+
+    fn travel(&mut self, time: f64, until: Moment) -> Result<(), Fault<Error>> {
+        let Engine { workers, bodies, tracers, .. } = self.engine;
+        let Some(boundary) = &self.rules.boundary else { return Ok(()) };
+        let space =
+            Space::new(boundary, T::constant(boundary.slide(until.time(self.number - 1, self.rules))));
+        let way = Travel::new(boundary, time);
+        let blown = [bodies, tracers].map(|home| {
+            let first = home
+                .each_block(*workers, |block| on_lanes!(workers.unit, travel::<T, D>(block, &way, &space)));
+            first.map(|index| home.id(index))
+        });
+        blown.into_iter().flatten().min().map_or(Ok(()), |id| Err(Fault::BlowUp { step: self.number, id }))
     }
 
     fn orbit(&mut self, drift: &Drift<'_>) -> Result<(), Fault<Error>> {
@@ -100,6 +116,7 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     fn collide_pucks(&mut self, pucks: &Curvy) -> Result<(), Fault<Error>> {
         let Engine { bodies, near, events, .. } = self.engine;
         let observe = |ids, speed| log(events, self.number, EventKind::Impact, ids, speed);
+        near.enter(None);
         Ok(collide(pucks, near, bodies, Bodies::origin, observe)?)
     }
 
@@ -120,9 +137,13 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
         let Engine { workers, bodies, tracers, progress, near, links, events, .. } = self.engine;
         let mut observe =
             |one: Merger| log(events, self.number, EventKind::Merge, [one.survivor, one.absorbed], one.speed);
-        progress.merged += absorb(*workers, bodies, tracers, &mut observe);
+        let space = Space::at(self.rules, self.number as f64 * self.rules.dt);
+        progress.merged += absorb(*workers, &space, bodies, tracers, &mut observe);
         let links = room(links, bodies.len(), 0);
-        let absorbed = merge(near, bodies, links, observe)?;
+        near.enter(space);
+        let absorbed = bodies.with_spins(|bodies, spins| {
+            merge((near, &space), bodies, (spins, self.rules.is_rough()), links, observe)
+        })?;
         if let Some(absorbed) = absorbed {
             progress.merged += bodies.remove(0, |_, index| absorbed.contains(index));
         }
@@ -167,7 +188,10 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
         let Engine { bodies, progress, close_charges, links, .. } = self.engine;
         let reach = charges::recombination_reach(&self.rules.charges);
         close_charges.reach_for_charges(reach);
-        if let Some(pairing) = charges::recombine(close_charges, bodies, reach, room(links, bodies.len(), 0))?
+        let space = Space::at(self.rules, self.number as f64 * self.rules.dt);
+        close_charges.enter(space);
+        if let Some(pairing) =
+            charges::recombine((close_charges, &space), bodies, reach, room(links, bodies.len(), 0))?
         {
             progress.recombined += bodies.remove(0, |_, index| pairing.is_gone(index));
         }

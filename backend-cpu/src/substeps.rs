@@ -68,10 +68,10 @@ impl<T: Scalar, const D: usize> Forces<'_, T, D> {
         let (custom, time) = (self.custom, self.time + after);
         let (mut sums, bodies) = self.engine.sums(custom, time);
         step::add_forces(&mut sums, bodies, self.rules, None)?;
-        let Engine { workers, terms, bodies, tracers, .. } = &*self.engine;
+        let Engine { workers, terms, granular, bodies, tracers, .. } = &*self.engine;
         for (home, sums) in [bodies, tracers].into_iter().zip(&mut self.sums) {
             workers.each(home.blocks.par_iter().zip(sums), |(block, sums)| {
-                *sums = terms.sum(workers.unit, block, home.are_tracers, custom, time);
+                *sums = terms.sum(workers.unit, (block, home.are_tracers), granular, custom, time);
             });
         }
         Ok(())

@@ -2,6 +2,7 @@
 //! they are spent, and are then formed one block at a time, so they never leave the cache.
 
 use motes_core::backend::{Accumulator, Broadphase};
+use motes_core::space::Space;
 use motes_core::step::Path;
 use motes_core::subnormal::add_force;
 use motes_core::{Contact, CustomForces, Force, Kind, Mutual, OneBody, Rules, Shape, Vector, motion};
@@ -9,6 +10,7 @@ use motes_core::{Contact, CustomForces, Force, Kind, Mutual, OneBody, Rules, Sha
 use crate::Error;
 use crate::bodies::{Block, Bodies, Column};
 use crate::far::{FarField, Source};
+use crate::granular::{Granular, Occasion};
 use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar};
 use crate::motion::{First, follow};
@@ -30,6 +32,8 @@ pub(crate) struct Totals<T, const D: usize> {
     pub with_solids: Vec<Vector<T, D>>,
     /// What pulls on the tracers, if there are any.
     pub sources: Vec<Source<T, D>>,
+    /// Where each copy of a box is that pulls. Empty in open space.
+    pub shifts: Vec<Vector<T, D>>,
 }
 
 /// A program's own forces, behind a pointer so that the rest of the step is compiled once, in this crate.
@@ -56,6 +60,7 @@ enum Term {
     OneBody(OneBody),
     /// With its place among the totals.
     Between(Between, usize),
+    Granular,
 }
 
 #[derive(Debug)]
@@ -96,8 +101,8 @@ impl<T: Scalar, const D: usize> Terms<T, D> {
     pub fn sum(
         &self,
         unit: Unit,
-        block: &Block<T, D>,
-        are_tracers: bool,
+        (block, are_tracers): (&Block<T, D>, bool),
+        granular: &Granular<T, D>,
         custom: &dyn Custom<T, D>,
         time: f64,
     ) -> Columns<T, D> {
@@ -106,11 +111,12 @@ impl<T: Scalar, const D: usize> Terms<T, D> {
         for term in &self.list {
             match term {
                 Term::OneBody(law) => on_lanes!(unit, add_local::<T, D>(sums, block, law, time)),
+                Term::Granular => on_lanes!(unit, add_granular::<T, D>(sums, block, granular, are_tracers)),
                 Term::Between(force, place) if !are_tracers => {
                     on_lanes!(unit, add_totals::<T, D>(sums, block, &self.totals[*place], force));
                 }
                 Term::Between(Between::Far(force), place) => {
-                    tracers::add_pulls(unit, sums, block, force, &self.totals[*place].sources);
+                    tracers::add_pulls(unit, sums, block, force, &self.totals[*place]);
                 }
                 Term::Between(Between::Near(contact, walls), _) => {
                     walls.iter().for_each(|walls| tracers::add_walls(unit, sums, block, contact, walls));
@@ -123,7 +129,10 @@ impl<T: Scalar, const D: usize> Terms<T, D> {
 
     /// How many pulls each tracer feels.
     pub fn pulls_on_tracer(&self) -> usize {
-        self.totals[..self.totals_in_use].iter().map(|totals| totals.sources.len()).sum()
+        self.totals[..self.totals_in_use]
+            .iter()
+            .map(|totals| totals.sources.len() * totals.shifts.len().max(1))
+            .sum()
     }
 }
 
@@ -133,10 +142,15 @@ pub(crate) struct Sums<'a, T: Scalar, const D: usize> {
     far: &'a mut FarField<T, D>,
     near: &'a mut Neighbours<T, D>,
     near_is_current: bool,
+    granular: &'a mut Granular<T, D>,
+    /// Whether there are torques to spend.
+    turns: bool,
     solids: &'a mut SolidBodies<T, D>,
     tracers: &'a mut Bodies<T, D>,
     custom: &'a dyn Custom<T, D>,
     time: f64,
+    /// The length of the step, if the sums are for one. Only then does friction change springs and spins.
+    pub step: Option<f64>,
     /// A move that shares the pass in which the sums are spent, and how long it lasts.
     pub then_move: Option<(Path, f64)>,
     /// The lowest id that blew up in that move.
@@ -150,7 +164,7 @@ impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
         workers: Workers,
         terms: &'a mut Terms<T, D>,
         far: &'a mut FarField<T, D>,
-        near: &'a mut Neighbours<T, D>,
+        (near, granular): (&'a mut Neighbours<T, D>, &'a mut Granular<T, D>),
         solids: &'a mut SolidBodies<T, D>,
         tracers: &'a mut Bodies<T, D>,
         (custom, time): (&'a dyn Custom<T, D>, f64),
@@ -162,6 +176,9 @@ impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
             far,
             near,
             near_is_current: false,
+            granular,
+            turns: false,
+            step: None,
             solids,
             tracers,
             custom,
@@ -179,14 +196,32 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
 
     fn add(&mut self, bodies: &Bodies<T, D>, force: &Force, rules: &Rules<'_>) -> Result<(), Error> {
         let Self { workers, terms, far, near, near_is_current, solids, tracers, weightless, .. } = self;
+        let space = Space::at(rules, self.time);
+        near.enter(space);
         match force.kind() {
             Kind::OneBody(law) => terms.list.push(Term::OneBody(law)),
+            Kind::Near(contact) if rules.is_granular() => {
+                if bodies.len() > 0 {
+                    if !std::mem::replace(near_is_current, true) {
+                        near.rebuild(bodies)?;
+                    }
+                    near.list_all()?;
+                }
+                let occasion = Occasion { contact, rules, time: self.time, step: self.step };
+                self.granular.sum(*workers, [bodies, tracers], (near, solids), occasion)?;
+                terms.list.push(Term::Granular);
+                self.turns = contact.is_rough();
+            }
             Kind::Far(_) if bodies.len() == 0 => {}
             Kind::Near(contact) if bodies.len() == 0 => {
                 terms.push(Between::Near(*contact, rules.arena.map(|arena| arena.shape)));
             }
             Kind::Far(mutual) => {
                 let (totals, weightless) = (terms.push(Between::Far(*mutual)), weightless.take());
+                totals.shifts.clear();
+                if let Some((space, boundary)) = space.zip(rules.boundary) {
+                    totals.shifts.extend(boundary.copies(D).map(|copy| space.shift_to(copy)));
+                }
                 let mut sum = || {
                     let sources = far.sum(*workers, bodies, mutual, weightless, totals);
                     if tracers.len() > 0 {
@@ -216,11 +251,14 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
 
     fn spend(&mut self, bodies: &mut Bodies<T, D>, dt: f64) {
         let (terms, custom, unit) = (&*self.terms, self.custom, self.workers.unit);
-        let (time, then_move) = (self.time, self.then_move);
+        let (time, then_move, granular) = (self.time, self.then_move, &*self.granular);
+        if let Some(step) = self.step.filter(|_| std::mem::take(&mut self.turns)) {
+            granular.turn(self.workers, bodies, step);
+        }
         let blown = [(bodies, 1), (&mut *self.tracers, 1 + terms.pulls_on_tracer())].map(|(bodies, cost)| {
             let are_tracers = bodies.are_tracers;
             let first = bodies.each_block_costing(cost, self.workers, |block| {
-                let sums = terms.sum(unit, block, are_tracers, custom, time);
+                let sums = terms.sum(unit, (block, are_tracers), granular, custom, time);
                 on_lanes!(unit, kick::<T, D>(&sums, block, dt));
                 then_move.map_or(First::NONE, |(path, time)| follow(unit, block, path, time))
             });
@@ -243,6 +281,16 @@ fn add_local<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         let force = law.force(&block.particle::<L>(at), L::constant(time));
         lanes::store(add_force(lanes::load(sums, at), force), sums, at);
     }
+}
+
+#[inline(always)]
+fn add_granular<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+    sums: &mut Columns<T, D>,
+    block: &Block<T, D>,
+    granular: &Granular<T, D>,
+    are_tracers: bool,
+) {
+    granular.add_to::<L>(sums, block, are_tracers);
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use motes_core::merge::{Merger, absorber};
 use motes_core::pairs::Store;
-use motes_core::space::separation;
+use motes_core::space::{Geometry, Space};
 use motes_core::subnormal::add_force;
 use motes_core::{Contact, Mutual, Record, Shape, SofteningLaw, Vector, with_softening};
 
@@ -13,7 +13,7 @@ use crate::far::Source;
 use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar};
 use crate::motion::First;
-use crate::sums::Columns;
+use crate::sums::{Columns, Totals};
 use crate::workers::Workers;
 
 /// Visits every body as its store and its index there.
@@ -38,9 +38,9 @@ pub(crate) fn add_pulls<T: Scalar, const D: usize>(
     sums: &mut Columns<T, D>,
     block: &Block<T, D>,
     force: &Mutual,
-    sources: &[Source<T, D>],
+    totals: &Totals<T, D>,
 ) {
-    on_lanes!(unit, add_pulls_on_lanes::<T, D>(sums, block, force, sources));
+    on_lanes!(unit, add_pulls_on_lanes::<T, D>(sums, block, force, totals));
 }
 
 #[inline(always)]
@@ -48,12 +48,22 @@ fn add_pulls_on_lanes<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     sums: &mut Columns<T, D>,
     block: &Block<T, D>,
     force: &Mutual,
-    sources: &[Source<T, D>],
+    totals: &Totals<T, D>,
 ) {
-    // Source by source, so that neighbouring pulls never wait for each other.
-    let mut fields = [Column::ZERO; D];
-    for source in sources {
-        with_softening!(force.softening, law => add_source::<L, T, D>(&mut fields, block, &law, source));
+    let mut fields: Columns<T, D> = [Column::ZERO; D];
+    for copy in 0..totals.shifts.len().max(1) {
+        let shift = totals.shifts.get(copy).copied().unwrap_or(Vector::ZERO);
+        // Source by source, so that neighbouring pulls never wait for each other.
+        let (mut targets, mut of_copy) = ([Column::ZERO; D], [Column::ZERO; D]);
+        for at in block.vectors::<L>() {
+            lanes::store(lanes::load::<L, D>(&block.position, at) - lanes::splat(shift), &mut targets, at);
+        }
+        for source in &totals.sources {
+            with_softening!(force.softening, law => add_source::<L, T, D>(&mut of_copy, (block, &targets), &law, source));
+        }
+        for at in block.vectors::<L>() {
+            lanes::store(lanes::load::<L, D>(&fields, at) + lanes::load(&of_copy, at), &mut fields, at);
+        }
     }
     for at in block.vectors::<L>() {
         let force = Mutual::force(
@@ -67,13 +77,13 @@ fn add_pulls_on_lanes<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 #[inline(always)]
 fn add_source<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     fields: &mut Columns<T, D>,
-    block: &Block<T, D>,
+    (block, targets): (&Block<T, D>, &Columns<T, D>),
     law: &impl SofteningLaw,
     source: &Source<T, D>,
 ) {
     let (position, weight) = (lanes::splat::<L, D>(source.position), L::splat(source.weight));
     for at in block.vectors::<L>() {
-        let pull = Mutual::pull(law, lanes::load(&block.position, at), position, weight);
+        let pull = Mutual::pull(law, lanes::load(targets, at), position, weight);
         lanes::store(lanes::load(fields, at) + pull, fields, at);
     }
 }
@@ -105,6 +115,7 @@ fn add_walls_on_lanes<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 /// Removes the tracers that touch a body, and observes each in id order. Returns how many went.
 pub(crate) fn absorb<T: Scalar, const D: usize>(
     workers: Workers,
+    space: &Option<Space<T, D>>,
     bodies: &Bodies<T, D>,
     tracers: &mut Bodies<T, D>,
     observe: impl FnMut(Merger),
@@ -115,7 +126,7 @@ pub(crate) fn absorb<T: Scalar, const D: usize>(
     let massive: Vec<_> = (0..bodies.len()).map(|index| bodies.body(index)).collect();
     let touching = Mutex::new(Vec::new());
     tracers.each_block_costing(massive.len(), workers, |block| {
-        let bits = on_lanes!(workers.unit, touching_any::<T, D>(block, &massive));
+        let bits = on_lanes!(workers.unit, touching_any::<T, D>(block, &massive, space));
         if bits.contains(&true) {
             let found = (0..block.count).filter(|&at| bits[at]).map(|at| block.first + at);
             touching.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
@@ -125,7 +136,7 @@ pub(crate) fn absorb<T: Scalar, const D: usize>(
     let mut gone = touching.into_inner().unwrap_or_else(PoisonError::into_inner);
     gone.sort_unstable();
     gone.iter()
-        .filter_map(|&index| absorber(&tracers.body(index), massive.iter().copied()))
+        .filter_map(|&index| absorber(space, &tracers.body(index), massive.iter().copied()))
         .for_each(observe);
     gone.first().map_or(0, |&first| tracers.remove(first, |_, index| gone.binary_search(&index).is_ok()))
 }
@@ -134,12 +145,13 @@ pub(crate) fn absorb<T: Scalar, const D: usize>(
 fn touching_any<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     block: &Block<T, D>,
     massive: &[Record<T, D>],
+    space: &Option<Space<T, D>>,
 ) -> [bool; BLOCK] {
-    let mut touching = [false; BLOCK];
+    let (mut touching, space) = ([false; BLOCK], lanes::splat_space::<L, D>(space));
     for at in block.vectors::<L>() {
         let (tracer, mut bits) = (block.particle::<L>(at), 0);
         for body in massive {
-            let offset = separation(tracer.position, lanes::splat(body.position));
+            let offset = space.offset(tracer.position, lanes::splat(body.position));
             bits |= L::bits(Contact::touches(offset, tracer.radius + L::splat(body.radius)));
         }
         for lane in 0..L::WIDTH {

@@ -3,7 +3,8 @@
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
 use motes_core::scalar::{self, FeatureSet, Pyramid};
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Mutual, Progress, Real, Rules};
+use motes_core::space::{Open, Space};
+use motes_core::{Backend, Body, ContactSpring, CustomForces, Event, Fault, Mutual, Progress, Real, Rules};
 
 use crate::{Features, Lack, Storage, World};
 
@@ -23,6 +24,15 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
         self.make_room(bodies.len())?;
         bodies.iter().enumerate().for_each(|(index, body)| self.write_at(index, body));
         self.progress = progress;
+        self.restore_springs(&[])
+    }
+
+    fn load_springs(&mut self, springs: &[ContactSpring]) -> Result<(), Lack> {
+        self.restore_springs(springs)
+    }
+
+    fn read_springs(&mut self, visit: &mut dyn FnMut(&ContactSpring)) -> Result<(), Lack> {
+        self.springs().for_each(|spring| visit(&spring));
         Ok(())
     }
 
@@ -51,10 +61,10 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
         custom: &impl CustomForces,
         visit: &mut dyn FnMut(DVec3),
     ) -> Result<(), Lack> {
-        let (bodies, mut scratch) = self.storage.parts();
+        let (bodies, rows, mut scratch) = self.storage.all_parts();
         scalar::net_forces_with::<S::Features, T, D>(
             self.progress.step,
-            bodies,
+            (bodies, Self::LAYOUT.spins(rows)),
             &mut scratch,
             rules,
             custom,
@@ -89,6 +99,14 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
     }
 
     fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Lack> {
-        self.visit_touching(visit)
+        self.visit_touching(Open, visit)
+    }
+
+    fn inspect_pairs_under(
+        &mut self,
+        rules: &Rules<'_>,
+        visit: &mut dyn FnMut(u32, u32),
+    ) -> Result<(), Lack> {
+        self.visit_touching(Space::at(rules, self.progress.step as f64 * rules.dt), visit)
     }
 }

@@ -1,5 +1,6 @@
 //! What a world has room and code for.
 
+use motes_core::granular::most_pieces;
 use motes_core::multipole::{MOST_ORDER, Method, term_count};
 use motes_core::pyramid::most_cells;
 use motes_core::{Force, Mutual, Rules, Solver};
@@ -34,6 +35,11 @@ pub struct Plan {
     /// The most pairs of solids that may meet within one step. `None` allows 16 for each body, or every
     /// pair if that is fewer.
     pub solid_pairs: Option<usize>,
+    /// The most pieces of wall: six for an arena, one for each plane and one for each point of a chain.
+    pub wall_pieces: usize,
+    /// The most contacts with friction. `None` allows for a close packing of equal bodies: three for each in two
+    /// dimensions and six in three. A step that needs more is refused.
+    pub springs: Option<usize>,
 }
 
 impl Plan {
@@ -41,12 +47,13 @@ impl Plan {
     pub const fn new(rules: &Rules<'_>, bodies: usize) -> Self {
         Self {
             conductors: rules.conductors.len(),
+            wall_pieces: most_pieces(rules),
             orders: [highest_order(rules.forces, 2), highest_order(rules.forces, 3)],
             ..Self::with_features(Features::of(rules, bodies), bodies)
         }
     }
 
-    /// Enough for any rules that stay within `features` and have up to 8 conductors.
+    /// Enough for any rules that stay within `features` and have up to 8 conductors and 16 pieces of wall.
     pub const fn with_features(features: Features, bodies: usize) -> Self {
         Self {
             bodies,
@@ -56,6 +63,8 @@ impl Plan {
             orders: [MOST_ORDER; 2],
             conductors: 8,
             solid_pairs: None,
+            wall_pieces: 16,
+            springs: None,
         }
     }
 
@@ -69,6 +78,11 @@ impl Plan {
             orders: [larger(self.order(2), other.order(2)), larger(self.order(3), other.order(3))],
             conductors: larger(self.conductors, other.conductors),
             solid_pairs: Some(larger(self.solid_pair_count(), other.solid_pair_count())),
+            wall_pieces: larger(self.wall_pieces, other.wall_pieces),
+            springs: match (self.springs, other.springs) {
+                (None, None) => None,
+                _ => Some(larger(self.spring_count(3), other.spring_count(3))),
+            },
         }
     }
 
@@ -82,6 +96,13 @@ impl Plan {
         match self.solid_pairs {
             Some(pairs) => self.room(Features::SOLIDS, pairs),
             None => self.room(Features::SOLIDS, each * self.bodies),
+        }
+    }
+
+    pub(crate) const fn spring_count(&self, dimensions: usize) -> usize {
+        match self.springs {
+            Some(springs) => self.room(Features::FRICTION, springs),
+            None => self.room(Features::FRICTION, 3 * (dimensions - 1) * self.bodies + 16),
         }
     }
 

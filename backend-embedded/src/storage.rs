@@ -8,15 +8,17 @@ use alloc::{vec, vec::Vec};
 
 use motes_core::charges::Metal;
 use motes_core::extras::Layout;
+use motes_core::granular::{Kept, Piece};
 use motes_core::radau::Track;
 use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Pole, Scratch};
 use motes_core::solids::{Mover, Pair};
+use motes_core::spin::Axial;
 use motes_core::{Progress, Real, Record, Vector};
 
 use crate::{Features, Plan};
 
 #[cfg(feature = "alloc")]
-const MOST_HOST_CONDUCTORS: usize = 4096;
+const MOST_HOST_FIXTURES: usize = 4096;
 
 mod sealed {
     pub trait Sealed {}
@@ -34,6 +36,9 @@ pub trait Storage<T: Real, const D: usize>: sealed::Sealed {
     /// A row of [optional columns](motes_core::extras) for each place.
     #[doc(hidden)]
     fn extras(&self) -> &[T];
+    /// In order, and then empty places.
+    #[doc(hidden)]
+    fn springs(&self) -> &[Kept<T, D>];
     #[doc(hidden)]
     fn extras_mut(&mut self) -> &mut [T] {
         self.all_parts().1
@@ -97,6 +102,9 @@ macro_rules! buffers {
             fn extras(&self) -> &[T] {
                 &self.extras
             }
+            fn springs(&self) -> &[Kept<T, D>] {
+                &self.springs
+            }
             fn all_parts(&mut self) -> (&mut [Record<T, D>], &mut [T], Scratch<'_, T, D>) {
                 (&mut self.bodies, &mut self.extras, Scratch { $($field: &mut self.$field,)* })
             }
@@ -115,7 +123,13 @@ macro_rules! buffers {
         #[cfg(feature = "alloc")]
         impl<T: Real, const D: usize> Heap<T, D> {
             pub(crate) fn new(capacity: usize) -> Self {
-                let plan = Plan { conductors: MOST_HOST_CONDUCTORS, solid_pairs: Some(64 * capacity), ..Plan::with_features(Features::ALL.in_precision(T::PRECISION), capacity) };
+                let plan = Plan {
+                    conductors: MOST_HOST_FIXTURES,
+                    wall_pieces: MOST_HOST_FIXTURES,
+                    solid_pairs: Some(64 * capacity),
+                    springs: Some(16 * capacity),
+                    ..Plan::with_features(Features::ALL.in_precision(T::PRECISION), capacity)
+                };
                 let extras = vec![T::ZERO; extras(&plan)];
                 Self { capacity, bodies: Vec::with_capacity(capacity), extras, $($field: vec![$empty; $field(&plan, D)],)* }
             }
@@ -139,6 +153,9 @@ macro_rules! buffers {
             }
             fn extras(&self) -> &[T] {
                 &self.extras
+            }
+            fn springs(&self) -> &[Kept<T, D>] {
+                &self.springs
             }
             fn all_parts(&mut self) -> (&mut [Record<T, D>], &mut [T], Scratch<'_, T, D>) {
                 (&mut self.bodies, &mut self.extras, Scratch { $($field: &mut self.$field,)* })
@@ -190,6 +207,10 @@ buffers! {
     movers MOVERS: [Mover<T, D> = Mover::EMPTY; plan.room(Features::SOLIDS, plan.bodies)],
     pairs PAIRS: [Pair<T> = Pair::EMPTY; plan.solid_pair_count()],
     tracks TRACKS: [Track<T, D> = Track::EMPTY; plan.room(Features::RADAU, plan.bodies)],
+    pieces PIECES: [Piece<T, D> = Piece::EMPTY; plan.room(Features::GRANULAR, plan.wall_pieces)],
+    rims RIMS: [Axial<T, D> = Axial::ZERO; plan.room(Features::FRICTION, plan.bodies)],
+    springs SPRINGS: [Kept<T, D> = Kept::EMPTY; plan.spring_count(dimensions)],
+    next_springs NEXT_SPRINGS: [Kept<T, D> = Kept::EMPTY; plan.spring_count(dimensions)],
 }
 
 /// The type of a [`World`](crate::World) with a precision, a dimension and a constant [`Plan`](crate::Plan):
@@ -197,7 +218,7 @@ buffers! {
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {
-        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes poles terms buckets entries links metals kept reactions movers pairs tracks)
+        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes poles terms buckets entries links metals kept reactions movers pairs tracks pieces rims springs next_springs)
     };
     (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
         $crate::World<$real, { $dimensions }, $crate::storage::Arrays<

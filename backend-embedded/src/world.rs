@@ -4,10 +4,12 @@ use core::marker::PhantomData;
 
 use motes_core::backend::Broadphase;
 use motes_core::extras::Layout;
+use motes_core::granular::Kept;
 use motes_core::scalar::{self, Extras, FeatureSet, Full, Reach, SpatialHash};
-use motes_core::space::separation;
+use motes_core::space::{Geometry, Open};
 use motes_core::{
-    Body, Contact, CustomForces, Event, Fault, Progress, Real, Record, Rules, StateHash, StateHasher,
+    Body, Contact, ContactSpring, CustomForces, Event, Fault, Progress, Real, Record, Rules, StateHash,
+    StateHasher,
 };
 
 use crate::storage::{HASHED, Inline};
@@ -64,7 +66,7 @@ impl<T, const D: usize, S: Inline> Default for World<T, D, S> {
 }
 
 impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
-    const LAYOUT: Layout = Layout::of(S::Features::FEATURES);
+    pub(crate) const LAYOUT: Layout = Layout::of(S::Features::FEATURES);
 
     /// The most bodies that it holds.
     pub fn capacity(&self) -> usize {
@@ -125,16 +127,39 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
     pub fn state_hash(&self) -> StateHash {
         let mut hasher = StateHasher::new(&self.progress);
         (0..self.bodies().len()).for_each(|index| hasher.add(&self.read_at(index)));
+        if const { S::Features::FEATURES.has(Features::FRICTION) } {
+            self.springs().for_each(|spring| hasher.add_spring(&spring));
+        }
         hasher.finish()
     }
 
-    /// Replaces the state. The bodies are in ascending id order. Their optional columns are at their defaults.
+    /// What its contacts with friction remember, in order.
+    pub fn springs(&self) -> impl Iterator<Item = ContactSpring> {
+        self.storage.springs().iter().map_while(Kept::widened)
+    }
+
+    /// Replaces them. They are in order, and of bodies that it has.
+    pub fn restore_springs(&mut self, springs: &[ContactSpring]) -> Result<(), Lack> {
+        let room = self.storage.parts().1.springs;
+        Full::take("contacts with friction", room, springs.len())?;
+        let old = Kept::filled(room).len();
+        room[..old].fill(Kept::EMPTY);
+        room.iter_mut().zip(springs.iter().filter_map(Kept::rounded)).for_each(|(place, kept)| *place = kept);
+        Ok(())
+    }
+
+    /// Replaces the state. The bodies are in ascending id order. Their optional columns are at their defaults, and
+    /// there are no [springs](Self::restore_springs).
     pub fn restore(&mut self, progress: Progress, bodies: &[Record<T, D>]) -> Result<(), Lack> {
         Self::admit(bodies)?;
         self.make_room(bodies.len())?.copy_from_slice(bodies);
         self.storage.extras_mut().fill(T::ZERO);
         self.progress = progress;
-        Ok(())
+        if const { S::Features::FEATURES.has(Features::FRICTION) } {
+            self.restore_springs(&[])
+        } else {
+            Ok(())
+        }
     }
 
     /// Goes to the start of a scene.
@@ -204,10 +229,10 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
     }
 
     /// Lists the ids of each pair of bodies that touch at the front of `room`: the lower first, in ascending
-    /// order. It is an error if they do not all fit.
+    /// order. It is an error if they do not all fit. It does not look across a boundary.
     pub fn touching<'r>(&mut self, room: &'r mut [(u32, u32)]) -> Result<&'r [(u32, u32)], Lack> {
         let mut count = 0;
-        self.visit_touching(|a, b| {
+        self.visit_touching(Open, |a, b| {
             if let Some(place) = room.get_mut(count) {
                 *place = (a, b);
             }
@@ -217,10 +242,14 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
     }
 
     /// A world that has no room for a spatial hash tries every pair.
-    pub(crate) fn visit_touching(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Lack> {
+    pub(crate) fn visit_touching(
+        &mut self,
+        geometry: impl Geometry<T, D>,
+        mut visit: impl FnMut(u32, u32),
+    ) -> Result<(), Lack> {
         let (bodies, scratch) = self.storage.parts();
         if const { S::Features::FEATURES.has(HASHED) } {
-            let mut hash = SpatialHash::new(Reach::Radius, scratch.buckets, scratch.entries);
+            let mut hash = SpatialHash::within(geometry, Reach::Radius, scratch.buckets, scratch.entries);
             hash.rebuild(bodies)?;
             hash.propose(bodies, &mut |a, b| {
                 if a < b {
@@ -233,7 +262,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
             for b in &bodies[index + 1..] {
                 if !a.tracer
                     && !b.tracer
-                    && Contact::touches(separation(a.position, b.position), a.radius + b.radius)
+                    && Contact::touches(geometry.offset(a.position, b.position), a.radius + b.radius)
                 {
                     visit(a.id, b.id);
                 }

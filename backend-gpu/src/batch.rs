@@ -6,8 +6,9 @@ use motes_core::extras::Layout;
 use crate::Error;
 use crate::device::{Limits, Session};
 use crate::plan::{Budgets, Plan};
-use crate::program::{Frame, Meter, Program, TIME_ROWS};
+use crate::program::{Frame, Meter, Program};
 use crate::stages::bodies::{self, Column};
+use crate::stages::springs;
 use crate::status::{BUDGETS, Halt, Status};
 use crate::storage::Storage;
 use crate::submission::MOST_TRIES;
@@ -45,6 +46,8 @@ pub struct Runner {
     pub storage: Storage,
     /// The optional columns that the storage has.
     pub layout: Layout,
+    /// How many springs it has.
+    pub springs: u32,
     pub budgets: Budgets,
     pub meter: Meter,
     pub program: Option<Program>,
@@ -56,6 +59,7 @@ impl Runner {
             limits,
             storage: Storage::default(),
             layout: Layout::default(),
+            springs: 0,
             budgets: Budgets::new(),
             meter: Meter::default(),
             program: None,
@@ -80,10 +84,10 @@ impl Runner {
         &mut self,
         session: &mut Session<'_>,
         count: u32,
-        time: f64,
+        frame: Frame,
         record: &dyn Fn(&mut Plan),
     ) -> Result<(), Error> {
-        let frames = &[Frame { times: [[time as f32; 4]; TIME_ROWS], ..Frame::default() }];
+        let frames = &[frame];
         let times = self.meter.times.take();
         self.forget();
         let outcome = self.run(session, &Batch { count, most: count, frames, record }).await;
@@ -130,6 +134,7 @@ impl Runner {
                 }
                 Some(status) => {
                     self.storage.pending.clear();
+                    self.springs = status.springs;
                     let blow_up = match status.halt() {
                         Some(Halt::Stopped(number)) => Some((number / program.dispatches(), status.blown_id)),
                         Some(Halt::Unfinished(_)) | None => None,
@@ -147,6 +152,11 @@ impl Runner {
         let mut plan = Plan::new(self.limits, batch.most, &self.budgets);
         plan.reserve("status", 1, size_of::<Status>() as u64);
         plan.extra_words = self.layout.width() as u32;
+        plan.spin_word = self.layout.place_of(Features::SPIN).next().map(|word| word as u32);
+        plan.springs = self.springs;
+        if self.springs > 0 {
+            plan.reserve(springs::SAVED, self.springs, springs::BYTES);
+        }
         plan.has_tracers = self.layout.features().has(Features::TRACER);
         for Column { name, saved, bytes } in bodies::columns(self.layout) {
             plan.reserve(name, batch.most, bytes);
@@ -173,15 +183,18 @@ impl Runner {
         count: u32,
         frames: &[Frame],
     ) -> Result<Option<Status>, Error> {
-        for Column { name, saved, bytes } in bodies::columns(self.layout) {
+        let of_springs = Column { name: springs::BUFFER, saved: springs::SAVED, bytes: springs::BYTES };
+        let state = bodies::columns(self.layout).map(|column| (column, count));
+        let state: Vec<_> = state.chain((self.springs > 0).then_some((of_springs, self.springs))).collect();
+        for &(Column { name, saved, bytes }, count) in &state {
             self.storage.copy(name, saved, u64::from(count) * bytes);
         }
         self.storage.pending.push(program.upload(session, frames)?);
         // No step may touch the bodies until their copy is known to exist.
         self.storage.flush(session).await?;
-        for Column { name, saved, bytes } in bodies::columns(self.layout) {
+        for &(Column { name, saved, bytes }, count) in &state {
             self.storage.copy(saved, name, u64::from(count) * bytes);
         }
-        program.run(session, Status::new(count), frames, &mut self.meter).await
+        program.run(session, Status::new(count, self.springs), frames, &mut self.meter).await
     }
 }

@@ -2,7 +2,9 @@
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules};
+use motes_core::{
+    Backend, Body, ContactSpring, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules,
+};
 use pollster::block_on;
 
 use crate::{Adapter, Error, Gpu, Options, adapters_async};
@@ -37,6 +39,15 @@ impl Backend for Gpu {
 
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
         block_on(self.load_async(progress, bodies))
+    }
+
+    fn load_springs(&mut self, springs: &[ContactSpring]) -> Result<(), Error> {
+        block_on(self.load_springs_async(springs))
+    }
+
+    fn read_springs(&mut self, visit: &mut dyn FnMut(&ContactSpring)) -> Result<(), Error> {
+        block_on(self.springs_async())?.iter().for_each(visit);
+        Ok(())
     }
 
     fn edit(&mut self, body: &Body) -> Result<bool, Error> {
@@ -97,7 +108,16 @@ impl Backend for Gpu {
     }
 
     fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        block_on(self.pairs_async())?.into_iter().for_each(|[lower, higher]| visit(lower, higher));
+        block_on(self.pairs_async(None))?.into_iter().for_each(|[lower, higher]| visit(lower, higher));
+        Ok(())
+    }
+
+    fn inspect_pairs_under(
+        &mut self,
+        rules: &Rules<'_>,
+        visit: &mut dyn FnMut(u32, u32),
+    ) -> Result<(), Error> {
+        block_on(self.pairs_async(Some(rules)))?.into_iter().for_each(|[lower, higher]| visit(lower, higher));
         Ok(())
     }
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use motes_core::extras::Layout;
 use motes_core::glam::{DVec3, Vec4};
 use motes_core::pyramid::CellReport;
-use motes_core::{Body, CustomForces, Event, Fault, Features, Integrator, Mutual, Progress, Rules};
+use motes_core::{
+    Body, ContactSpring, CustomForces, Event, Fault, Features, Integrator, Mutual, Progress, Rules,
+};
 
 use crate::batch::{Batch, Outcome, Runner};
 use crate::device::Device;
@@ -13,7 +15,7 @@ use crate::law::Law;
 use crate::plan::Plan;
 use crate::program::{Frame, MOST_STEPS};
 use crate::schedule::Schedule;
-use crate::stages::{self, bodies, contact, events, pyramid, removal, sums};
+use crate::stages::{self, bodies, contact, events, granular, pyramid, removal, springs, sums};
 use crate::{Adapter, Error, Options, StageTime, adapter};
 
 /// Keeps the log of a batch small: its bodies times its steps stay within this.
@@ -112,7 +114,28 @@ impl Gpu {
     }
 
     pub async fn load_async(&mut self, progress: Progress, new: &[Body]) -> Result<(), Error> {
-        self.replace(progress, new, Layout::default()).await
+        self.replace(progress, new, Layout::default()).await?;
+        self.runner.springs = 0;
+        Ok(())
+    }
+
+    pub async fn load_springs_async(&mut self, new: &[ContactSpring]) -> Result<(), Error> {
+        let session = &self.device.session().await;
+        self.runner.forget();
+        self.runner.springs =
+            in_dimension!(self.dimensions, springs::write::<D>(session, &mut self.runner.storage, new))?;
+        self.runner.storage.flush(session).await
+    }
+
+    pub async fn springs_async(&mut self) -> Result<Vec<ContactSpring>, Error> {
+        let session = self.device.session().await;
+        let mut stored = springs::read(&session, &mut self.runner.storage, self.runner.springs).await?;
+        drop(session);
+        if !stored.is_empty() {
+            let ids = self.ids().await?;
+            stored.retain(|spring| spring.ids().iter().all(|id| ids.binary_search(id).is_ok()));
+        }
+        Ok(stored)
     }
 
     pub async fn edit_async(&mut self, body: &Body) -> Result<bool, Error> {
@@ -152,7 +175,12 @@ impl Gpu {
         let (dimensions, session) = (self.dimensions, &mut self.device.session().await);
         let record =
             |plan: &mut Plan| in_dimension!(dimensions, stages::net_forces::<D>(plan, rules, custom));
-        self.runner.run_once(session, self.count, self.progress.step as f64 * rules.dt, &record).await?;
+        let (time, mut pieces) = (self.progress.step as f64 * rules.dt, Vec::new());
+        in_dimension!(dimensions, granular::place::<D>(&mut pieces, rules, time));
+        if !pieces.is_empty() {
+            self.runner.upload(session, "pieces", bytemuck::cast_slice(&pieces))?;
+        }
+        self.runner.run_once(session, self.count, Frame::still(time, rules.boundary), &record).await?;
         let sums: Vec<[f32; 4]> = self.runner.storage.read(session, "sums", self.count as usize).await?;
         Ok(sums.into_iter().map(|sum| Vec4::from(sum).truncate().as_dvec3()).collect())
     }
@@ -169,9 +197,14 @@ impl Gpu {
         Ok((report.order.iter().map(|&index| ids[index as usize]).collect(), report.cells))
     }
 
-    pub async fn pairs_async(&mut self) -> Result<Vec<[u32; 2]>, Error> {
+    pub async fn pairs_async(&mut self, rules: Option<&Rules<'_>>) -> Result<Vec<[u32; 2]>, Error> {
+        let boundary = rules.and_then(|rules| rules.boundary);
+        let frame = Frame::still(rules.map_or(0.0, |rules| self.progress.step as f64 * rules.dt), boundary);
         let (session, runner) = (&mut self.device.session().await, &mut self.runner);
-        in_dimension!(self.dimensions, contact::inspect::<D>(session, runner, self.count).await)
+        in_dimension!(
+            self.dimensions,
+            contact::inspect::<D>(session, runner, self.count, (frame, boundary)).await
+        )
     }
 }
 
@@ -255,6 +288,9 @@ impl Gpu {
                 }
                 outcome => outcome?,
             };
+            if !rules.is_rough() {
+                self.runner.springs = 0;
+            }
             let frames = &schedule.frames[..outcome.steps];
             let accepted = self.accept(&outcome, frames);
             if let Some(log) = &mut log {
@@ -277,10 +313,11 @@ impl Gpu {
         counts: stages::Counts,
         logging: bool,
     ) -> Result<Outcome, Error> {
-        // Conductors and emitters reach the device in tables, so the step depends only on how many there are.
+        // Conductors, emitters and walls reach the device in tables, so the step depends only on how many there are.
         let mut lean = *rules;
-        (lean.conductors, lean.emitters) = (&[], &[]);
-        let sizes = [rules.conductors.len(), rules.emitters.len()];
+        (lean.conductors, lean.emitters, lean.walls, lean.wall_points) = (&[], &[], &[], &[]);
+        let pieces = in_dimension!(self.dimensions, granular::piece_count::<D>(rules));
+        let sizes = [rules.conductors.len(), rules.emitters.len(), pieces as usize];
         let recorded = Some((format!("{lean:?} {sizes:?} {counts:?} {logging}"), custom.clone()));
         if self.recorded != recorded {
             self.recorded = recorded;

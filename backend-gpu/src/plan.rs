@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use motes_core::Boundary;
 use motes_core::step::Pace;
 
 use crate::device::{Limits, STORAGE_BUFFERS};
@@ -66,6 +67,13 @@ pub struct Plan {
     pub logging: bool,
     /// The length of a body's row of [optional columns](crate::stages::extras).
     pub extra_words: u32,
+    /// Where in that row the spin starts, if it has one.
+    pub spin_word: Option<u32>,
+    /// How many [springs](crate::stages::springs) there are when it is recorded.
+    pub springs: u32,
+    /// The box, and the [index](motes_core::step::Moment::index) of the moment at which the next stages see it.
+    pub boundary: Option<Boundary>,
+    pub moment: usize,
     /// Whether any body may be a [tracer](crate::stages::tracers).
     pub has_tracers: bool,
     /// What the next dispatches are timed as.
@@ -88,6 +96,10 @@ impl Plan {
             most,
             logging: false,
             extra_words: 0,
+            spin_word: None,
+            springs: 0,
+            boundary: None,
+            moment: 0,
             has_tracers: false,
             stage: "",
             dispatches: Vec::new(),

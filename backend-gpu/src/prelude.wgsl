@@ -12,8 +12,12 @@ struct Frame {
     first_metal: u32,
     first_emitted: u32,
     emitted: u32,
+    // Where the first kick's part of `pieces` starts.
+    first_piece: u32,
     // The time that the forces see in each kick.
     times: array<vec4<f32>, TIME_ROWS>,
+    // How far the copies of a shearing box have slid in each kick, and last at the end of the step.
+    slides: array<vec4<f32>, TIME_ROWS>,
 }
 
 // One dispatch. It is skipped unless `massive_count()` is from `fewest` to `most`.
@@ -51,6 +55,9 @@ struct Status {
     tracers: u32,
     // The index of the body that a Wisdom-Holman drift is about.
     primary: u32,
+    // How many springs there are, and how many this step has made.
+    springs: u32,
+    new_springs: atomic<u32>,
     tallies: array<atomic<u32>, TALLIES>,
     needs: array<atomic<u32>, BUDGETS>,
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use bytemuck::{Pod, Zeroable};
+use motes_core::Boundary;
 use motes_core::step::{MOST_KICKS, Pace};
 
 use crate::Error;
@@ -24,8 +25,8 @@ const MOST_CALLS: usize = 2048;
 /// The words of WGSL's `Call` before its `words`.
 const HEADER: usize = 8;
 
-/// The vectors that hold a time for each kick.
-pub const TIME_ROWS: usize = MOST_KICKS.div_ceil(4);
+/// The vectors that hold a number for each [moment](motes_core::step::Moment) of a step.
+pub const TIME_ROWS: usize = (MOST_KICKS + 1).div_ceil(4);
 
 /// What differs between the steps of a batch. Its twin is in `prelude.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -37,8 +38,18 @@ pub struct Frame {
     pub first_metal: u32,
     pub first_emitted: u32,
     pub emitted: u32,
-    pub padding: u32,
+    pub first_piece: u32,
     pub times: [[f32; 4]; TIME_ROWS],
+    pub slides: [[f32; 4]; TIME_ROWS],
+}
+
+impl Frame {
+    /// For work in which every moment is this time.
+    pub fn still(time: f64, boundary: Option<Boundary>) -> Self {
+        let [times, slides] = [time, boundary.map_or(0.0, |boundary| boundary.slide(time))]
+            .map(|value| [[value as f32; 4]; TIME_ROWS]);
+        Self { times, slides, ..Self::default() }
+    }
 }
 
 /// What is measured of the work, by stage.

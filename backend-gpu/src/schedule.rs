@@ -2,13 +2,14 @@
 
 use motes_core::charges::{self, MOST_CONDUCTORS};
 use motes_core::extras::Layout;
-use motes_core::step::kicks;
+use motes_core::step::{Moment, kicks};
 use motes_core::{Progress, Rules};
 
 use crate::Error;
 use crate::program::Frame;
 use crate::stages::bodies::{self, Packed};
 use crate::stages::conductors::{self, Placed};
+use crate::stages::granular::{self, PlacedPiece};
 
 /// A batch is cut short to keep each of its tables within this many items, unless one step needs more.
 const TABLE_ITEMS: usize = 1 << 14;
@@ -19,6 +20,8 @@ pub struct Schedule {
     pub frames: Vec<Frame>,
     /// The buffer `metals`.
     pub metals: Vec<Placed>,
+    /// The buffer `pieces`.
+    pieces: Vec<PlacedPiece>,
     /// The buffer `newcomers`.
     pub newcomers: Vec<Packed>,
     /// The buffer `newcomer_extras`.
@@ -42,7 +45,7 @@ impl Schedule {
         }
         let (mut schedule, moving) =
             (Self { has_extras: layout.width() > 0, ..Self::default() }, conductors::any_moves(rules));
-        let Self { frames, metals, newcomers, newcomer_extras, .. } = &mut schedule;
+        let Self { frames, metals, pieces, newcomers, newcomer_extras, .. } = &mut schedule;
         for (index, step) in (0..).zip(progress.step..progress.step + steps) {
             let (number, next_id) = (step + 1, progress.next_id + newcomers.len() as u32);
             let added = charges::emissions(rules.emitters, step, 1) as usize;
@@ -52,15 +55,25 @@ impl Schedule {
             } else {
                 (added > 0 && bodies > capacity).then_some(Error::TooManyBodies { bodies, fit: capacity })
             };
-            let full = newcomers.len() >= TABLE_ITEMS || moving && metals.len() >= TABLE_ITEMS;
+            let full = newcomers.len() >= TABLE_ITEMS
+                || moving && metals.len() >= TABLE_ITEMS
+                || pieces.len() >= TABLE_ITEMS;
             match refusal {
                 Some(error) if index == 0 => return Err(error),
                 None if !full => {}
                 _ => break,
             }
-            let mut times = Frame::default().times;
-            kicks(rules)
-                .for_each(|kick| times.as_flattened_mut()[kick.index] = kick.time(step, rules) as f32);
+            let Frame { mut times, mut slides, .. } = Frame::default();
+            let first_piece = if rules.walls_move() { pieces.len() as u32 } else { 0 };
+            for moment in kicks(rules).map(Moment::Kick).chain([Moment::End]) {
+                let time = moment.time(step, rules);
+                times.as_flattened_mut()[moment.index()] = time as f32;
+                slides.as_flattened_mut()[moment.index()] =
+                    rules.boundary.map_or(0.0, |boundary| boundary.slide(time) as f32);
+                if moment != Moment::End && (rules.walls_move() || index == 0) {
+                    granular::place::<D>(pieces, rules, time);
+                }
+            }
             frames.push(Frame {
                 index,
                 ends_slice: charges::ends_slice(&rules.charges, number).into(),
@@ -68,8 +81,9 @@ impl Schedule {
                 first_metal: if moving { metals.len() as u32 } else { 0 },
                 first_emitted: newcomers.len() as u32,
                 emitted: added as u32,
-                padding: 0,
+                first_piece,
                 times,
+                slides,
             });
             if moving || index == 0 {
                 conductors::place::<D>(metals, rules, number);
@@ -88,5 +102,6 @@ impl Schedule {
         [("metals", bytemuck::cast_slice(&self.metals)), ("newcomers", bytemuck::cast_slice(&self.newcomers))]
             .into_iter()
             .chain(self.has_extras.then_some(extras))
+            .chain((!self.pieces.is_empty()).then(|| ("pieces", bytemuck::cast_slice(&self.pieces))))
     }
 }

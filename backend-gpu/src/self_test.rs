@@ -112,7 +112,7 @@ pub async fn ask(session: &mut Session<'_>) -> Result<Answers, Error> {
         plan.run(&shader, "answer", count);
         plan.run(&shader, "exchange", threads);
     };
-    runner.run_once(session, count, 0.0, &record).await?;
+    runner.run_once(session, count, Default::default(), &record).await?;
     let storage = &mut runner.storage;
     Ok(Answers {
         probed: storage.read(session, "answers", inputs.len()).await?,

@@ -25,6 +25,8 @@ pub struct Status {
     pub events: u32,
     tracers: u32,
     primary: u32,
+    pub springs: u32,
+    new_springs: u32,
     pub tallies: [u32; TALLIES],
     pub needs: [u32; BUDGETS],
 }
@@ -40,8 +42,8 @@ pub enum Halt {
 
 impl Status {
     /// For the start of a batch.
-    pub fn new(count: u32) -> Self {
-        Self { count, halt: u32::MAX, blown_id: u32::MAX, ..Self::zeroed() }
+    pub fn new(count: u32, springs: u32) -> Self {
+        Self { count, springs, halt: u32::MAX, blown_id: u32::MAX, ..Self::zeroed() }
     }
 
     /// How many bodies are no tracers.

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 
 import far_field
+import grains
 import orbits
 import programs
+import rings
 from far_field import SOFTENING
 from matplotlib.figure import Figure
 from programs import OUT, dump, in_python, motes
@@ -104,7 +106,11 @@ WORKLOADS = {
     "W8": far_field.multirate,
     "W9": orbits.planets,
     "W10": orbits.asteroids,
+    "W11": grains.rough_spheres,
+    "W13": rings.patch,
     "orbits": orbits.expected,
+    "grains": grains.classics,
+    "wakes": rings.wakes,
     "errors": far_field.time_against_error,
     "release-1": release_1,
     "threads": threads,

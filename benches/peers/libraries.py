@@ -93,6 +93,27 @@ def rebound(rows: Array, steps: float) -> float:
     return (time.perf_counter() - start) / steps
 
 
+def rebound_patch(rows: Array, side: float, g: float, steps: float) -> float:
+    from rebound import Simulation
+
+    simulation = Simulation()
+    simulation.integrator, simulation.dt, simulation.G, simulation.OMEGA = "sei", 0.004, g, 1
+    simulation.root_size, simulation.N_ghost_x, simulation.N_ghost_y = side, 1, 1
+    simulation.boundary, simulation.gravity, simulation.collision = "shear", "tree", "tree"
+    simulation.collision_resolve, simulation.opening_angle2 = "hardsphere", 0.59**2
+    for x, y, z, vx, vy, vz, mass, radius in rows[np.lexsort((rows[:, 0], np.floor(rows[:, 1] / 4)))]:
+        simulation.add(m=mass, r=radius, x=x, y=y, z=z, vx=vx, vy=vy, vz=vz)
+    start = time.perf_counter()
+    simulation.steps(int(steps))
+    return (time.perf_counter() - start) / steps
+
+
 if __name__ == "__main__":
-    peers: dict[str, Callable[..., Any]] = {"falcON": falcon, "pytreegrav": pytreegrav, "fmm3dpy": fmm3d, "REBOUND": rebound}
+    peers: dict[str, Callable[..., Any]] = {
+        "falcON": falcon,
+        "pytreegrav": pytreegrav,
+        "fmm3dpy": fmm3d,
+        "REBOUND": rebound,
+        "REBOUND-patch": rebound_patch,
+    }
     print(json.dumps(peers[sys.argv[1]](read(Path(sys.argv[2])), *map(float, sys.argv[3:]))))

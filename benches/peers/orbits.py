@@ -2,14 +2,14 @@
 
 import json
 import sys
+import tomllib
 from collections.abc import Iterator
 from functools import partial
 from math import tau
 from pathlib import Path
 from typing import Any
 
-import tomllib
-from programs import HERE, OUT, TARGET, output
+from programs import HERE, OUT, command, output
 from table import Row, duel
 
 
@@ -17,10 +17,6 @@ def rebound(*arguments: object) -> Any:
     """Its wheel, since the build with OpenMP takes many times as long for a few bodies."""
     wheel = f"PYTHONPATH={OUT / 'rebound-wheel'}"
     return json.loads(output("env", wheel, sys.executable, HERE / "rebound_orbits.py", *arguments))
-
-
-def command(*arguments: object) -> Any:
-    return json.loads(output(TARGET / "release/motes", "run", "--json", *arguments))
 
 
 def system(name: str, tracers: int) -> Path:

@@ -25,6 +25,11 @@ def motes(name: str, count: int, *options: object) -> Any:
     return json.loads(output(TARGET / "release/workload", name, count, *options))
 
 
+def command(*arguments: object) -> Any:
+    """The summary of `motes run`."""
+    return json.loads(output(TARGET / "release/motes", "run", "--json", *arguments))
+
+
 def release_1(name: str, count: int, *options: object) -> float:
     return float(json.loads(output(OUT / "release-1/bin/workload", name, count, *options))["seconds"])
 
@@ -79,8 +84,13 @@ def lammps(path: Path, stiffness: float, damping: float, warm_up: int, steps: in
         run {warm_up}
         run {steps}
     """)
+    return run_lammps(OUT / "discs.in") / steps
+
+
+def run_lammps(script: Path) -> float:
+    """With a rank for each core. Returns the time of its last run."""
     as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
     loopback = ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
     ranks = ["-n", len(os.sched_getaffinity(0)), "--use-hwthread-cpus"]
-    log = output("mpirun", *as_root, *loopback, *ranks, "lmp", "-log", "none", "-in", OUT / "discs.in")
-    return float(re.findall(r"Loop time of (\S+)", log)[-1]) / steps
+    log = output("mpirun", *as_root, *loopback, *ranks, "lmp", "-log", "none", "-in", script)
+    return float(re.findall(r"Loop time of (\S+)", log)[-1])

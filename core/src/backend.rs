@@ -7,7 +7,9 @@ use core::fmt;
 use glam::DVec3;
 
 use crate::pyramid::CellReport;
-use crate::{Body, CustomForces, Features, Force, Mutual, Progress, Rules, StateHash, StateHasher};
+use crate::{
+    Body, ContactSpring, CustomForces, Features, Force, Mutual, Progress, Rules, StateHash, StateHasher,
+};
 
 /// The number that rises when a release changes the bits of any trajectory.
 pub const PHYSICS_VERSION: u32 = 2;
@@ -114,6 +116,12 @@ pub trait Backend {
     /// [`Record::from`](crate::Record) does.
     fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Self::Error>;
 
+    /// Gives the state that was just [loaded](Self::load) its springs, which are in order. Only a backend that
+    /// supports [`Features::FRICTION`] is handed any.
+    fn load_springs(&mut self, _springs: &[ContactSpring]) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
     /// Replaces the body that has this one's id. Says whether there was one.
     fn edit(&mut self, body: &Body) -> Result<bool, Self::Error>;
 
@@ -155,16 +163,32 @@ pub trait Backend {
     /// Visits the bodies in id order.
     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Self::Error>;
 
+    /// Visits the springs in order: those that the last step left stretched, between bodies that are still there.
+    fn read_springs(&mut self, _visit: &mut dyn FnMut(&ContactSpring)) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
     /// The hash of the state.
     fn hash(&mut self) -> Result<StateHash, Self::Error> {
         let mut hasher = StateHasher::new(&self.progress());
         self.read(&mut |body| hasher.add(body))?;
+        self.read_springs(&mut |spring| hasher.add_spring(spring))?;
         Ok(hasher.finish())
     }
 
     /// Visits the ids of each pair of bodies that are closer than the sum of their radii: the lower id first,
     /// in ascending order.
     fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Self::Error>;
+
+    /// The same with the pairs that touch across the [boundary](Rules::boundary) of some rules. A backend that
+    /// supports [`Features::BOUNDARY`] implements it.
+    fn inspect_pairs_under(
+        &mut self,
+        _rules: &Rules<'_>,
+        visit: &mut dyn FnMut(u32, u32),
+    ) -> Result<(), Self::Error> {
+        self.inspect_pairs(visit)
+    }
 
     /// Builds the pyramid of a force where the bodies are now. Visits the ids in sorted order, and the cells
     /// depth first, lower half before upper. Comparing these shows which stage of a backend differs. A

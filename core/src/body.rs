@@ -6,7 +6,7 @@ use crate::vector::each_axis;
 use crate::{Number, Real, Vector, motion};
 
 /// One body, in a form that holds either precision and either dimension exactly. In two dimensions every
-/// z is zero.
+/// z is zero, but that of the spin.
 ///
 /// ```
 /// use motes_core::{Body, glam::DVec3};
@@ -43,6 +43,8 @@ pub struct Body {
     /// A tracer feels gravity, Coulomb's law and the forces of one body, but acts on nothing, and passes through
     /// other bodies. Where bodies merge, the one of lowest id that it touches absorbs it.
     pub tracer: bool,
+    /// Its angular velocity, in radians per unit of time. In two dimensions only z may be other than zero.
+    pub spin: DVec3,
 }
 
 impl Body {
@@ -61,6 +63,7 @@ impl Body {
             parent: None,
             kind: 0,
             tracer: false,
+            spin: DVec3::ZERO,
         }
     }
 

@@ -2,6 +2,9 @@
 //! places only for the columns that the world uses. So a new one changes no backend, and costs other worlds
 //! nothing. A body whose row is all zeros has every default.
 
+use glam::DVec3;
+
+use crate::spin::Spins;
 use crate::{Body, Features, Real};
 
 /// A field of [`Body`] as the numbers that a row holds.
@@ -16,6 +19,15 @@ impl Numbers<1> for u8 {
     }
     fn take(&mut self, [number]: [f64; 1]) {
         *self = number as Self;
+    }
+}
+
+impl Numbers<3> for DVec3 {
+    fn numbers(self) -> [f64; 3] {
+        self.to_array()
+    }
+    fn take(&mut self, numbers: [f64; 3]) {
+        *self = numbers.into();
     }
 }
 
@@ -80,6 +92,7 @@ impl Numbers<0> for bool {
 optional_columns! {
     KIND: [kind; 1], is used if |kind| kind != 0;
     TRACER: [tracer; 0], is used if |tracer| tracer;
+    SPIN: [spin; 3], is used if |spin| !crate::vector::is_zero(spin);
 }
 
 /// Which optional columns the rows have.
@@ -106,6 +119,13 @@ impl Layout {
     /// The columns.
     pub const fn features(self) -> Features {
         self.0
+    }
+
+    /// The spins among some rows, if they have that column.
+    #[inline(always)]
+    pub fn spins<R>(self, rows: R) -> Option<Spins<R>> {
+        let place = self.place_of(Features::SPIN);
+        (!place.is_empty()).then_some(Spins { rows, width: self.width(), first: place.start })
     }
 
     /// Where the row of the body at this index is, among all rows.

@@ -50,6 +50,10 @@ features! {
     23 TRACER "tracers",
     24 WISDOM_HOLMAN "wisdom-holman",
     25 RADAU "radau",
+    26 FRICTION "friction",
+    27 WALLS "walls, or an arena that moves",
+    28 BOUNDARY "periodic and shearing boxes",
+    29 SPIN "spin",
 }
 
 impl Features {
@@ -86,6 +90,10 @@ impl Features {
         Self::MERGE,
     ]);
 
+    /// What makes contacts [granular](crate::granular).
+    #[doc(hidden)]
+    pub const GRANULAR: Self = Self::union(&[Self::FRICTION, Self::WALLS, Self::BOUNDARY]);
+
     /// What these rules use in a world of up to this many bodies.
     pub const fn of(rules: &Rules<'_>, bodies: usize) -> Self {
         let Rules {
@@ -99,6 +107,9 @@ impl Features {
             conductors,
             charges,
             emitters,
+            walls,
+            wall_points: _,
+            boundary,
         } = *rules;
         let mut set = Self::NONE;
         while let [force, rest @ ..] = forces {
@@ -106,6 +117,7 @@ impl Features {
             forces = rest;
         }
         if let Some(arena) = arena {
+            set = set.with(Self::WALLS.only_if(arena.moves()));
             set = set.with(Self::REFLECTION.only_if(!set.has(Self::CONTACT))).with(match arena.shape {
                 Shape::Box { .. } => Self::BOX_ARENA,
                 Shape::Ball { .. } => Self::BALL_ARENA,
@@ -118,6 +130,8 @@ impl Features {
         }
         set.with(integrator.features())
             .with(Self::BACKWARDS.only_if(dt.is_sign_negative()))
+            .with(Self::WALLS.only_if(!walls.is_empty()))
+            .with(Self::BOUNDARY.only_if(boundary.is_some()))
             .with(Self::ESCAPE.only_if(escape.is_some()))
             .with(Self::CONDUCTORS.only_if(!conductors.is_empty()))
             .with(Self::RECOMBINATION.only_if(charges.recombine.abs().to_bits() != 0))
@@ -132,7 +146,9 @@ impl Features {
     const fn of_force(force: &Force, bodies: usize) -> Self {
         match force.kind() {
             Kind::OneBody(law) => law.features(),
-            Kind::Near(_) => Self::CONTACT,
+            Kind::Near(contact) => {
+                Self::CONTACT.with(Self::FRICTION.with(Self::SPIN).only_if(contact.is_rough()))
+            }
             Kind::Far(mutual) => Self::of_softening(&mutual.softening)
                 .with(Self::DIRECT.only_if(!matches!(mutual.solver, Solver::Pyramid)))
                 .with(Self::MULTIRATE.only_if(mutual.every > 1))

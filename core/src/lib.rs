@@ -31,12 +31,15 @@
 #![allow(clippy::needless_range_loop, reason = "index loops over axes read like the formulas they implement")]
 
 mod body;
+mod boundary;
 mod force;
 mod number;
 mod rules;
+mod sinusoid;
 mod softening;
 mod state;
 mod vector;
+mod wall;
 
 pub mod backend;
 pub mod curvy;
@@ -49,6 +52,8 @@ pub mod declare;
 pub mod extras;
 #[doc(hidden)]
 pub mod features;
+#[doc(hidden)]
+pub mod granular;
 #[doc(hidden)]
 pub mod grid;
 #[doc(hidden)]
@@ -72,6 +77,8 @@ pub mod solids;
 #[doc(hidden)]
 pub mod space;
 #[doc(hidden)]
+pub mod spin;
+#[doc(hidden)]
 pub mod step;
 #[doc(hidden)]
 pub mod subnormal;
@@ -80,6 +87,7 @@ pub mod wisdom_holman;
 
 pub use backend::{Backend, Event, EventKind, Fault};
 pub use body::{Body, Particle, Record};
+pub use boundary::{Axes, Boundary, BoundaryKind, Shear};
 #[doc(inline)]
 pub use features::Features;
 pub use force::one_body::*;
@@ -87,6 +95,8 @@ pub use force::{Contact, CustomForces, Force, ForceLaw, Mutual, Solver};
 #[doc(hidden)]
 pub use force::{Kind, OneBody, Summation, one_body};
 pub use glam;
+#[doc(inline)]
+pub use granular::{ContactSpring, Partner};
 pub use number::{Mask, Number, Precision, Real};
 pub use rules::{
     Arena, Charges, Collisions, Conductor, Curvy, CurvyRules, Emitter, Integrator, Rules, Shape, Solids,
@@ -97,3 +107,4 @@ pub use softening::Expansion;
 pub use softening::{Floor, Grade, Plummer, Softening, SofteningLaw, Spline, Unsoftened};
 pub use state::{Progress, StateHash, StateHasher};
 pub use vector::Vector;
+pub use wall::{Shake, Wall};

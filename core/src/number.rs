@@ -4,7 +4,7 @@ use core::fmt::Debug;
 use core::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
 
 use crate::portable::{self, Bits32, Sealed};
-use crate::subnormal;
+use crate::{sinusoid, subnormal};
 
 /// The result of a comparison. Combine masks with `&`, `|` and `!`, and spend them in [`Number::select`].
 ///
@@ -165,6 +165,19 @@ pub trait Number:
     #[inline(always)]
     fn root(self) -> Self {
         self * self.inverse_sqrt()
+    }
+
+    /// The sine of an angle in radians. It is good to the last place of 1 for angles up to 10⁴ (10⁸ in `f64`), and
+    /// beyond that to the last place of the angle.
+    #[inline(always)]
+    fn sine(self) -> Self {
+        sinusoid::sine_after(self, 0.0)
+    }
+
+    /// The cosine, as good as the [sine](Self::sine).
+    #[inline(always)]
+    fn cosine(self) -> Self {
+        sinusoid::sine_after(self, 1.0)
     }
 }
 

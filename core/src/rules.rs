@@ -4,7 +4,7 @@
 
 use glam::DVec3;
 
-use crate::{Body, Force, Kind};
+use crate::{Body, Boundary, Force, Kind, Shake, Wall};
 
 /// The laws of a world. A backend is handed them with each call, so they may change between steps.
 ///
@@ -32,6 +32,12 @@ pub struct Rules<'a> {
     pub charges: Charges,
     /// Sources of new bodies.
     pub emitters: &'a [Emitter],
+    /// Planes and chains of segments, which need a [`Contact`](crate::Contact) force.
+    pub walls: &'a [Wall],
+    /// The points of those chains, at time 0. Only x and y count.
+    pub wall_points: &'a [DVec3],
+    /// A box that wraps.
+    pub boundary: Option<Boundary>,
 }
 
 impl<'a> Rules<'a> {
@@ -51,6 +57,9 @@ impl<'a> Rules<'a> {
             conductors: &[],
             charges: Charges::DEFAULT,
             emitters: &[],
+            walls: &[],
+            wall_points: &[],
+            boundary: None,
         }
     }
 
@@ -94,6 +103,27 @@ impl<'a> Rules<'a> {
     #[inline(always)]
     pub fn has_near_forces(&self) -> bool {
         self.forces.iter().any(|force| matches!(force.kind(), Kind::Near(_)))
+    }
+
+    /// Whether contacts have friction, and so turn bodies and remember.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_rough(&self) -> bool {
+        self.forces.iter().any(|force| matches!(force, Force::Contact(contact) if contact.is_rough()))
+    }
+
+    /// Whether any wall moves, or the arena does.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn walls_move(&self) -> bool {
+        self.arena.is_some_and(|arena| arena.moves()) || self.walls.iter().any(Wall::moves)
+    }
+
+    /// Whether contacts follow the [granular](crate::granular) definition.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_granular(&self) -> bool {
+        self.is_rough() || !self.walls.is_empty() || self.walls_move() || self.boundary.is_some()
     }
 
     /// The arena, if it reflects bodies. With a contact force its walls push instead.
@@ -145,16 +175,27 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Arena {
-    /// The free space.
+    /// The free space at time 0.
     pub shape: Shape,
     /// The share of its outward speed that a reflected body keeps, from 0 to 1.
     pub restitution: f64,
+    /// Its steady motion. An arena that moves in any way needs a [`Contact`](crate::Contact) force.
+    pub velocity: DVec3,
+    /// Its motion to and fro.
+    pub shake: Option<Shake>,
+    /// Its angular velocity about z through its centre, anticlockwise.
+    pub spin: f64,
 }
 
 impl Arena {
-    /// Perfectly elastic walls.
+    /// Perfectly elastic walls, at rest.
     pub const fn new(shape: Shape) -> Self {
-        Self { shape, restitution: 1.0 }
+        Self { shape, restitution: 1.0, velocity: DVec3::ZERO, shake: None, spin: 0.0 }
+    }
+
+    /// Whether it moves, shakes or turns.
+    pub const fn moves(&self) -> bool {
+        crate::wall::moves(self.velocity, self.shake, self.spin)
     }
 }
 

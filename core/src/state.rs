@@ -2,10 +2,12 @@
 
 use core::fmt;
 
-use crate::Body;
 use crate::declare::{FIRST_HASH_TAG, HASH_ORDER, hash_bits};
+use crate::granular::Key;
+use crate::{Body, ContactSpring};
 
-/// How far a run has come. With the bodies it is the whole state: everything else is a cache.
+/// How far a run has come. With the bodies and their [springs](ContactSpring) it is the whole state: everything
+/// else is a cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -37,7 +39,7 @@ impl Progress {
 pub struct StateHash(pub u64);
 
 impl StateHash {
-    /// The hash of a state whose bodies are in id order.
+    /// The hash of a state whose bodies are in id order, and which has no [springs](StateHasher::add_spring).
     pub fn of<'a>(progress: &Progress, bodies: impl IntoIterator<Item = &'a Body>) -> Self {
         let mut hasher = StateHasher::new(progress);
         bodies.into_iter().for_each(|body| hasher.add(body));
@@ -74,6 +76,18 @@ impl StateHasher {
         self.mix(FIRST_HASH_TAG.into(), body.id.into());
         for (tag, place) in (FIRST_HASH_TAG..).zip(HASH_ORDER).skip(1) {
             self.field(tag.into(), bits[usize::from(place)], defaults[usize::from(place)]);
+        }
+    }
+
+    /// Adds the next spring in order, once all bodies have been added.
+    pub fn add_spring(&mut self, spring: &ContactSpring) {
+        const FIRST_TAG: u64 = 48;
+        let Key { body, class, partner } = Key::new(spring.body, spring.partner);
+        self.mix(FIRST_TAG + u64::from(class), u64::from(body) << 32 | u64::from(partner));
+        for (tag, value) in
+            (FIRST_TAG + 8..).zip([spring.shear.to_array(), spring.roll.to_array()].as_flattened())
+        {
+            self.field(tag, value.to_bits(), 0);
         }
     }
 

@@ -23,6 +23,11 @@ pub(crate) fn least_sum<N: Number>() -> N {
     N::constant(N::Real::TINY * (1 << 24) as f64)
 }
 
+/// By its bits, since a board compares `f64` in software.
+pub(crate) const fn is_zero(vector: DVec3) -> bool {
+    (vector.x.to_bits() | vector.y.to_bits() | vector.z.to_bits()) << 1 == 0
+}
+
 /// A vector in a world of `D` dimensions. In two dimensions z reads as zero and is dropped when written,
 /// so one law serves both.
 #[derive(Clone, Copy, Debug, PartialEq)]

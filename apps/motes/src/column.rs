@@ -45,6 +45,12 @@ pub enum Column {
     Kind,
     /// 1 if the body feels forces but exerts none, or else 0. Results have it only if the world uses it.
     Tracer,
+    /// Angular velocity about x. Results have these three only if the world has spin.
+    Wx,
+    /// Angular velocity about y.
+    Wy,
+    /// Angular velocity about z, which is all that a flat world has.
+    Wz,
 }
 
 const _: () =
@@ -54,7 +60,7 @@ impl Column {
     /// Every column, in the order in which results have them.
     pub const ALL: &'static [Self] = {
         use Column::*;
-        &[Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed, Kind, Tracer]
+        &[Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed, Kind, Tracer, Wx, Wy, Wz]
     };
 
     /// The variants are in the order of the core's declarations.
@@ -97,7 +103,11 @@ impl Column {
 
     /// Whether a world of 2 or 3 dimensions has this column.
     pub const fn exists_in(self, dimensions: usize) -> bool {
-        dimensions > 2 || !matches!(self.form().axis, Some(2))
+        match self {
+            Self::Wx | Self::Wy => dimensions > 2,
+            Self::Wz => true,
+            _ => dimensions > 2 || !matches!(self.form().axis, Some(2)),
+        }
     }
 
     /// Whether files have it only if the world uses it.
@@ -111,7 +121,11 @@ impl Column {
 
     /// The optional columns in which any of these bodies is not at its default.
     pub(crate) fn used_by<'a>(bodies: impl IntoIterator<Item = &'a Body>) -> Vec<Self> {
-        let used = bodies.into_iter().map(Features::of_body).fold(Features::NONE, Features::with);
+        Self::among(bodies.into_iter().map(Features::of_body).fold(Features::NONE, Features::with))
+    }
+
+    /// The optional columns that some features include.
+    pub(crate) fn among(used: Features) -> Vec<Self> {
         Self::optional().filter(|column| used.has(column.feature())).collect()
     }
 

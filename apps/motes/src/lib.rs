@@ -46,6 +46,7 @@ mod state;
 mod units;
 mod verify;
 mod view;
+mod wrap;
 
 pub use column::Column;
 pub use elements::Elements;
@@ -56,10 +57,10 @@ pub use motes_core::Summation;
 #[doc(inline)]
 pub use motes_core::one_body::*;
 pub use motes_core::{
-    Arena, Body, Charges, Collisions, Conductor, Contact, Curvy, CurvyRules, CustomForces, Emitter, Event,
-    EventKind, Floor, Force, ForceLaw, Grade, Integrator, Mask, Mutual, Number, Particle, Plummer, Precision,
-    Progress, Real, Record, Rules, Shape, Softening, SofteningLaw, Solids, Solver, Spline, StateHash,
-    Transfer, Vector, glam,
+    Arena, Axes, Body, Boundary, BoundaryKind, Charges, Collisions, Conductor, Contact, ContactSpring, Curvy,
+    CurvyRules, CustomForces, Emitter, Event, EventKind, Floor, Force, ForceLaw, Grade, Integrator, Mask,
+    Mutual, Number, Particle, Partner, Plummer, Precision, Progress, Real, Record, Rules, Shake, Shape,
+    Shear, Softening, SofteningLaw, Solids, Solver, Spline, StateHash, Transfer, Vector, Wall, glam,
 };
 pub use motes_cpu::Instructions;
 #[cfg(feature = "gpu")]

@@ -10,5 +10,7 @@ pub const LARGEST_SCENE_FILE: usize = 16 << 20;
 pub const MOST_FORCES: usize = 256;
 /// The most conductors in a scene, and the most emitters.
 pub const MOST_FIXTURES: usize = 4096;
+/// The most planes and points of chains, together.
+pub const MOST_WALL_PIECES: usize = 1024;
 
 const _: () = assert!(MOST_FIXTURES <= motes_core::charges::MOST_CONDUCTORS);

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use motes_core::declare::{Character, Declared, Dimension, Field, Slot, Span};
+use motes_core::glam::{DVec2, DVec3};
 use motes_core::{
-    Arena, Body, Charges, Collisions, Conductor, Emitter, Force, Integrator, Kind, Mutual, Rules,
+    Arena, Body, Boundary, Charges, Collisions, Conductor, Contact, Emitter, Force, Integrator, Kind, Mutual,
+    Rules, Wall,
 };
 
-use crate::limits::{MOST_FIXTURES, MOST_FORCES};
+use crate::limits::{MOST_FIXTURES, MOST_FORCES, MOST_WALL_PIECES};
 
 /// [`Rules`] that own their lists, so that they can be kept and edited.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,9 +35,23 @@ pub struct Settings {
     pub charges: Charges,
     /// Sources of new bodies.
     pub emitters: Vec<Emitter>,
+    /// Planes and chains of segments, which need a [`Contact`](crate::Contact) force.
+    pub walls: Vec<Wall>,
+    /// The points of those chains. [`add_chain`](Self::add_chain) fills both.
+    pub wall_points: Vec<DVec3>,
+    /// A box that wraps.
+    pub boundary: Option<Boundary>,
 }
 
 impl Settings {
+    /// Adds a wall through some points, and returns it for you to set in motion.
+    pub fn add_chain(&mut self, points: impl IntoIterator<Item = DVec2>) -> &mut Wall {
+        let (first, place) = (self.wall_points.len(), self.walls.len());
+        self.wall_points.extend(points.into_iter().map(|point| point.extend(0.0)));
+        self.walls.push(Wall::chain(first as u32, (self.wall_points.len() - first) as u32));
+        &mut self.walls[place]
+    }
+
     /// The form that backends, measurements and pictures take.
     pub fn rules(&self) -> Rules<'_> {
         // With no `..`, so that a new field does not compile until it is passed on.
@@ -50,6 +66,9 @@ impl Settings {
             conductors,
             charges,
             emitters,
+            walls,
+            wall_points,
+            boundary,
         } = self;
         let mut rules = Rules::new(*dt, forces);
         rules.integrator = *integrator;
@@ -60,6 +79,9 @@ impl Settings {
         rules.charges = *charges;
         rules.conductors = conductors;
         rules.emitters = emitters;
+        rules.walls = walls;
+        rules.wall_points = wall_points;
+        rules.boundary = *boundary;
         rules
     }
 
@@ -103,13 +125,16 @@ impl Settings {
     /// The key of the list of forces.
     pub(crate) const FORCES: &str = "forces";
 
+    /// That of the list of walls.
+    pub(crate) const WALLS: &str = "walls";
+
     /// The values that a checkpoint omits.
     pub(crate) fn blank() -> Self {
         Rules::new(0.0, &[]).into()
     }
 
     /// Each field with its declaration, in the order of their tags.
-    pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 10] {
+    pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 13] {
         let Self {
             dt,
             integrator,
@@ -121,6 +146,9 @@ impl Settings {
             conductors,
             charges,
             emitters,
+            walls,
+            wall_points,
+            boundary,
         } = self;
         let plain = |tag, name, help| Field::plain(help).named(tag, name);
         let step =
@@ -151,6 +179,9 @@ impl Settings {
                     .named(10, "tolerance"),
                 Part::One(tolerance.slot()),
             ),
+            (plain(11, Self::WALLS, "Planes and chains of segments."), Part::List(walls, MOST_WALL_PIECES)),
+            (Field::UNLISTED.named(12, "wall_points"), Part::List(wall_points, MOST_WALL_PIECES)),
+            (plain(13, "boundary", "A box that wraps."), Part::One(boundary.slot())),
         ]
     }
 }
@@ -168,6 +199,9 @@ impl From<Rules<'_>> for Settings {
             conductors: rules.conductors.to_vec(),
             charges: rules.charges,
             emitters: rules.emitters.to_vec(),
+            walls: rules.walls.to_vec(),
+            wall_points: rules.wall_points.to_vec(),
+            boundary: rules.boundary,
         }
     }
 }
@@ -180,6 +214,11 @@ pub(crate) fn character(force: &Force) -> Option<Character> {
 /// The forces by which every body acts on every other.
 pub(crate) fn mutual_forces(forces: &[Force]) -> impl Iterator<Item = &Mutual> {
     forces.iter().filter_map(|force| if let Force::Mutual(mutual) = force { Some(mutual) } else { None })
+}
+
+/// The forces between bodies that touch.
+pub(crate) fn contacts(forces: &[Force]) -> impl Iterator<Item = &Contact> {
+    forces.iter().filter_map(|force| if let Force::Contact(contact) = force { Some(contact) } else { None })
 }
 
 /// The sum of the constants of each `gravity`, if there is any.

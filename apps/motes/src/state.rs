@@ -1,6 +1,6 @@
 //! A world's state, outside any backend.
 
-use motes_core::{Body, Precision, Progress, StateHash};
+use motes_core::{Body, ContactSpring, Precision, Progress, StateHash, StateHasher};
 
 /// Everything that changes as a world runs, exactly.
 ///
@@ -24,11 +24,21 @@ pub struct State {
     pub progress: Progress,
     /// In ascending id order.
     pub bodies: Vec<Body>,
+    /// What the contacts with friction remember, in order of body and then of partner.
+    pub springs: Vec<ContactSpring>,
 }
 
 impl State {
     /// The hash that `motes run` prints.
     pub fn hash(&self) -> StateHash {
-        StateHash::of(&self.progress, &self.bodies)
+        let mut hasher = StateHasher::new(&self.progress);
+        self.bodies.iter().for_each(|body| hasher.add(body));
+        self.springs.iter().for_each(|spring| hasher.add_spring(spring));
+        hasher.finish()
+    }
+
+    /// The same world with other bodies, and no springs.
+    pub(crate) fn with_bodies(&self, bodies: Vec<Body>) -> Self {
+        Self { bodies, springs: Vec::new(), ..*self }
     }
 }

@@ -19,7 +19,7 @@ pub struct Difference {
     pub step: u64,
     /// The lowest id that differs, unless only a tally does.
     pub body: Option<u32>,
-    /// A column or a tally; `exists` if only one has the body; `failure` if they fail differently.
+    /// A column, a tally or `springs`; `exists` if only one has the body; `failure` if they fail differently.
     pub field: &'static str,
     /// The two backends.
     pub backends: [&'static str; 2],
@@ -113,6 +113,17 @@ fn locate(ours: &State, theirs: &State) -> (Option<u32>, &'static str, [String; 
                 let lowest = ids.into_iter().flatten().min();
                 return (lowest, "exists", ids.map(|id| (id == lowest).to_string()));
             }
+        }
+    }
+    for index in 0..ours.springs.len().max(theirs.springs.len()) {
+        let pair = [ours, theirs].map(|state| state.springs.get(index));
+        if pair[0] != pair[1] {
+            let body = pair.iter().flatten().map(|spring| spring.body).min();
+            return (
+                body,
+                "springs",
+                pair.map(|spring| spring.map_or("no more".into(), |spring| format!("{spring:?}"))),
+            );
         }
     }
     let (field, values) = first_unequal(tallies(&ours.progress), tallies(&theirs.progress))

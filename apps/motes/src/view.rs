@@ -31,6 +31,8 @@ pub struct View {
     pub circles: bool,
     /// For how many frames of a run a body leaves a trail, in its GIF and in its last picture.
     pub trails: usize,
+    /// Whether to draw the force in each contact between round bodies.
+    pub chains: bool,
 }
 
 impl Default for View {
@@ -47,6 +49,7 @@ impl Default for View {
             field: false,
             circles: false,
             trails: 0,
+            chains: false,
         }
     }
 }
@@ -120,12 +123,14 @@ pub enum Colouring {
     Charge,
     /// One colour for each group of touching bodies, and grey for the loose ones.
     Clump,
+    /// Red for a body that turns anticlockwise about the line of sight, blue for clockwise and grey for neither.
+    Spin,
 }
 
 impl Colouring {
-    const ALL: [Self; 5] = [Self::Density, Self::Speed, Self::Mass, Self::Charge, Self::Clump];
+    const ALL: [Self; 6] = [Self::Density, Self::Speed, Self::Mass, Self::Charge, Self::Clump, Self::Spin];
     /// In the order of the variants.
-    pub(crate) const WORDS: [&str; Self::ALL.len()] = ["density", "speed", "mass", "charge", "clump"];
+    pub(crate) const WORDS: [&str; Self::ALL.len()] = ["density", "speed", "mass", "charge", "clump", "spin"];
 
     pub(crate) fn word(self) -> &'static str {
         Self::WORDS[self as usize]

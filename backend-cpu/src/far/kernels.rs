@@ -58,6 +58,21 @@ pub(super) fn fields<T: Scalar, const D: usize>(
     }
 }
 
+/// Adds the [`fields`] of the copy of a box that is `shift` away.
+pub(super) fn add_copy<T: Scalar, const D: usize>(
+    unit: Unit,
+    force: &Mutual,
+    (targets, shift): (&[Source<T, D>], Vector<T, D>),
+    far: Option<Far<'_, T, D>>,
+    sources: &[Source<T, D>],
+    sums: &mut [Vector<T, D>],
+) {
+    let (mut seen, mut of_copy) = ([Source::NONE; TARGETS], [Vector::ZERO; TARGETS]);
+    seen.iter_mut().zip(targets).for_each(|(seen, target)| seen.position = target.position - shift);
+    fields(unit, force, &seen[..targets.len()], far, sources, &mut of_copy[..targets.len()]);
+    sums.iter_mut().zip(of_copy).for_each(|(sum, field)| *sum += field);
+}
+
 /// A list of things that pull.
 trait Pulls<T, const D: usize> {
     type Item;

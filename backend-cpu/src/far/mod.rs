@@ -59,18 +59,22 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
         let sources = &self.sources[..count];
         let (fields, places) =
             (room(&mut totals.values, count, Vector::ZERO), room(&mut totals.places, count, 0));
-        let shape = &mut self.shape;
+        let (shape, shifts) = (&mut self.shape, &totals.shifts[..]);
         match force.solver.choose(count) {
             Summation::Direct => {
                 (0..).zip(places).for_each(|(index, place)| *place = index);
-                self.direct.fields(workers, force, sources, fields);
+                if shifts.is_empty() {
+                    self.direct.fields(workers, force, sources, fields);
+                } else {
+                    direct_with_copies(workers, force, sources, shifts, fields);
+                }
             }
             Summation::Pyramid => {
                 shape.find(workers, sources, &bounds, LEAF);
                 self.pyramid.build(workers, sources, shape, force);
                 self.lists.prepare(workers);
                 workers.join(
-                    || walk::fields(workers, &self.pyramid, force, &self.lists, fields),
+                    || walk::fields(workers, &self.pyramid, (force, shifts), &self.lists, fields),
                     || sort::invert(shape.order(), places),
                 );
             }
@@ -124,4 +128,21 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
             |a, b| a.join(&b),
         )
     }
+}
+
+/// No distance serves two bodies here, as a copy's offsets round differently each way.
+fn direct_with_copies<T: Scalar, const D: usize>(
+    workers: Workers,
+    force: &Mutual,
+    sources: &[Source<T, D>],
+    shifts: &[Vector<T, D>],
+    fields: &mut [Vector<T, D>],
+) {
+    let groups = sources.par_chunks(kernels::TARGETS).zip(fields.par_chunks_mut(kernels::TARGETS));
+    workers.each(groups, |(targets, fields)| {
+        fields.fill(Vector::ZERO);
+        for &shift in shifts {
+            kernels::add_copy(workers.unit, force, (targets, shift), None, sources, fields);
+        }
+    });
 }

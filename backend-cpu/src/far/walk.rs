@@ -65,17 +65,22 @@ pub(super) struct Lists<T, const D: usize> {
 pub(super) fn fields<T: Scalar, const D: usize>(
     workers: Workers,
     pyramid: &Pyramid<T, D>,
-    force: &Mutual,
+    (force, shifts): (&Mutual, &[Vector<T, D>]),
     lists: &PerThread<Lists<T, D>>,
     fields: &mut [Vector<T, D>],
 ) {
-    Walker { workers, pyramid, force, lists }.share(&pyramid.groups, fields);
+    if !shifts.is_empty() {
+        fields.fill(Vector::ZERO);
+    }
+    Walker { workers, pyramid, force, shifts, lists }.share(&pyramid.groups, fields);
 }
 
 struct Walker<'a, T, const D: usize> {
     workers: Workers,
     pyramid: &'a Pyramid<T, D>,
     force: &'a Mutual,
+    /// Where each copy of a box is. Empty in open space.
+    shifts: &'a [Vector<T, D>],
     lists: &'a PerThread<Lists<T, D>>,
 }
 
@@ -83,10 +88,11 @@ impl<T: Scalar, const D: usize> Walker<'_, T, D> {
     fn share(&self, groups: &[u32], fields: &mut [Vector<T, D>]) {
         if groups.len() <= WIDEST {
             let (unit, lists) = (self.workers.unit, &mut *self.lists.mine());
-            return on_lanes!(
-                unit,
-                sum_groups::<T, D>(unit, self.pyramid, self.force, groups, lists, fields)
-            );
+            for copy in 0..self.shifts.len().max(1) {
+                let pull = (self.force, self.shifts.get(copy).copied());
+                on_lanes!(unit, sum_groups::<T, D>(unit, self.pyramid, pull, groups, lists, fields));
+            }
+            return;
         }
         let groups = groups.split_at((groups.len() / 2).next_multiple_of(WIDEST));
         let first = |groups: &[u32]| self.pyramid.links[groups[0] as usize].first as usize;
@@ -99,13 +105,13 @@ impl<T: Scalar, const D: usize> Walker<'_, T, D> {
 fn sum_groups<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     unit: Unit,
     pyramid: &Pyramid<T, D>,
-    force: &Mutual,
+    (force, shift): (&Mutual, Option<Vector<T, D>>),
     groups: &[u32],
     lists: &mut Lists<T, D>,
     mut fields: &mut [Vector<T, D>],
 ) {
     for groups in groups.chunks(L::WIDTH) {
-        walk::<L, T, D>(pyramid, groups, lists);
+        walk::<L, T, D>(pyramid, groups, shift.unwrap_or(Vector::ZERO), lists);
         for (lane, &group) in groups.iter().enumerate() {
             let leaves = lists.near.of_lane::<L>(lane, &mut lists.own);
             let near = room(&mut lists.sources, leaves.len() * LEAF, Source::NONE);
@@ -120,7 +126,12 @@ fn sum_groups<L: Lanes<Real = T>, T: Scalar, const D: usize>(
                 kernels::Far { cells: &pyramid.cells, chosen: lists.far.of_lane::<L>(lane, &mut lists.own) };
             let targets = &pyramid.sources[pyramid.links[group as usize].bodies()];
             let own = fields.split_off_mut(..targets.len()).expect("the groups add up to the bodies");
-            kernels::fields(unit, force, targets, Some(far), &near[..count], own);
+            match shift {
+                None => kernels::fields(unit, force, targets, Some(far), &near[..count], own),
+                Some(shift) => {
+                    kernels::add_copy(unit, force, (targets, shift), Some(far), &near[..count], own)
+                }
+            }
         }
     }
 }
@@ -129,12 +140,13 @@ fn sum_groups<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 fn walk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     pyramid: &Pyramid<T, D>,
     groups: &[u32],
+    shift: Vector<T, D>,
     lists: &mut Lists<T, D>,
 ) {
     let (mut min, mut max) = ([Column::<T, WIDEST>::ZERO; D], [Column::<T, WIDEST>::ZERO; D]);
     for (lane, &group) in groups.iter().enumerate() {
-        lanes::store(pyramid.bounds[group as usize].min, &mut min, lane);
-        lanes::store(pyramid.bounds[group as usize].max, &mut max, lane);
+        lanes::store(pyramid.bounds[group as usize].min - shift, &mut min, lane);
+        lanes::store(pyramid.bounds[group as usize].max - shift, &mut max, lane);
     }
     let bounds = Bounds::<L, D> { min: lanes::load(&min, 0), max: lanes::load(&max, 0) };
     let Lists { pending, far, near, .. } = lists;

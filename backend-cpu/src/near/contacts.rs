@@ -1,6 +1,6 @@
 //! Sums each body's contacts, one pair a lane.
 
-use motes_core::space::separation;
+use motes_core::space::{Open, separation};
 use motes_core::subnormal::add_force;
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
@@ -49,10 +49,15 @@ fn sum_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     for pairs in pairs.chunks(TILE) {
         let mut count = 0;
         let touching = if has_skin {
-            sift(pairs, grains, Grain::touches, |pair| {
-                sifted[count % TILE] = pair;
-                count += 1;
-            });
+            sift(
+                pairs,
+                grains,
+                |body, partner| body.touches(partner, &Open),
+                |pair| {
+                    sifted[count % TILE] = pair;
+                    count += 1;
+                },
+            );
             &sifted[..count]
         } else {
             pairs

@@ -63,6 +63,12 @@ fn search_all_levels<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         if sides.iter().map(|&side| u64::from(side)).fold(1, u64::saturating_mul) > hash.order.len() as u64 {
             search.count = 0;
             search.run::<L>(0..hash.order.len());
+            let reach = (search.radius + hash.largest) * T::constant(2.0);
+            search.across_faces(
+                reach,
+                #[inline(always)]
+                |search| search.run::<L>(0..hash.order.len()),
+            );
             break;
         }
         search.level::<L>(level, lattice);

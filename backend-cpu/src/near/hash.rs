@@ -1,6 +1,7 @@
 //! The spatial hash: bodies sorted by the bucket of their [cell](motes_core::grid), and where each bucket starts.
 
 use motes_core::grid::{self, LEVELS, Lattice};
+use motes_core::space::Space;
 use rayon::prelude::*;
 
 use super::{CHUNK, Grain, Survey};
@@ -10,6 +11,7 @@ use crate::workers::{Workers, room};
 
 #[derive(Debug)]
 pub(super) struct SpatialHash<T, const D: usize> {
+    pub space: Option<Space<T, D>>,
     /// The table has `2^bits` buckets.
     pub bits: u32,
     /// The largest radius, skin included.
@@ -28,6 +30,7 @@ pub(super) struct SpatialHash<T, const D: usize> {
 impl<T: Scalar, const D: usize> Default for SpatialHash<T, D> {
     fn default() -> Self {
         Self {
+            space: None,
             bits: 1,
             largest: T::ZERO,
             levels: [None; LEVELS],

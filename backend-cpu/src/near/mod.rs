@@ -8,9 +8,11 @@ mod contacts;
 mod crowd;
 mod hash;
 mod pairs;
+mod rubbing;
 mod search;
+mod springs;
 
-use motes_core::space::separation;
+use motes_core::space::{Geometry, Space};
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
@@ -20,6 +22,7 @@ use crate::lanes::{self, Scalar};
 use crate::sort;
 use crate::workers::{Workers, room};
 
+pub(crate) use rubbing::Rubbing;
 pub(crate) use search::MOST_PAIRS;
 
 /// Bodies in one list of neighbours, which is one thread's piece of work.
@@ -48,15 +51,29 @@ impl<T: Scalar, const D: usize> Grain<T, D> {
         Self { position: Vector::ZERO, radius: T::ZERO, velocity: Vector::ZERO, mobility: T::ZERO };
 
     #[inline(always)]
-    fn touches(&self, other: &Self) -> bool {
-        Contact::touches(separation(self.position, other.position), self.radius + other.radius)
+    fn touches(&self, other: &Self, space: &impl Geometry<T, D>) -> bool {
+        Contact::touches(space.offset(self.position, other.position), self.radius + other.radius)
     }
 
     #[inline(always)]
-    fn is_within(&self, margin: T, other: &Self) -> bool {
-        Contact::touches(separation(self.position, other.position), self.radius + other.radius + margin)
+    fn is_within(&self, margin: T, other: &Self, space: &impl Geometry<T, D>) -> bool {
+        Contact::touches(space.offset(self.position, other.position), self.radius + other.radius + margin)
     }
 }
+
+/// Runs an expression with a geometry whose kind is known when it is compiled, so that open space pays for no box.
+macro_rules! in_geometry {
+    ($space:expr, |$geometry:ident| $run:expr) => {
+        match $space {
+            None => {
+                let $geometry = &motes_core::space::Open;
+                $run
+            }
+            $geometry @ Some(_) => $run,
+        }
+    };
+}
+use in_geometry;
 
 /// Two bodies, by their places in the hash's order.
 #[derive(Clone, Copy, Debug, Default)]
@@ -117,6 +134,8 @@ pub(crate) struct Neighbours<T, const D: usize> {
     skin_for: Option<u64>,
     /// How much nearer two bodies may yet come before the short list has to be drawn again.
     leeway: f64,
+    /// Rises whenever the pairs that may touch are listed anew.
+    edition: u64,
 }
 
 impl<T: Scalar, const D: usize> Neighbours<T, D> {
@@ -134,6 +153,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             crowd: None,
             skin_for: None,
             leeway: 0.0,
+            edition: 0,
         }
     }
 
@@ -144,11 +164,19 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         }
     }
 
+    /// Tells it the boundary at the moment of the next rebuild.
+    pub fn enter(&mut self, space: Option<Space<T, D>>) {
+        if std::mem::replace(&mut self.hash.space, space) != space {
+            self.skin_for = None;
+        }
+    }
+
     /// Lists every pair, from now on, for a stage that cannot do without.
     pub fn list_all(&mut self) -> Result<(), Error> {
         self.lists_are_needed = true;
         let workers = self.workers_for(self.hash.order.len());
         if self.crowd.is_some() {
+            self.edition += 1;
             self.lists.search(workers, &self.hash, 2 * MOST_PAIRS)?;
         }
         self.crowd = None;
@@ -181,7 +209,11 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
 
     fn survey(&self, bodies: &Bodies<T, D>) -> Survey<T> {
         let slow = T::constant((self.dt * WORTH_A_SKIN / SKIN).powi(2));
-        let nothing = Survey { smallest: T::constant(f64::INFINITY), largest: T::ZERO, all_slow: true };
+        let mut nothing = Survey { smallest: T::constant(f64::INFINITY), largest: T::ZERO, all_slow: true };
+        if self.hash.space.is_some_and(|space| space.shears()) {
+            // No body's own move tells how far the copies have slid.
+            nothing.all_slow = false;
+        }
         let join = |a: Survey<T>, b: Survey<T>| Survey {
             smallest: a.smallest.smaller(b.smallest),
             largest: a.largest.larger(b.largest),
@@ -203,22 +235,25 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         let workers = self.workers_for(count);
         let grains = room(&mut self.grains, count, Grain::NONE);
         // A little less than the skin, to cover rounding.
-        let allowed = T::constant(0.99 * SKIN);
+        let (allowed, slack) =
+            (T::constant(0.99 * SKIN), self.hash.space.map_or(T::ZERO, |space| space.slack()));
         let (inside, longest_squared) = workers.fold(
             grains.par_chunks_mut(CHUNK).zip(self.hash.order.par_chunks(CHUNK)).enumerate(),
             (true, T::ZERO),
             |(chunk, (grains, order))| {
-                let (mut inside, mut longest) = (true, T::ZERO);
-                for (place, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter_mut().zip(order)) {
-                    let before = std::mem::replace(grain, self.packed[entry.index()]).position;
-                    if self.skin_for.is_some() {
-                        let (moved, limit) =
-                            (grain.position - lanes::load(&self.hash.centers, place), grain.radius * allowed);
-                        inside &= moved.length_squared() <= limit * limit;
-                        longest = longest.larger((grain.position - before).length_squared());
+                in_geometry!(&self.hash.space, |space| {
+                    let (mut inside, mut longest) = (true, T::ZERO);
+                    for (place, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter_mut().zip(order)) {
+                        let before = std::mem::replace(grain, self.packed[entry.index()]).position;
+                        if self.skin_for.is_some() {
+                            let moved = space.offset(lanes::load(&self.hash.centers, place), grain.position);
+                            let limit = grain.radius * allowed - slack;
+                            inside &= moved.length_squared() <= limit * limit && limit >= T::ZERO;
+                            longest = longest.larger(space.offset(before, grain.position).length_squared());
+                        }
                     }
-                }
-                (inside, longest)
+                    (inside, longest)
+                })
             },
             |a, b| (a.0 & b.0, a.1.larger(b.1)),
         );
@@ -227,9 +262,10 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
 
     fn shorten(&mut self) {
         let margin = self.hash.largest * T::constant(MARGIN / (1.0 + SKIN));
-        self.lists.shorten(self.workers_for(self.hash.order.len()), &self.grains, margin);
+        self.lists.shorten(self.workers_for(self.hash.order.len()), &self.grains, &self.hash.space, margin);
         // A little less than the margin, to cover rounding.
-        self.leeway = 0.99 * margin.to_f64();
+        self.leeway = 0.99 * margin.to_f64() - self.hash.space.map_or(0.0, |space| space.slack().to_f64());
+        self.edition += 1;
     }
 
     /// Keeps the lists if their skins still hold, and makes new ones if not.
@@ -247,6 +283,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             return Ok(());
         }
         self.skin_for = None;
+        self.edition += 1;
         let survey = self.survey(bodies);
         let growth = T::constant(if survey.all_slow { 1.0 + SKIN } else { 1.0 });
         self.hash.sort(workers, &self.packed[..count], &survey, growth);

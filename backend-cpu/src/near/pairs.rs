@@ -14,7 +14,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         let place = self.places[index];
         if let Some(crowd) = &mut self.crowd {
             return crowd.around_in_order(self.workers.unit, &self.hash, place as usize, |partner| {
-                if self.packed[index].touches(&self.packed[partner]) {
+                if self.packed[index].touches(&self.packed[partner], &self.hash.space) {
                     visit(partner);
                 }
             });
@@ -22,7 +22,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         let listed = self.lists.chunks[place as usize / CHUNK].candidates();
         let own = listed[listed.partition_point(|pair| pair.body < place)..].iter();
         for partner in own.take_while(|pair| pair.body == place).map(|pair| pair.partner as usize) {
-            if self.grains[place as usize].touches(&self.grains[partner]) {
+            if self.grains[place as usize].touches(&self.grains[partner], &self.hash.space) {
                 visit(self.hash.order[partner].index());
             }
         }
@@ -56,7 +56,8 @@ impl<T: Scalar, const D: usize> PairSearch for Neighbours<T, D> {
                 for partner in
                     crowd.around(self.workers.unit, &self.hash, place).iter().map(|&at| at as usize)
                 {
-                    if partner < place && self.grains[place].touches(&self.grains[partner]) {
+                    if partner < place && self.grains[place].touches(&self.grains[partner], &self.hash.space)
+                    {
                         visit(entry.index(), self.hash.order[partner].index());
                     }
                 }
@@ -64,7 +65,7 @@ impl<T: Scalar, const D: usize> PairSearch for Neighbours<T, D> {
             return;
         }
         let workers = self.workers_for(bodies.len());
-        let touching = self.lists.touching(workers, &self.hash.order, &self.grains);
+        let touching = self.lists.touching(workers, &self.hash, &self.grains);
         touching.for_each(|pair| visit(pair.key() as usize, pair.index()));
     }
 
@@ -76,7 +77,7 @@ impl<T: Scalar, const D: usize> PairSearch for Neighbours<T, D> {
     ) -> Result<usize, Error> {
         self.list_all()?;
         let workers = self.workers_for(bodies.len());
-        let sorted = self.lists.touching_in_order(workers, &self.hash.order, &self.grains);
+        let sorted = self.lists.touching_in_order(workers, &self.hash, &self.grains);
         let indices = |pair: &crate::sort::Entry| [pair.key(), pair.index() as u32];
         let rest = &sorted[sorted.partition_point(|pair| indices(pair) <= last)..];
         Ok(batch.iter_mut().zip(rest).map(|(place, pair)| *place = indices(pair)).count())

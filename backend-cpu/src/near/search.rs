@@ -7,12 +7,12 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use motes_core::grid::{self, Lattice};
-use motes_core::space::separation;
+use motes_core::space::{Space, separation};
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
 use super::hash::SpatialHash;
-use super::{CHUNK, Grain, Pair, sift};
+use super::{CHUNK, Grain, Pair, in_geometry, sift};
 use crate::Error;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Lanes, Scalar, WIDEST, first_lanes};
@@ -115,11 +115,19 @@ impl Lists {
         &mut self,
         workers: Workers,
         grains: &[Grain<T, D>],
+        space: &Option<Space<T, D>>,
         margin: T,
     ) {
         workers.each(self.chunks.par_iter_mut(), |List { pairs, short, is_shortened, .. }| {
             short.clear();
-            sift(pairs, grains, |body, partner| body.is_within(margin, partner), |pair| short.push(pair));
+            in_geometry!(space, |space| {
+                sift(
+                    pairs,
+                    grains,
+                    |body, partner| body.is_within(margin, partner, space),
+                    |pair| short.push(pair),
+                );
+            });
             *is_shortened = true;
         });
     }
@@ -128,17 +136,21 @@ impl Lists {
     pub fn touching<T: Scalar, const D: usize>(
         &mut self,
         workers: Workers,
-        order: &[Entry],
+        hash: &SpatialHash<T, D>,
         grains: &[Grain<T, D>],
     ) -> impl Iterator<Item = &Entry> {
         workers.each(self.chunks.par_iter_mut(), |list| {
             let mut touching = std::mem::take(&mut list.touching);
             touching.clear();
-            sift(list.candidates(), grains, Grain::touches, |pair| {
-                let [body, partner] = [pair.body, pair.partner].map(|place| order[place as usize].index());
+            let note = |pair: Pair| {
+                let [body, partner] =
+                    [pair.body, pair.partner].map(|place| hash.order[place as usize].index());
                 if body < partner {
                     touching.push(Entry::new(body as u32, partner));
                 }
+            };
+            in_geometry!(&hash.space, |space| {
+                sift(list.candidates(), grains, |body, partner| body.touches(partner, space), note);
             });
             list.touching = touching;
         });
@@ -149,16 +161,16 @@ impl Lists {
     pub fn touching_in_order<T: Scalar, const D: usize>(
         &mut self,
         workers: Workers,
-        order: &[Entry],
+        hash: &SpatialHash<T, D>,
         grains: &[Grain<T, D>],
     ) -> &[Entry] {
         if !std::mem::replace(&mut self.are_sorted, true) {
             let mut sorted = std::mem::take(&mut self.sorted);
             sorted.clear();
-            self.touching(workers, order, grains).for_each(|&pair| sorted.push(pair));
+            self.touching(workers, hash, grains).for_each(|&pair| sorted.push(pair));
             // Each body's partners are in order already, which is all that the sort needs.
             let spare = room(&mut self.spare, sorted.len(), Entry::default());
-            crate::sort::sort(workers, &mut sorted, spare, order.len().next_power_of_two().ilog2());
+            crate::sort::sort(workers, &mut sorted, spare, hash.order.len().next_power_of_two().ilog2());
             self.sorted = sorted;
         }
         &self.sorted
@@ -279,6 +291,36 @@ impl<'a, T: Scalar, const D: usize> Search<'a, T, D> {
 
     #[inline(always)]
     pub fn level<L: Lanes<Real = T>>(&mut self, level: usize, lattice: &Lattice<T>) {
+        self.cells::<L>(level, lattice);
+        if self.hash.space.is_some() {
+            self.across_faces(
+                lattice.reach(self.radius),
+                #[inline(always)]
+                |search| search.cells::<L>(level, lattice),
+            );
+        }
+    }
+
+    /// Searches again from each copy of the body that is within `reach` of the box.
+    #[inline(always)]
+    pub fn across_faces(&mut self, reach: T, mut search: impl FnMut(&mut Self)) {
+        let Some(space) = &self.hash.space else { return };
+        let (center, radius) = (self.center, self.radius);
+        self.radius = radius + space.slack();
+        space.each_copy_near(
+            center,
+            reach,
+            #[inline(always)]
+            |copy| {
+                self.center = copy;
+                search(self);
+            },
+        );
+        (self.center, self.radius) = (center, radius);
+    }
+
+    #[inline(always)]
+    fn cells<L: Lanes<Real = T>>(&mut self, level: usize, lattice: &Lattice<T>) {
         let (first, sides) = lattice.span(self.center, self.radius);
         let (starts, buckets) = (&self.hash.starts, 1 << self.hash.bits);
         let across = (sides[0] as usize).min(buckets);

@@ -31,9 +31,22 @@ struct Batch<T, const D: usize> {
     at_point: Vec<u32>,
     /// Each contact's solid and the force on its grain, in the grains' order.
     contacts: Vec<(u32, Vector<T, D>)>,
+    /// With friction, the place in the batch of each grain that has not sunk, and each solid that pushes it.
+    open: Vec<(usize, u32)>,
 }
 
 impl<T: Real, const D: usize> SolidStage<T, D> {
+    /// The indices of the grain and the solid of each contact of the last sum that has friction, in order.
+    pub fn open_contacts(&self) -> impl Iterator<Item = [usize; 2]> {
+        let Grains { solids, batches, .. } = &self.grains;
+        batches.iter().enumerate().flat_map(move |(number, batch)| {
+            batch
+                .open
+                .iter()
+                .map(move |&(place, slot)| [number * BATCH_SIZE + place, solids[slot as usize].0])
+        })
+    }
+
     /// [`motes_core::solids::add_grain_forces`], which here cannot run out of room.
     pub fn add_grain_forces(
         &mut self,
@@ -65,9 +78,12 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
             }
         };
         let add = |batch: &mut Batch<T, D>, some: &[Record<T, D>], sums: &mut [Vector<T, D>]| {
-            let Batch { near, at_point, contacts } = batch;
+            let Batch { near, at_point, contacts, open } = batch;
             contacts.clear();
-            for (body, sum) in some.iter().zip(sums).filter(|(body, _)| !is_solid(body)) {
+            open.clear();
+            for (place, (body, sum)) in
+                some.iter().zip(sums).enumerate().filter(|(_, (body, _))| !is_solid(body))
+            {
                 search(body.position, body.radius, near);
                 let holder = near.iter().copied().find(|&slot| Tile::from(solid(slot)).holds(body.position));
                 let grain = Grain::new(body, holder.map(solid), |point| {
@@ -87,6 +103,7 @@ impl<T: Real, const D: usize> SolidStage<T, D> {
                     {
                         total = add_force(total, force);
                         contacts.push((slot, force));
+                        open.extend((contact.is_rough() && !grain.is_sunk()).then_some((place, slot)));
                     }
                 }
                 *sum = add_force(*sum, total);

@@ -3,7 +3,7 @@
 use motes_core::scalar::Reach;
 use motes_core::space::separation;
 use motes_core::subnormal::add_force;
-use motes_core::{Contact, Particle, Rules, motion};
+use motes_core::{Boundary, Contact, Particle, Rules, motion};
 
 use super::partners::Partners;
 use crate::Error;
@@ -11,6 +11,7 @@ use crate::batch::Runner;
 use crate::device::Session;
 use crate::law::{Flag, Float, Vector};
 use crate::plan::Plan;
+use crate::program::Frame;
 use crate::shader::Shader;
 
 const SOURCE: &str = include_str!("contact.wgsl");
@@ -46,9 +47,11 @@ pub async fn inspect<const D: usize>(
     session: &mut Session<'_>,
     runner: &mut Runner,
     count: u32,
+    (frame, boundary): (Frame, Option<Boundary>),
 ) -> Result<Vec<[u32; 2]>, Error> {
     runner
-        .run_once(session, count, 0.0, &|plan| {
+        .run_once(session, count, frame, &|plan| {
+            plan.boundary = boundary;
             let mut shader = Shader::new::<D>(SOURCE);
             let room = plan.budget(&mut shader, "reported_pairs", 2 * count);
             plan.reserve("pair_count", 1, 4);

@@ -15,7 +15,7 @@ fn sum_contacts(thread: Thread) {
     var total = select(narrow(fields[index].xyz), Vector(), some.opens);
     for (var place = some.first; place < some.end; place++) {
         let other = candidate(some, place);
-        if can_meet(index, other) && touches(body.position, body.radius, position_of(other), bodies[other].radius) {
+        if can_meet(index, other) && touches(slide(), body.position, body.radius, position_of(other), bodies[other].radius) {
             total = add_contact(total, body, mobility, particle_of(other), is_fixed(other));
         }
     }

@@ -10,7 +10,7 @@ fn field_so_far(index: u32) -> Vector {
 }
 
 fn clamped_position(index: u32) -> Vector {
-    return position_of(min(index, status.count - 1u));
+    return seen(position_of(min(index, status.count - 1u)));
 }
 
 fn put_field(index: u32, field: Vector) {

@@ -1,6 +1,9 @@
 //! The [optional columns](motes_core::extras): a row of words for each body, in a buffer that only the worlds
-//! that use one have. Kernels move whole rows, and know nothing of what they hold.
+//! that use one have. Kernels move whole rows, and know only where the spin is.
 
+use motes_core::spin::Axial;
+
+use crate::law::{Float, structure};
 use crate::plan::Plan;
 use crate::shader::Shader;
 
@@ -15,4 +18,18 @@ pub fn declare(plan: &mut Plan, shader: &mut Shader) {
         shader.include(include_str!("extras.wgsl")).constant("EXTRA_WORDS", plan.extra_words);
         shader.word("spare_rows", plan.most);
     }
+}
+
+structure!(Axial { x: Float, y: Float, z: Float });
+
+/// Adds `spin_of(index)` and `set_spin(index, spin)`. Without that column, no body spins.
+pub fn declare_spins<const D: usize>(plan: &mut Plan, shader: &mut Shader) {
+    shader.law("no_spin", |_: Float| Axial::<Float, D>::zero());
+    match plan.spin_word {
+        Some(word) => {
+            declare(plan, shader);
+            shader.constant("SPIN_WORD", word).include(include_str!("spins.wgsl"))
+        }
+        None => shader.include("fn spin_of(index: u32) -> Axial { return no_spin(0.0); }"),
+    };
 }

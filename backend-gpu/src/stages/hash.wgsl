@@ -119,6 +119,17 @@ fn note_partner(index: u32, partner: u32) {
     }
 }
 
+// In a box, `copies.wgsl` replaces these three. A bit for each copy of a body that has to search a level too.
+fn copies_near(position: Vector, reach: f32, level: u32) -> u32 {
+    return 0u;
+}
+
+fn span_of_copy(copy: u32, position: Vector, reach: f32, level: u32) -> array<Vector, 2> {
+    return array(position, position);
+}
+
+fn drop_repeats(index: u32, start: u32, count: u32) {}
+
 // One flat loop, because Mesa counts the iterations of nested ones over all the threads of a vector.
 fn search(thread: Thread) {
     if thread.index >= status.count || atomicLoad(&lists.abandoned) != 0u || is_tracer(thread.index) {
@@ -132,6 +143,7 @@ fn search(thread: Thread) {
     var cell = vec3<i32>();
     var place = 0u;
     var end = 0u;
+    var copies = 0u;
     for (var iteration = 0u; iteration < search_iterations(); iteration++) {
         if place == end {
             // The next row of cells along x, whose buckets are neighbours.
@@ -140,11 +152,18 @@ fn search(thread: Thread) {
             } else if cell.z < high.z {
                 cell = vec3<i32>(low.xy, cell.z + 1);
             } else {
-                level = level_from(level + 1u);
-                if level == NO_LEVEL {
-                    return;
+                var span = array(position, position);
+                if copies != 0u {
+                    span = span_of_copy(firstTrailingBit(copies), position, reach, level);
+                    copies &= copies - 1u;
+                } else {
+                    level = level_from(level + 1u);
+                    if level == NO_LEVEL {
+                        return;
+                    }
+                    span = grid_span(position, reach, level_reach(level));
+                    copies = copies_near(position, reach, level);
                 }
-                let span = grid_span(position, reach, level_reach(level));
                 low = vec3<i32>(widen(span[0]));
                 high = vec3<i32>(widen(span[1]));
                 cell = low;
@@ -163,7 +182,7 @@ fn search(thread: Thread) {
             place++;
             // Other rows and levels share these buckets, and are met when their own row is searched.
             let belongs = all(entry.cell.yz == cell.yz) && level_of(entry.reach) == level;
-            if belongs && entry.index != thread.index && touches(position, reach, narrow(entry.position), entry.reach) {
+            if belongs && entry.index != thread.index && touches(slide(), position, reach, narrow(entry.position), entry.reach) {
                 note_partner(thread.index, entry.index);
                 if level != level_of(reach) {
                     note_partner(entry.index, thread.index);
@@ -224,6 +243,7 @@ fn list_partners(thread: Thread) {
             link = links[link - 1u].y;
         }
         sort_list(start, count);
+        drop_repeats(thread.index, start, count);
     }
     atomicStore(&lists.of_body[thread.index].start, start);
 }

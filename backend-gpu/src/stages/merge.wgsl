@@ -2,8 +2,9 @@
 // members and their `start` in `members`. `rank` is a body's place among them before they are sorted, or
 // NOBODY if it touches nothing.
 struct Tie { link: atomic<u32>, count: atomic<u32>, start: u32, rank: u32 }
-struct Members { used: atomic<u32>, places: array<u32> }
-struct Fusion { blend: Blend, totals: array<f32, 3>, survivor: u32 }
+// `spinning` says whether any body spins.
+struct Members { used: atomic<u32>, spinning: atomic<u32>, places: array<u32> }
+struct Fusion { blend: Blend, totals: array<f32, 3>, survivor: u32, angular: Axial }
 
 var<storage, read_write> ties: array<Tie>;
 var<storage, read_write> members: Members;
@@ -21,6 +22,7 @@ fn untie(thread: Thread) {
     let index = thread.index;
     if index == 0u {
         atomicStore(&members.used, 0u);
+        atomicStore(&members.spinning, 0u);
     }
     if index < status.count {
         atomicStore(&ties[index].link, index);
@@ -38,10 +40,10 @@ fn absorb_tracers(thread: Thread) {
     }
     for (var place = first_source(); place < min(end_source(), massive_count()); place++) {
         let other = massive_at(place);
-        if touches(position_of(index), bodies[index].radius, position_of(other), bodies[other].radius) {
+        if touches(slide(), position_of(index), bodies[index].radius, position_of(other), bodies[other].radius) {
             set_fate(index, fate_for(MERGED));
             if LOGGING {
-                let speed = speed_between(narrow(bodies[other].velocity), narrow(bodies[index].velocity));
+                let speed = speed_across(slide(), particle_of(index), particle_of(other));
                 log_event(MERGE_EVENT, traits[other].id, traits[index].id, speed);
             }
             return;
@@ -157,7 +159,7 @@ fn fuse(thread: Thread) {
     }
     let start = ties[thread.index].start;
     let zero = literal(0u);
-    var fusion = Fusion(Blend(Vector(zero), Vector(zero), zero), array(zero, zero, zero), thread.index);
+    var fusion = Fusion(Blend(Vector(zero), Vector(zero), zero), array(zero, zero, zero), thread.index, Axial(zero, zero, zero));
     if first_visit() > 0u {
         fusion = fusions[start / 2u];
     }
@@ -173,20 +175,31 @@ fn fuse(thread: Thread) {
     let survivor = particle_of(kept);
     for (var visit = max(first_visit(), count); visit < min(end_visit(), 2u * count); visit++) {
         let index = member_at(start + visit - count);
-        let member = particle_of(index);
+        let member = beside(slide(), survivor.position, particle_of(index));
         fusion.blend = add_to_blend(fusion.blend, fusion.totals, survivor, member);
-        if index != kept {
-            set_fate(index, fate_for(MERGED));
-            if LOGGING {
-                log_event(MERGE_EVENT, traits[kept].id, traits[index].id, speed_between(survivor.velocity, member.velocity));
-            }
-        }
+        fusion.angular = take_in(fusion, index, survivor, member);
     }
     if end_visit() < 2u * count {
         fusions[start / 2u] = fusion;
         return;
     }
-    let merged = finish_blend(fusion.blend, fusion.totals, survivor, is_fixed(kept));
+    become_one(fusion, finish_blend(fusion.blend, fusion.totals, survivor, is_fixed(kept)));
+}
+
+// In a world with spin, `fuse` first runs with the versions of these two in `merge_spins.wgsl`.
+fn take_in(fusion: Fusion, index: u32, survivor: Particle, member: Particle) -> Axial {
+    if index != fusion.survivor {
+        set_fate(index, fate_for(MERGED));
+        if LOGGING {
+            let speed = speed_between(survivor.velocity, member.velocity);
+            log_event(MERGE_EVENT, traits[fusion.survivor].id, traits[index].id, speed);
+        }
+    }
+    return fusion.angular;
+}
+
+fn become_one(fusion: Fusion, merged: Particle) {
+    let kept = fusion.survivor;
     bodies[kept] = Body(widen(merged.position), merged.radius, widen(merged.velocity), merged.mass);
     traits[kept].charge = merged.charge;
 }

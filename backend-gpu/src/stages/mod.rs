@@ -2,6 +2,7 @@
 //! [`Plan`], beside a WGSL file that moves the data.
 
 pub mod bodies;
+mod boundary;
 pub mod conductors;
 mod confine;
 pub mod contact;
@@ -10,6 +11,7 @@ mod direct;
 mod emission;
 pub mod events;
 pub mod extras;
+pub mod granular;
 mod merge;
 mod motion;
 mod multipole;
@@ -21,6 +23,7 @@ pub mod removal;
 mod rounds;
 pub mod scan;
 mod solids;
+pub mod springs;
 pub mod sums;
 pub mod tracers;
 mod tree;
@@ -30,7 +33,7 @@ use std::convert::Infallible;
 use motes_core::backend::Accumulator;
 use motes_core::features::Only;
 use motes_core::radau::Clock;
-use motes_core::step::{Confinement, Kick, Path, Stages, Start};
+use motes_core::step::{Confinement, Kick, Moment, Path, Stages, Start};
 use motes_core::wisdom_holman::{Drift, perturbations};
 use motes_core::{Curvy, Features, Force, Precision, Rules};
 
@@ -60,6 +63,7 @@ impl Counts {
 
 /// Records one step. The core calls the stages, and so orders them.
 pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, custom: &Law) {
+    plan.boundary = rules.boundary;
     tracers::list_massive(plan);
     let recorder = &mut Recorder::<D> { plan, counts, rules, custom, has_fates: false };
     let Ok(()) = motes_core::step::step(recorder, rules);
@@ -68,6 +72,7 @@ pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, 
 /// Records work that leaves the net force on each body in `sums`.
 pub fn net_forces<const D: usize>(plan: &mut Plan, rules: &Rules<'_>, custom: &Law) {
     let counts = Counts { fewest: plan.most, most: plan.most };
+    plan.boundary = rules.boundary;
     tracers::list_massive(plan);
     let mut sums = Sums::<D>::new(plan, custom, 0);
     let Ok(()) = motes_core::step::add_forces(&mut sums, &counts, rules, None);
@@ -88,7 +93,7 @@ impl<const D: usize> Stages for Recorder<'_, D> {
     type Error = Infallible;
 
     fn start(&mut self, start: Start) -> Result<(), Infallible> {
-        let Start { keeps_origins, keeps_velocities, drift, kicks: _, orbits: _ } = start;
+        let Start { keeps_origins, keeps_velocities, drift, kicks: _, moves_apart: _ } = start;
         if keeps_origins {
             motion::keep_origins::<D>(self.plan);
         }
@@ -103,6 +108,7 @@ impl<const D: usize> Stages for Recorder<'_, D> {
 
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Infallible> {
         let mut sums = Sums::<D>::new(self.plan, self.custom, kick.index);
+        sums.step = Some(self.rules.dt);
         if kick.perturbs {
             for (force, without_primary) in perturbations(self.rules) {
                 match force {
@@ -117,6 +123,12 @@ impl<const D: usize> Stages for Recorder<'_, D> {
         }
         sums.spend(&mut self.counts, kick.dt);
         motion::follow::<D>(self.plan, path, time);
+        Ok(())
+    }
+
+    fn travel(&mut self, time: f64, until: Moment) -> Result<(), Infallible> {
+        self.plan.moment = until.index();
+        boundary::travel::<D>(self.plan, time);
         Ok(())
     }
 
@@ -140,7 +152,7 @@ impl<const D: usize> Stages for Recorder<'_, D> {
     }
 
     fn merge(&mut self) -> Result<(), Infallible> {
-        merge::merge::<D>(self.plan);
+        merge::merge::<D>(self.plan, self.rules.is_rough());
         self.has_fates = true;
         Ok(())
     }

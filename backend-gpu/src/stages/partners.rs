@@ -7,10 +7,10 @@ use std::convert::Infallible;
 
 use motes_core::backend::Broadphase;
 use motes_core::scalar::Reach;
-use motes_core::space::separation;
+use motes_core::space::{Geometry, Space};
 use motes_core::{Contact, Number};
 
-use super::{Counts, scan};
+use super::{Counts, boundary, scan};
 use crate::fusion::Access;
 use crate::law::{Float, Vector};
 use crate::plan::Plan;
@@ -61,9 +61,13 @@ impl<'a, const D: usize> Partners<'a, D> {
             Reach::Radius => radius,
             Reach::Same(reach) => Float::parameter(reach.into()),
         });
-        shader.law("touches", |at: Vector<D>, reach: Float, other: Vector<D>, other_reach: Float| {
-            Contact::touches(separation(at, other), reach + other_reach)
-        });
+        let space = boundary::declare::<D>(self.plan, shader);
+        shader.law(
+            "touches",
+            |slide: Float, at: Vector<D>, reach: Float, other: Vector<D>, other_reach: Float| {
+                Contact::touches(space(slide).offset(at, other), reach + other_reach)
+            },
+        );
     }
 
     fn hash_shader(&self) -> Shader {
@@ -74,10 +78,32 @@ impl<'a, const D: usize> Partners<'a, D> {
         shader.word("longest_list", LONGEST_LIST.min(self.plan.most / 16));
         shader.word("bucket_bits", self.bucket_bits()).bind("bucket_starts", "buckets");
         shader.law("grid_cell", cell::<D>);
-        shader.law("grid_span", |position: Vector<D>, reach: Float, largest: Float| {
+        let span = |position: Vector<D>, reach: Float, largest: Float| {
             let reach = motes_core::Vector([(reach + largest) * Float::constant(MARGIN); D]);
             [cell(position - reach, largest), cell(position + reach, largest)]
-        });
+        };
+        shader.law("grid_span", span);
+        if let Some(boundary) = &self.plan.boundary {
+            let wraps = (0..).zip(boundary.wraps(D)).map(|(axis, wraps)| u32::from(wraps) << axis).sum();
+            shader.include(include_str!("copies.wgsl")).word("wrapped_axes", wraps);
+            shader.law(
+                "copy_is_near",
+                |slide: Float, steps: Vector<D>, position: Vector<D>, reach: Float, largest: Float| {
+                    let space = Space::new(boundary, slide);
+                    space.is_reached_from(
+                        position + space.shift(steps),
+                        (reach + largest) * Float::constant(MARGIN),
+                    )
+                },
+            );
+            shader.law(
+                "copy_span",
+                |slide: Float, steps: Vector<D>, position: Vector<D>, reach: Float, largest: Float| {
+                    let space = Space::new(boundary, slide);
+                    span(position + space.shift(steps), reach + space.slack(), largest)
+                },
+            );
+        }
         shader
     }
 }

@@ -67,5 +67,5 @@ fn can_meet(index: u32, other: u32) -> bool {
 }
 
 fn are_partners(index: u32, other: u32) -> bool {
-    return can_meet(index, other) && touches(position_of(index), reach_of(index), position_of(other), reach_of(other));
+    return can_meet(index, other) && touches(slide(), position_of(index), reach_of(index), position_of(other), reach_of(other));
 }

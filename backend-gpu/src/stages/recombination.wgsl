@@ -16,9 +16,9 @@ fn best_among(index: u32, some: Candidates, so_far: Choice) -> Best {
     let charge = traits[index].charge;
     for (var place = some.first; place < some.end; place++) {
         let other = candidate(some, place);
-        if can_meet(index, other) && recombines(position, charge, position_of(other), traits[other].charge) {
+        if can_meet(index, other) && recombines(slide(), position, charge, position_of(other), traits[other].charge) {
             let fate = fate_of(other);
-            let apart = pairing_distance(position, position_of(other));
+            let apart = pairing_distance(slide(), position, position_of(other));
             best.taken = best.taken || fate == fate_with(index);
             if fate == STAYS && (best.partner == NOBODY || apart < best.apart) {
                 best = Best(other, apart, best.taken);

@@ -7,7 +7,7 @@ use motes_core::step::Pace;
 use motes_core::subnormal::add_force;
 use motes_core::{CustomForces, Force, Kind, Mutual, OneBody, Particle, Rules, Solver, Summation, motion};
 
-use super::{Counts, contact, direct, multipole, pyramid, solids};
+use super::{Counts, contact, direct, granular, multipole, pyramid, solids};
 use crate::fusion::Access;
 use crate::law::{Flag, Float, Law, Vector};
 use crate::plan::Plan;
@@ -27,6 +27,8 @@ pub struct Sums<'a, const D: usize> {
     custom: &'a Law,
     /// Which of the frame's times the forces see.
     kick: usize,
+    /// The length of the step, if the sums are for one. Only then does friction change springs and spins.
+    pub step: Option<f64>,
     waiting: Vec<OneBody>,
     /// Whether the buffer holds anything yet.
     begun: bool,
@@ -36,7 +38,8 @@ impl<'a, const D: usize> Sums<'a, D> {
     /// Sums of zero. The program's own forces join them when they are spent or kept.
     pub fn new(plan: &'a mut Plan, custom: &'a Law, kick: usize) -> Self {
         plan.reserve("sums", plan.most, 16);
-        Self { plan, custom, kick, waiting: Vec::new(), begun: false }
+        plan.moment = kick;
+        Self { plan, custom, kick, step: None, waiting: Vec::new(), begun: false }
     }
 
     /// Leaves the net forces in the buffer.
@@ -79,7 +82,7 @@ impl<'a, const D: usize> Sums<'a, D> {
         let add = |plan: &mut Plan, count: u32, shader: Shader| {
             let summation = force.solver.choose(count as usize);
             if summation == Summation::Direct || plan.has_tracers {
-                direct::add(plan, shader.clone(), summation != Summation::Direct);
+                direct::add::<D>(plan, shader.clone(), summation != Summation::Direct);
             }
             match summation {
                 Summation::Direct => {}
@@ -136,12 +139,16 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
         match force.kind() {
             Kind::OneBody(law) => self.waiting.push(law),
             Kind::Far(mutual) => self.add_mutual(counts, mutual, false),
+            Kind::Near(law) if rules.is_granular() => {
+                let shader = self.next_shader();
+                granular::add::<D>(self.plan, shader, law, rules, self.step);
+            }
             Kind::Near(law) => {
                 let shader = self.next_shader();
                 contact::add::<D>(self.plan, shader, law, rules);
                 if rules.solids().is_some() {
                     let shader = self.shader();
-                    solids::add_grain_forces::<D>(self.plan, shader, law);
+                    solids::add_grain_forces::<D>(self.plan, shader, law, false);
                 }
             }
         }

@@ -24,6 +24,11 @@ fn source_of(index: u32) -> vec4<f32> {
     return vec4<f32>(bodies[index].position, source_weight(acting_mass(index), traits[index].charge));
 }
 
+// Where a target is, as the sources see it. In a box, `images.wgsl` replaces this and the next.
+fn seen(point: Vector) -> Vector {
+    return point;
+}
+
 fn add_field_to_sum(index: u32, field: Vector) {
     set_sum(index, add_field(sum_of(index), field, acting_mass(index), traits[index].charge));
 }

@@ -13,7 +13,13 @@ use crate::stages::sums::{Sums, custom_law};
 fn run(bodies: &[Body], record: &dyn Fn(&mut Plan)) -> Gpu {
     let mut gpu = Twins::<2>::new(bodies).gpu;
     let device = gpu.device.clone();
-    block_on(gpu.runner.run_once(&mut block_on(device.session()), bodies.len() as u32, 0.0, record)).unwrap();
+    block_on(gpu.runner.run_once(
+        &mut block_on(device.session()),
+        bodies.len() as u32,
+        Default::default(),
+        record,
+    ))
+    .unwrap();
     gpu
 }
 

@@ -137,6 +137,20 @@ fn parameters_change_without_a_new_shader() {
 }
 
 #[test]
+fn sines_and_cosines_match() {
+    struct Waves;
+    impl ForceLaw for Waves {
+        const NAME: &'static str = "waves";
+
+        fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D> {
+            let [x, y] = [body.position.x() * N::constant(900.0), body.position.y() * N::constant(1e9)];
+            Vector::new((x + time).sine(), x.cosine() + y.sine(), N::zero())
+        }
+    }
+    Twins::<2>::new(&cloud(300, 0.0)).step_with(&Rules::new(0.01, &[]), &Waves, 20);
+}
+
+#[test]
 fn the_recorder_shares_repeats_and_drops_what_is_unused() {
     let law = Law::record("square_of_sum", |a: Float, b: Float| {
         let _unused = a - b;

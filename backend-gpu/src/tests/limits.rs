@@ -13,7 +13,7 @@ use crate::stages::scan;
 fn marks(count: u32, record: &dyn Fn(&mut Plan)) -> Result<Vec<u32>, Error> {
     let device = Gpu::new(2, &Options::default())?.device;
     let (mut runner, session) = (Runner::new(device.limits), &mut block_on(device.session()));
-    block_on(runner.run_once(session, 0, 0.0, &|plan| {
+    block_on(runner.run_once(session, 0, Default::default(), &|plan| {
         plan.reserve("marks", count, 4);
         record(plan);
     }))?;

@@ -140,7 +140,6 @@ impl<const D: usize> Twins<D> {
 
 fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'_, f32, D>) -> R) -> R {
     run(&mut Scratch {
-        tracks: &mut [],
         sums: &mut vec![Vector::ZERO; count],
         origins: &mut vec![Vector::ZERO; count],
         order: &mut vec![Keyed::EMPTY; count],
@@ -155,6 +154,7 @@ fn with_scratch<const D: usize, R>(count: usize, run: impl FnOnce(&mut Scratch<'
         reactions: &mut vec![Vector::ZERO; count],
         movers: &mut vec![Mover::EMPTY; count],
         pairs: &mut vec![Pair::EMPTY; (count * count / 2).min(1 << 18)],
+        ..Scratch::default()
     })
 }
 

@@ -1,7 +1,7 @@
 //! Equal and opposite charges that meet.
 
 use crate::pairs::{PairSearch, Store};
-use crate::space::separation;
+use crate::space::Geometry;
 use crate::{Charges, Contact, Number, Real, Vector, motion};
 
 /// The radius that a broadphase gives every body to find those that may recombine: half the distance.
@@ -75,7 +75,7 @@ impl<'a> Pairing<'a> {
 /// Finds the bodies that recombine, if any do. In `search` they have the [`recombination_reach`], and `links` has
 /// a place for each.
 pub fn recombine<'l, T: Real, const D: usize, S: PairSearch<Bodies: Store<T, D>>>(
-    search: &mut S,
+    (search, geometry): (&mut S, &impl Geometry<T, D>),
     bodies: &S::Bodies,
     reach: T,
     links: &'l mut [u32],
@@ -86,7 +86,7 @@ pub fn recombine<'l, T: Real, const D: usize, S: PairSearch<Bodies: Store<T, D>>
     search.rebuild(bodies)?;
     let distance = |first: usize, second: usize| {
         let (first, second) = (bodies.body(first), bodies.body(second));
-        let offset = separation(first.position, second.position);
+        let offset = geometry.offset(first.position, second.position);
         recombines(offset, first.charge, second.charge, reach).then(|| pairing_distance(offset))
     };
     let mut any = false;

@@ -7,7 +7,7 @@ mod arc;
 mod arithmetic;
 mod collision;
 mod conserve;
-mod series;
+pub(crate) mod series;
 mod step;
 mod transfer;
 mod wezorek;

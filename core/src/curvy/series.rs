@@ -53,13 +53,13 @@ pub(super) fn sum<N: Number>(coefficients: &[f64; TERMS], terms: usize, z: N) ->
 
 /// For angles up to π/2 either way.
 #[inline(always)]
-pub(super) fn sine<N: Number>(angle: N) -> N {
+pub(crate) fn sine<N: Number>(angle: N) -> N {
     angle * sum(&SINE, count::<N>(7, 11), angle * angle)
 }
 
 /// For angles up to π/2 either way.
 #[inline(always)]
-pub(super) fn cosine<N: Number>(angle: N) -> N {
+pub(crate) fn cosine<N: Number>(angle: N) -> N {
     let z = angle * angle;
     N::constant(1.0) - z * sum(&VERSINE, count::<N>(6, 11), z)
 }

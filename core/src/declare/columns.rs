@@ -138,6 +138,8 @@ macro_rules! columns {
 const POSITION: Field = Field::of(Dimension::LENGTH, "Position.").within(Span::UpToScale);
 const VELOCITY: Field = Field::of(Dimension::SPEED, "Velocity.");
 const HALF: Field = Field { help: "Half a solid's side.", ..POSITION.not_negative() };
+const SPIN: Field =
+    Field::of(Dimension::RATE, "Angular velocity, anticlockwise about z.").within(Span::UpToScale);
 
 // A new column goes last, with the next unused tags. No tag ever moves.
 columns! {
@@ -183,6 +185,11 @@ columns! {
     }
     tracer {
         Tracer 33 81 "tracer" [] Field::plain("Whether it feels forces but exerts none."),
+    }
+    spin {
+        Wx [x 0] 34 82 "wx" ["omegax", "spinx"] Field { help: "Angular velocity, in three dimensions.", ..SPIN },
+        Wy [y 1] 35 83 "wy" ["omegay", "spiny"] Field { help: "Angular velocity, in three dimensions.", ..SPIN },
+        Wz [z 2] 36 84 "wz" ["omegaz", "spinz"] SPIN,
     }
 }
 

@@ -50,9 +50,10 @@ impl Field {
         Self::of(Dimension::NONE, help)
     }
 
-    /// Gives it its tag and name. The name is its key too, unless it is [unlisted](Self::UNLISTED).
+    /// Gives it its tag and name. The name is its key too, unless it has one or is [unlisted](Self::UNLISTED).
     pub const fn named(self, tag: u16, name: &'static str) -> Self {
-        Self { tag, name, key: if self.help.is_empty() { "" } else { name }, ..self }
+        let key = if self.help.is_empty() || !self.key.is_empty() { self.key } else { name };
+        Self { tag, name, key, ..self }
     }
 
     /// One that a scene must give.

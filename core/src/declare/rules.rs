@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Arena, Body, Charges, Collisions, Conductor, Curvy, CurvyRules, Emitter, Floor, Integrator, Plummer,
-    Precision, Shape, Softening, Solids, Spline, Transfer,
+    Precision, Shape, Softening, Solids, Spline, Transfer, wall,
 };
 
 declare_choice! {
@@ -69,6 +69,9 @@ declare! {
     Arena::new(shape);
     1 shape = Shape::BLANK => SHAPE,
     2 restitution = 1.0 => Field::plain("The share of speed that a reflection keeps.").share(),
+    3 velocity = DVec3::ZERO => wall::VELOCITY,
+    4 shake = None => wall::SHAKE,
+    5 spin = 0.0 => wall::SPIN,
 }
 
 declare! {

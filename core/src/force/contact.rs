@@ -6,7 +6,7 @@
 
 use core::f64::consts::PI;
 
-use crate::declare::{Dimension, Field, Span, declare};
+use crate::declare::{Dimension, Field, Relation, Span, declare};
 use crate::vector::each_axis;
 use crate::{Number, Particle, Shape, Vector, subnormal};
 
@@ -21,6 +21,11 @@ pub struct Contact {
     pub damping: f64,
     /// Whether the damping may pull on bodies that are parting.
     pub sticky: bool,
+    /// Coulomb's coefficient: surfaces slip at this many times the normal force. Until then a tangential spring
+    /// holds them, with 2/7 of the stiffness and half the damping.
+    pub friction: f64,
+    /// A like spring resists rolling, with a torque of up to this times the reduced radius times the normal force.
+    pub rolling: f64,
 }
 
 declare! {
@@ -32,12 +37,26 @@ declare! {
         ..Field::of(Dimension::RATE, "For equal masses, acceleration per unit of closing speed.").not_negative()
     },
     3 sticky = true => Field::plain("Whether damping may pull on bodies that are parting."),
+    4 friction = 0.0 => Field::plain("Surfaces slip at this many times the normal force.").not_negative().within(Span::Scale),
+    5 rolling = 0.0 => Field::plain("The most torque against rolling, over the reduced radius times the normal force.")
+        .not_negative().within(Span::Scale),
+    ; relations |contact| [Relation::Within {
+        key: "damping",
+        what: "damping over stiffness",
+        value: if contact.is_rough() { contact.damping / contact.stiffness } else { 0.0 },
+        span: Span::UpToScale,
+    }]
 }
 
 impl Contact {
-    /// A sticky contact.
+    /// A sticky contact with no friction.
     pub const fn new(stiffness: f64, damping: f64) -> Self {
-        Self { stiffness, damping, sticky: true }
+        Self { stiffness, damping, sticky: true, friction: 0.0, rolling: 0.0 }
+    }
+
+    /// Whether it resists sliding or rolling.
+    pub const fn is_rough(&self) -> bool {
+        (self.friction.to_bits() | self.rolling.to_bits()) << 1 != 0
     }
 
     /// This contact with the damping that gives a restitution between 0 and 1.
@@ -78,8 +97,14 @@ impl Contact {
     pub fn longest_step(&self, dimensions: usize) -> f64 {
         // The stiffest mode of a close packing has this many times the stiffness and damping of one contact: 6 or 8,
         // and a margin for walls, which are twice as stiff.
-        let mode = if dimensions == 2 { 6.5 } else { 9.0 };
-        let (k, c) = (mode * self.stiffness, mode * self.damping);
+        // With friction it is the one in which all turn the same way.
+        let (stiffer, more_damped) = match (dimensions, self.is_rough()) {
+            (2, false) => (6.5, 6.5),
+            (_, false) => (9.0, 9.0),
+            (2, true) => (8.0, 13.0),
+            (_, true) => (12.5, 21.0),
+        };
+        let (k, c) = (stiffer * self.stiffness, more_damped * self.damping);
         4.0 / (c + libm::sqrt(c * c + 4.0 * k))
     }
 

@@ -1,6 +1,7 @@
 //! The arithmetic of a merge.
 
 use crate::space::separation;
+use crate::spin::{Axial, inertia_factor};
 use crate::{Number, Particle, Precision, Real, Vector, motion, portable};
 
 /// Whether a body replaces the best survivor so far. A fixed body counts as heavier than any that is free.
@@ -85,6 +86,31 @@ impl<N: Number, const D: usize> Blend<N, D> {
             motion::flush(totals.charge),
         )
     }
+
+    /// The spin of a free merged body of this radius, given the [sum](add_angular_momentum) over its members.
+    #[inline(always)]
+    pub fn spin(&self, angular: Axial<N, D>, radius: N) -> Axial<N, D> {
+        let of_center =
+            Axial::between(motion::flush_vector(self.offset), motion::flush_vector(self.velocity));
+        let inertia = radius * radius * N::constant(inertia_factor(D));
+        ((angular - of_center).unless_subnormal() * inertia.inverse()).settled()
+    }
+}
+
+/// Adds one member to a group's angular momentum about the survivor, for each unit of the group's mass.
+#[inline(always)]
+pub fn add_angular_momentum<N: Number, const D: usize>(
+    sum: Axial<N, D>,
+    totals: &Totals<N>,
+    survivor: &Particle<N, D>,
+    member: &Particle<N, D>,
+    spin: Axial<N, D>,
+) -> Axial<N, D> {
+    let offset = motion::flush_vector(separation(survivor.position, member.position));
+    let orbital = Axial::between(offset, motion::flush_vector(member.velocity - survivor.velocity));
+    let own = spin * (member.radius * member.radius * N::constant(inertia_factor(D))).unless_subnormal();
+    let share = motion::flush(member.mass * totals.mass.inverse());
+    sum.plus((orbital.plus(own.unless_subnormal()) * share).unless_subnormal())
 }
 
 /// The cube root, to within two units in the last place. Zero and negative values give zero.

@@ -5,17 +5,19 @@
 
 use core::marker::PhantomData;
 
+use super::granular::{self, Setting};
 use super::pyramid::source;
 use super::tree::list_massive;
 use super::{Everything, FeatureSet, Full, Multipoles, Pyramid, Reach, Scratch, SpatialHash};
 use crate::backend::{Accumulator, Broadphase};
 use crate::features::{each_softening, has, only_with};
 use crate::force::WithLaw;
-use crate::space::separation;
+use crate::space::{Space, separation};
+use crate::spin::Spins;
 use crate::subnormal::{self, add_force};
 use crate::{
-    Arena, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape, SofteningLaw,
-    Summation, Vector, motion, solids, step, wisdom_holman,
+    Arena, Boundary, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape,
+    SofteningLaw, Summation, Vector, motion, solids, step, wisdom_holman,
 };
 
 /// Runs a function with an arena whose kind of shape is known when it is compiled.
@@ -37,6 +39,7 @@ pub(super) fn each_arena<F: FeatureSet>(arena: &Arena, mut run: impl FnMut(Arena
 pub struct Sums<'s, 'a, T, const D: usize, F = Everything> {
     scratch: &'s mut Scratch<'a, T, D>,
     time: T,
+    setting: Setting<'s, T>,
     features: PhantomData<F>,
 }
 
@@ -56,7 +59,15 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         time: f64,
     ) -> Result<Self, Full> {
         Full::take("bodies", scratch.sums, count)?.fill(Vector::ZERO);
-        Ok(Self { scratch, time: T::constant(time), features: PhantomData })
+        let setting = Setting { time, ..Setting::default() };
+        Ok(Self { scratch, time: T::constant(time), setting, features: PhantomData })
+    }
+
+    /// For friction: the bodies' spins, and how long the springs have stretched since they were kept.
+    #[inline(always)]
+    pub(super) fn turning(mut self, spins: Option<Spins<&'s [T]>>, dt: f64) -> Self {
+        self.setting = Setting { spins, dt, ..self.setting };
+        self
     }
 
     /// [Adds](step::add_forces) the rules' forces in order, then the program's own.
@@ -103,10 +114,12 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
     fn add_mutual(
         &mut self,
         bodies: &[Record<T, D>],
-        force: &Mutual,
+        (force, rules): (&Mutual, &Rules<'_>),
         softening: &impl SofteningLaw,
     ) -> Result<(), Full> {
         let Scratch { sums, order, nodes, poles, terms, .. } = self.scratch;
+        let space = has!(F, BOUNDARY).then(|| Space::<T, D>::at(rules, self.setting.time)).flatten();
+        let copies = space.as_ref().zip(rules.boundary.as_ref());
         let mut add = |index: usize, field: Vector<T, D>| {
             let amount = force.amount(bodies[index].mass, bodies[index].charge);
             sums[index] = add_force(sums[index], Mutual::force(field, amount));
@@ -118,7 +131,12 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
             let all_directly = force.solver.choose(sources) == Summation::Direct;
             let massive = massive.iter().map(|keyed| &bodies[keyed.index as usize]);
             for (index, target) in bodies.iter().enumerate().filter(|(_, body)| all_directly || body.tracer) {
-                add(index, direct_field(force, softening, target, massive.clone()));
+                add(
+                    index,
+                    of_copies(copies, |shift| {
+                        direct_field(force, softening, seen(target.position, shift), massive.clone())
+                    }),
+                );
             }
             if all_directly {
                 return Ok(());
@@ -126,14 +144,23 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         }
         match force.solver.choose(sources) {
             Summation::Pyramid => {
-                only_with!(F, PYRAMID, Pyramid::build(force, bodies, order, nodes)?.fields(softening, add))
+                only_with!(
+                    F,
+                    PYRAMID,
+                    Pyramid::build(force, bodies, order, nodes)?.fields(softening, copies, add)
+                )
             }
             Summation::Multipole => only_with!(F, MULTIPOLE, {
                 Multipoles::build(force, bodies, order, poles, terms)?.fields(softening, add);
             }),
             Summation::Direct => only_with!(F, DIRECT, {
                 for (index, target) in bodies.iter().enumerate() {
-                    add(index, direct_field(force, softening, target, bodies.iter()));
+                    add(
+                        index,
+                        of_copies(copies, |shift| {
+                            direct_field(force, softening, seen(target.position, shift), bodies.iter())
+                        }),
+                    );
                 }
             }),
         }
@@ -159,17 +186,43 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
     }
 }
 
+/// A box at one moment, if there is one.
+pub(super) type Copies<'a, T, const D: usize> = Option<(&'a Space<T, D>, &'a Boundary)>;
+
+/// The sum of a field over the [copies](Boundary::copies) of a box, each of which is summed from zero.
+#[inline(always)]
+pub(super) fn of_copies<T: Real, const D: usize>(
+    copies: Copies<'_, T, D>,
+    field: impl Fn(Option<Vector<T, D>>) -> Vector<T, D>,
+) -> Vector<T, D> {
+    match copies {
+        Some((space, boundary)) => {
+            boundary.copies(D).fold(Vector::ZERO, |sum, copy| sum + field(Some(space.shift_to(copy))))
+        }
+        None => field(None),
+    }
+}
+
+/// A copy pulls on a point as the box itself pulls on this one.
+#[inline(always)]
+pub(super) fn seen<T: Real, const D: usize>(
+    point: Vector<T, D>,
+    shift: Option<Vector<T, D>>,
+) -> Vector<T, D> {
+    shift.map_or(point, |shift| point - shift)
+}
+
 #[inline(always)]
 fn direct_field<'a, T: Real, const D: usize>(
     force: &Mutual,
     softening: &impl SofteningLaw,
-    target: &Record<T, D>,
+    target: Vector<T, D>,
     sources: impl Iterator<Item = &'a Record<T, D>>,
 ) -> Vector<T, D> {
     let mut field = Vector::ZERO;
     for body in sources {
         let (position, weight) = source(force, body);
-        field += Mutual::pull(softening, target.position, position, weight);
+        field += Mutual::pull(softening, target, position, weight);
     }
     field
 }
@@ -228,8 +281,17 @@ impl<T: Real, const D: usize, F: FeatureSet> Accumulator for Sums<'_, '_, T, D, 
             }
             Kind::Far(mutual) => {
                 if has!(F, DIRECT) || has!(F, PYRAMID) {
-                    each_softening!(F, mutual.softening, |law, _| self.add_mutual(bodies, mutual, &law)?);
+                    each_softening!(F, mutual.softening, |law, _| self.add_mutual(
+                        bodies,
+                        (mutual, rules),
+                        &law
+                    )?);
                 }
+            }
+            Kind::Near(law) if has!(F, GRANULAR) && has!(F, CONTACT) && rules.is_granular() => {
+                in_geometry!(F, rules, self.setting.time, |geometry| {
+                    granular::add::<F, T, D>(self.scratch, bodies, (law, rules), geometry, self.setting)?;
+                });
             }
             Kind::Near(&law) => only_with!(F, CONTACT, {
                 self.add_contacts(bodies, law, rules.arena.as_ref())?;

@@ -4,8 +4,8 @@ use super::Full;
 use crate::backend::Broadphase;
 use crate::grid::{self, LEVELS, Lattice};
 use crate::pairs::{PairSearch, Reach};
-use crate::space::separation;
-use crate::{Contact, Real, Record};
+use crate::space::{Geometry, Open};
+use crate::{Contact, Real, Record, Vector};
 
 /// How many partners are sorted at a time. A body with more takes further passes, so no list can fill up.
 const BATCH: usize = 16;
@@ -13,7 +13,8 @@ const BATCH: usize = 16;
 /// Finds the bodies that touch. Unrelated cells may share a bucket: the distance test rejects those
 /// impostors, and sorting drops a partner that is met twice.
 #[derive(Debug)]
-pub struct SpatialHash<'a, T, const D: usize> {
+pub struct SpatialHash<'a, T, const D: usize, G = Open> {
+    geometry: G,
     reach: Reach<T>,
     levels: [Option<Lattice<T>>; LEVELS],
     bits: u32,
@@ -25,7 +26,14 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
     /// An empty hash. `entries` needs a place for each body. The table grows with the bodies, as far as the
     /// largest power of two that fits in `buckets`, which needs at least two places.
     pub fn new(reach: Reach<T>, buckets: &'a mut [u32], entries: &'a mut [u32]) -> Self {
-        Self { reach, levels: [None; LEVELS], bits: 1, ends: buckets, entries }
+        Self::within(Open, reach, buckets, entries)
+    }
+}
+
+impl<'a, T: Real, const D: usize, G: Geometry<T, D>> SpatialHash<'a, T, D, G> {
+    /// The same for bodies that may be in a box.
+    pub fn within(geometry: G, reach: Reach<T>, buckets: &'a mut [u32], entries: &'a mut [u32]) -> Self {
+        Self { geometry, reach, levels: [None; LEVELS], bits: 1, ends: buckets, entries }
     }
 
     /// Visits the index of each body that touches body `index`, once, in ascending order. The bodies are
@@ -65,7 +73,7 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
     #[inline(always)]
     fn touch(&self, body: &Record<T, D>, other: &Record<T, D>) -> bool {
         let reach = self.reach.of(body.radius) + self.reach.of(other.radius);
-        Contact::touches(separation(body.position, other.position), reach) && !other.tracer
+        Contact::touches(self.geometry.offset(body.position, other.position), reach) && !other.tracer
     }
 
     /// Visits all that share a bucket with a cell near `body`, some perhaps twice. A tracer has no partners.
@@ -73,33 +81,56 @@ impl<'a, T: Real, const D: usize> SpatialHash<'a, T, D> {
         if body.tracer {
             return;
         }
+        let radius = self.reach.of(body.radius);
         for (level, lattice) in self.levels.iter().enumerate() {
             let Some(lattice) = lattice else { continue };
-            let (first, sides) = lattice.span(body.position, self.reach.of(body.radius));
-            let cells = sides.into_iter().fold(1, u32::saturating_mul);
-            if cells as usize > bodies.len().max(64) {
-                return (0..bodies.len() as u32).for_each(visit);
+            let most_cells = bodies.len().max(64);
+            let mut fits = self.search(level, lattice, (body.position, radius), most_cells, &mut visit);
+            if let Some(space) = self.geometry.space() {
+                space.each_copy_near(body.position, lattice.reach(radius), |copy| {
+                    fits &=
+                        self.search(level, lattice, (copy, radius + space.slack()), most_cells, &mut visit);
+                });
             }
-            let mut cell = first;
-            for _ in 0..cells {
-                let bucket = grid::bucket(cell, level, self.bits) as usize;
-                let start = if bucket == 0 { 0 } else { self.ends[bucket - 1] };
-                self.entries[start as usize..self.ends[bucket] as usize]
-                    .iter()
-                    .for_each(|&entry| visit(entry));
-                for axis in 0..D {
-                    cell[axis] = cell[axis].wrapping_add(1);
-                    if cell[axis].wrapping_sub(first[axis]) as u32 != sides[axis] {
-                        break;
-                    }
-                    cell[axis] = first[axis];
-                }
+            if !fits {
+                return (0..bodies.len() as u32).for_each(visit);
             }
         }
     }
+
+    /// Visits the cells of one level round a ball, unless they are too many.
+    #[inline(always)]
+    fn search(
+        &self,
+        level: usize,
+        lattice: &Lattice<T>,
+        (center, radius): (Vector<T, D>, T),
+        most_cells: usize,
+        visit: &mut impl FnMut(u32),
+    ) -> bool {
+        let (first, sides) = lattice.span(center, radius);
+        let cells = sides.into_iter().fold(1, u32::saturating_mul);
+        if cells as usize > most_cells {
+            return false;
+        }
+        let mut cell = first;
+        for _ in 0..cells {
+            let bucket = grid::bucket(cell, level, self.bits) as usize;
+            let start = if bucket == 0 { 0 } else { self.ends[bucket - 1] };
+            self.entries[start as usize..self.ends[bucket] as usize].iter().for_each(|&entry| visit(entry));
+            for axis in 0..D {
+                cell[axis] = cell[axis].wrapping_add(1);
+                if cell[axis].wrapping_sub(first[axis]) as u32 != sides[axis] {
+                    break;
+                }
+                cell[axis] = first[axis];
+            }
+        }
+        true
+    }
 }
 
-impl<T: Real, const D: usize> Broadphase for SpatialHash<'_, T, D> {
+impl<T: Real, const D: usize, G: Geometry<T, D>> Broadphase for SpatialHash<'_, T, D, G> {
     type Bodies = [Record<T, D>];
     /// Takes the index of a body and that of its partner. Each pair comes in both orders.
     type Pairs<'p> = dyn FnMut(usize, usize) + 'p;
@@ -148,7 +179,7 @@ impl<T: Real, const D: usize> Broadphase for SpatialHash<'_, T, D> {
     }
 }
 
-impl<T: Real, const D: usize> PairSearch for SpatialHash<'_, T, D> {
+impl<T: Real, const D: usize, G: Geometry<T, D>> PairSearch for SpatialHash<'_, T, D, G> {
     fn partners_in_any_order(&mut self, bodies: &[Record<T, D>], index: usize, mut visit: impl FnMut(usize)) {
         self.candidates(bodies, &bodies[index], |candidate| {
             if candidate as usize != index && self.touch(&bodies[index], &bodies[candidate as usize]) {

@@ -1,7 +1,21 @@
 //! The plain form of each algorithm, one body at a time, over slices that the caller owns. It is the
 //! reference for every backend, and it is what a microcontroller runs.
 
+/// Runs an expression with the [geometry](crate::space::Geometry) of some rules at some time.
+macro_rules! in_geometry {
+    ($set:ty, $rules:expr, $time:expr, |$geometry:ident| $run:expr) => {
+        if $crate::features::has!($set, BOUNDARY) {
+            let $geometry = $crate::space::Space::<T, D>::at($rules, $time);
+            $run
+        } else {
+            let $geometry = $crate::space::Open;
+            $run
+        }
+    };
+}
+
 mod forces;
+mod granular;
 mod hash;
 mod multipole;
 mod orbit;

@@ -1,6 +1,7 @@
 //! The [pyramid](crate::pyramid), walked without a stack.
 
 use super::Full;
+use super::forces::{Copies, of_copies, seen};
 use super::tree::{Keyed, Linked, bounds, list_massive, shape};
 use crate::pyramid::{Bounds, Cell, CellReport, GROUP, LEAF, Summing};
 use crate::{Mutual, Real, Record, SofteningLaw, Vector};
@@ -66,12 +67,26 @@ impl<'a, T: Real, const D: usize> Pyramid<'a, T, D> {
     }
 
     /// Visits the index of each body with the field there.
-    pub fn fields(&self, softening: &impl SofteningLaw, mut visit: impl FnMut(usize, Vector<T, D>)) {
+    #[inline(always)]
+    pub(super) fn fields(
+        &self,
+        softening: &impl SofteningLaw,
+        copies: Copies<'_, T, D>,
+        mut visit: impl FnMut(usize, Vector<T, D>),
+    ) {
         self.walk(|group| {
             let is_group = group.count as usize <= GROUP;
             for keyed in if is_group { &self.order[group.range()] } else { &[] } {
                 let index = keyed.index as usize;
-                visit(index, self.field(softening, &group.own.bounds, self.bodies[index].position));
+                let (Bounds { min, max }, target) = (group.own.bounds, self.bodies[index].position);
+                let field = |shift| {
+                    self.field(
+                        softening,
+                        &Bounds { min: seen(min, shift), max: seen(max, shift) },
+                        seen(target, shift),
+                    )
+                };
+                visit(index, of_copies(copies, field));
             }
             !is_group
         });

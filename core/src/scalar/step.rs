@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::forces::each_arena;
+use super::granular;
 use super::orbit::orbit;
 use super::substeps::Substeps;
 use super::tree::list_massive;
@@ -12,11 +13,13 @@ use crate::features::{has, only_with};
 use crate::merge::{self, Merger};
 use crate::radau::{Clock, Pause};
 use crate::solids::{self, Impact, Workspace, is_solid};
-use crate::step::{Confinement, Kick, Path, Stages, Start, Walls};
+use crate::space::{Geometry, Space, Travel};
+use crate::spin::Spins;
+use crate::step::{Confinement, Kick, Moment, Path, Stages, Start, Walls};
 use crate::wisdom_holman::Drift;
 use crate::{
-    Curvy, CustomForces, Event, EventKind, Fault, Integrator, Precision, Real, Record, Rules, Vector,
-    charges, curvy, motion,
+    Curvy, CustomForces, Event, EventKind, Fault, Integrator, Precision, Progress, Real, Record, Rules,
+    Vector, charges, curvy, motion,
 };
 
 /// Takes one step.
@@ -57,10 +60,15 @@ fn advance<F: FeatureSet, T: Real, const D: usize>(
     let number = world.progress.step + 1;
     let log = Log { number, listener: log };
     let features = PhantomData::<F>;
+    let removed = |progress: &Progress| progress.escaped + progress.merged + progress.recombined;
+    let removed_before = if has!(F, FRICTION) { removed(world.progress) } else { 0 };
     crate::step::step(
-        &mut Scalar { world, scratch, rules, custom, log, number, drifted: false, features },
+        &mut Scalar { world, scratch, rules, custom, log, number, drifted: false, turned: false, features },
         rules,
     )?;
+    if has!(F, FRICTION) && removed(world.progress) != removed_before {
+        granular::prune(scratch.springs, world.bodies());
+    }
     world.progress.step = number;
     Ok(())
 }
@@ -75,6 +83,8 @@ struct Scalar<'a, 'w, 's, 'l, F, T, const D: usize, U> {
     number: u64,
     /// Whether bodies have left their origins.
     drifted: bool,
+    /// Whether the step's torques and springs have become the state.
+    turned: bool,
     features: PhantomData<F>,
 }
 
@@ -122,8 +132,10 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
     /// If storage runs out, the bodies are put back as the step found them.
     #[inline(always)]
     fn kick(&mut self, kick: Kick) -> Result<(), Full> {
-        let (bodies, time) = (self.world.bodies(), kick.time(self.number - 1, self.rules));
+        let World { storage, extras: Extras { layout, rows }, count, .. } = &mut *self.world;
+        let (bodies, time) = (&mut storage[..*count], kick.time(self.number - 1, self.rules));
         let kicked = Sums::<T, D, F>::admitted(self.scratch, bodies.len(), time).and_then(|mut sums| {
+            only_with!(F, FRICTION, sums = sums.turning(layout.spins(rows), self.rules.dt));
             if has!(F, WISDOM_HOLMAN) && kick.perturbs {
                 sums.add_perturbations(bodies, self.rules, self.custom)?;
             } else {
@@ -133,7 +145,9 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
             Ok(())
         });
         if kicked.is_err() {
-            let later = has!(F, SEVERAL_KICKS) && kick.index > 0 || has!(F, WISDOM_HOLMAN) && kick.perturbs;
+            let later = has!(F, SEVERAL_KICKS) && kick.index > 0
+                || has!(F, WISDOM_HOLMAN) && kick.perturbs
+                || has!(F, BOUNDARY) && self.rules.boundary.is_some();
             if later || has!(F, FIRST_DRIFT) && self.drifted {
                 bodies
                     .iter_mut()
@@ -147,14 +161,23 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
         kicked
     }
 
-    fn absorb_tracers(&mut self) -> Result<(), Full> {
+    /// It waits until no stage can undo the step.
+    #[inline(always)]
+    fn turn(&mut self) {
+        if has!(F, FRICTION) && !core::mem::replace(&mut self.turned, true) {
+            let World { storage, extras: Extras { layout, rows }, count, .. } = &mut *self.world;
+            granular::commit(self.scratch, &storage[..*count], layout.spins(rows), self.rules);
+        }
+    }
+
+    fn absorb_tracers(&mut self, geometry: &impl Geometry<T, D>) -> Result<(), Full> {
         let (Scratch { origins, order, links, .. }, bodies) = (&mut *self.scratch, &*self.world.bodies());
         if !bodies.iter().any(|body| body.tracer) {
             return Ok(());
         }
         let massive = list_massive("bodies", bodies, order)?.iter().map(|keyed| bodies[keyed.index as usize]);
         for (goes, body) in links.iter_mut().zip(bodies) {
-            let merger = if body.tracer { merge::absorber(body, massive.clone()) } else { None };
+            let merger = if body.tracer { merge::absorber(geometry, body, massive.clone()) } else { None };
             merger
                 .iter()
                 .for_each(|one| self.log.tell(EventKind::Merge, [one.survivor, one.absorbed], one.speed));
@@ -202,15 +225,15 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
     #[inline(always)]
     fn start(
         &mut self,
-        Start { keeps_origins, keeps_velocities, drift, kicks, orbits }: Start,
+        Start { keeps_origins, keeps_velocities, drift, kicks, moves_apart }: Start,
     ) -> Result<(), Fault<Full>> {
         self.check_room()?;
         let bodies = self.world.bodies();
-        if has!(F, KEEPS_ORIGINS) && (keeps_origins || drift.is_some() || kicks > 1 || orbits) {
+        if has!(F, KEEPS_ORIGINS) && (keeps_origins || drift.is_some() || kicks > 1 || moves_apart) {
             let origins = Full::take("bodies", self.scratch.origins, bodies.len())?;
             origins.iter_mut().zip(&*bodies).for_each(|(origin, body)| *origin = body.position);
         }
-        if has!(F, KEEPS_VELOCITIES) && (keeps_velocities || kicks > 1 || orbits) {
+        if has!(F, KEEPS_VELOCITIES) && (keeps_velocities || kicks > 1 || moves_apart) {
             let before = Full::take("bodies", self.scratch.kept, bodies.len())?;
             before.iter_mut().zip(&*bodies).for_each(|(velocity, body)| *velocity = body.velocity);
         }
@@ -232,8 +255,23 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
                 self.follow_lines(time, has!(F, SOLIDS) && path == Path::Sweep)?;
             }
         }
-        if (has!(F, SEVERAL_KICKS) || has!(F, WISDOM_HOLMAN)) && path == Path::Onward {
+        if (has!(F, SEVERAL_KICKS) || has!(F, MOVES_APART)) && path == Path::Onward {
             flush(self.world.bodies());
+        }
+        Ok(())
+    }
+
+    fn travel(&mut self, time: f64, until: Moment) -> Result<(), Fault<Full>> {
+        let Some(boundary) = &self.rules.boundary else { return Ok(()) };
+        let space =
+            Space::new(boundary, T::constant(boundary.slide(until.time(self.number - 1, self.rules))));
+        let travel = Travel::new(boundary, time);
+        for body in self.world.bodies() {
+            let moved = travel.follow([body.position, body.velocity]);
+            if motion::blown_up(moved[0], moved[1]) {
+                return Err(Fault::BlowUp { step: self.number, id: body.id });
+            }
+            [body.position, body.velocity] = Travel::end(&space, moved);
         }
         Ok(())
     }
@@ -290,19 +328,30 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
 
     #[inline(always)]
     fn merge(&mut self) -> Result<(), Fault<Full>> {
-        only_with!(F, TRACER, self.absorb_tracers()?);
-        let Scratch { origins, buckets, entries, links, .. } = self.scratch;
-        let hash = &mut SpatialHash::new(Reach::Radius, buckets, entries);
-        let observe = |one: Merger| self.log.tell(EventKind::Merge, [one.survivor, one.absorbed], one.speed);
-        if let Some(absorbed) = merge::merge(hash, self.world.bodies(), links, observe)? {
+        self.turn();
+        let absorbed = in_geometry!(F, self.rules, self.number as f64 * self.rules.dt, |geometry| {
+            only_with!(F, TRACER, self.absorb_tracers(&geometry)?);
+            let Scratch { buckets, entries, links, .. } = self.scratch;
+            let World { storage, extras: Extras { layout, rows }, count, .. } = &mut *self.world;
+            let hash = &mut SpatialHash::within(geometry, Reach::Radius, buckets, entries);
+            let spins = (
+                has!(F, SPIN).then(|| layout.spins(&mut **rows)).flatten(),
+                has!(F, FRICTION) && self.rules.is_rough(),
+            );
+            let observe =
+                |one: Merger| self.log.tell(EventKind::Merge, [one.survivor, one.absorbed], one.speed);
+            merge::merge((hash, &geometry), &mut storage[..*count], spins, links, observe)?
+        });
+        if let Some(absorbed) = absorbed {
             self.world.progress.merged +=
-                self.world.remove::<F>(origins, |index, _| absorbed.contains(index));
+                self.world.remove::<F>(self.scratch.origins, |index, _| absorbed.contains(index));
         }
         Ok(())
     }
 
     #[inline(always)]
     fn confine(&mut self, Confinement { walls, path, escape }: Confinement<'_>) -> Result<(), Fault<Full>> {
+        self.turn();
         let Self { world, scratch, rules, number, .. } = self;
         let bodies = world.bodies();
         let pins_solids = has!(F, SOLIDS) && path == Path::Sweep;
@@ -335,8 +384,11 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
     fn recombine(&mut self) -> Result<(), Fault<Full>> {
         let Scratch { buckets, entries, links, .. } = self.scratch;
         let reach = charges::recombination_reach(&self.rules.charges);
-        let hash = &mut SpatialHash::new(Reach::Same(reach), buckets, entries);
-        if let Some(pairing) = charges::recombine(hash, self.world.bodies(), reach, links)? {
+        let pairing = in_geometry!(F, self.rules, self.number as f64 * self.rules.dt, |geometry| {
+            let hash = &mut SpatialHash::within(geometry, Reach::Same(reach), buckets, entries);
+            charges::recombine((hash, &geometry), self.world.bodies(), reach, links)?
+        });
+        if let Some(pairing) = pairing {
             self.world.progress.recombined +=
                 self.world.remove::<F>(&mut [], |index, _| pairing.is_gone(index));
         }
@@ -387,7 +439,7 @@ fn flush<T: Real, const D: usize>(bodies: &mut [Record<T, D>]) {
     }
 }
 
-/// The net force on each body where it is now, as [`Backend::forces`](crate::Backend::forces) reports it.
+/// The net force on each body where it is now, as [`Backend::forces`](crate::Backend::forces) reports it, if none spins.
 pub fn net_forces<'s, T: Real, const D: usize>(
     step: u64,
     bodies: &[Record<T, D>],
@@ -399,16 +451,17 @@ pub fn net_forces<'s, T: Real, const D: usize>(
     Ok(&scratch.sums[..bodies.len()])
 }
 
-/// [`net_forces`] with only the code that `F` names. It refuses rules that use more.
+/// [`net_forces`] with any spins, and only the code that `F` names. It refuses rules that use more.
 pub fn net_forces_with<'s, F: FeatureSet, T: Real, const D: usize>(
     step: u64,
-    bodies: &[Record<T, D>],
+    (bodies, spins): (&[Record<T, D>], Option<Spins<&[T]>>),
     scratch: &'s mut Scratch<'_, T, D>,
     rules: &Rules<'_>,
     custom: &impl CustomForces,
 ) -> Result<&'s [Vector<T, D>], Lack> {
     Lack::check::<F>(Features::of(rules, bodies.len()))?;
     Sums::<T, D, F>::admitted(scratch, bodies.len(), step as f64 * rules.dt)?
+        .turning(spins, 0.0)
         .add_all(bodies, rules, custom, None)?;
     Ok(&scratch.sums[..bodies.len()])
 }

@@ -4,8 +4,10 @@ use super::{FeatureSet, Features, Keyed, Node, Pole};
 use crate::charges::Metal;
 use crate::extras::Layout;
 use crate::features::has;
+use crate::granular::{Kept, Piece};
 use crate::radau::Track;
 use crate::solids::{Mover, Pair};
+use crate::spin::Axial;
 use crate::{Progress, Real, Record, Vector};
 
 /// A state.
@@ -68,11 +70,13 @@ impl Features {
     /// What needs [`Scratch::origins`], if only to undo a step that runs out of room.
     pub const KEEPS_ORIGINS: Self = Self::FIRST_DRIFT
         .with(Self::SEVERAL_KICKS)
-        .with(Self::WISDOM_HOLMAN)
+        .with(Self::MOVES_APART)
         .with(Self::CONDUCTORS)
         .with(Self::CURVY);
     /// What needs [`Scratch::kept`], likewise.
-    pub const KEEPS_VELOCITIES: Self = Self::SEVERAL_KICKS.with(Self::WISDOM_HOLMAN).with(Self::SOLIDS);
+    pub const KEEPS_VELOCITIES: Self = Self::SEVERAL_KICKS.with(Self::MOVES_APART).with(Self::SOLIDS);
+    /// What moves bodies in a stage other than the kick's.
+    pub const MOVES_APART: Self = Self::WISDOM_HOLMAN.with(Self::BOUNDARY);
 }
 
 /// Working storage. What a world does not use may be empty.
@@ -109,4 +113,12 @@ pub struct Scratch<'a, T, const D: usize> {
     pub pairs: &'a mut [Pair<T>],
     /// For Radau's substeps, one for each body.
     pub tracks: &'a mut [Track<T, D>],
+    /// For [`Features::GRANULAR`], up to [`most_pieces`](crate::granular::most_pieces).
+    pub pieces: &'a mut [Piece<T, D>],
+    /// With friction, one for each body: its torque over its radius.
+    pub rims: &'a mut [Axial<T, D>],
+    /// With friction, the springs in order and then empty places. Unlike the rest, they are part of the state.
+    pub springs: &'a mut [Kept<T, D>],
+    /// As many again, for the list that a step makes.
+    pub next_springs: &'a mut [Kept<T, D>],
 }

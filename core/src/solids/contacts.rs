@@ -93,6 +93,12 @@ impl<'a, T: Real, const D: usize> Grain<'a, T, D> {
         self.sunk.as_ref().map_or(self.body.position, |sunk| sunk.way.end)
     }
 
+    /// Whether a solid holds its centre. It then slides without friction.
+    #[inline(always)]
+    pub fn is_sunk(&self) -> bool {
+        self.sunk.is_some()
+    }
+
     /// Whether a solid other than its holder touches it, above the surface that it has sunk through.
     #[inline(always)]
     fn touches(&self, solid: &Record<T, D>) -> bool {
@@ -143,6 +149,18 @@ pub fn add_grain_forces<T: Real, const D: usize>(
     order: &mut [u32],
     reactions: &mut [Vector<T, D>],
 ) -> Result<(), Full> {
+    add_for_each_push(contact, bodies, sums, (order, reactions), |_, _, _, push| push)
+}
+
+/// The same with another force for each contact, which is given the round body's index, the solid and its push.
+#[inline(always)]
+pub fn add_for_each_push<T: Real, const D: usize>(
+    contact: &Contact,
+    bodies: &[Record<T, D>],
+    sums: &mut [Vector<T, D>],
+    (order, reactions): (&mut [u32], &mut [Vector<T, D>]),
+    mut force_of: impl FnMut(usize, &Grain<'_, T, D>, &Record<T, D>, Vector<T, D>) -> Vector<T, D>,
+) -> Result<(), Full> {
     let indices = (0..).zip(bodies).filter(|(_, body)| is_solid(body)).map(|(index, _)| index);
     let order = Full::take("solids", order, indices.clone().count())?;
     let reactions = Full::take("solids", reactions, order.len())?;
@@ -150,10 +168,13 @@ pub fn add_grain_forces<T: Real, const D: usize>(
     reactions.fill(Vector::ZERO);
     let solids = order.iter().map(|&index| &bodies[index as usize]);
     let first_holder = |point| solids.clone().find(|&solid| Tile::from(solid).holds(point));
-    for (sum, body) in sums.iter_mut().zip(bodies).filter(|(_, body)| !is_solid(body) && !body.tracer) {
+    let round =
+        sums.iter_mut().zip(bodies).enumerate().filter(|(_, (_, body))| !is_solid(body) && !body.tracer);
+    for (index, (sum, body)) in round {
         let (grain, mut total) = (Grain::new(body, first_holder(body.position), first_holder), Vector::ZERO);
         for (solid, reaction) in solids.clone().zip(&mut *reactions) {
-            if let Some(force) = grain.force_from(contact, solid, solids.clone()) {
+            if let Some(push) = grain.force_from(contact, solid, solids.clone()) {
+                let force = force_of(index, &grain, solid, push);
                 total = add_force(total, force);
                 *reaction = add_force(*reaction, -force);
             }

@@ -5,7 +5,7 @@ use crate::{Contact, Number, Vector, subnormal};
 
 /// From the nearest point of a box to a point at `offset` from its centre. Zero inside.
 #[inline(always)]
-pub(super) fn beyond<N: Number, const D: usize>(offset: Vector<N, D>, half: Vector<N, D>) -> Vector<N, D> {
+pub(crate) fn beyond<N: Number, const D: usize>(offset: Vector<N, D>, half: Vector<N, D>) -> Vector<N, D> {
     offset - offset.larger(-half).smaller(half)
 }
 

@@ -53,7 +53,8 @@ mod settle;
 pub mod surface;
 mod sweep;
 
-pub use contacts::{Grain, MOST_HOPS, MOST_WAYS, add_grain_forces};
+pub use contacts::{Grain, MOST_HOPS, MOST_WAYS, add_for_each_push, add_grain_forces};
+pub(crate) use grain::beyond;
 pub use grain::{grain_force, grain_touches};
 pub use island::{Impact, Island, Rounds, budget};
 pub use mover::{Mover, Pair, form_islands};

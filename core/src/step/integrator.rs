@@ -26,6 +26,28 @@ impl Kick {
     }
 }
 
+/// A time within a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Moment {
+    /// That of a kick.
+    Kick(Kick),
+    /// That at which the next step starts.
+    End,
+}
+
+impl Moment {
+    /// Its place in a table of [`MOST_KICKS`] + 1.
+    pub fn index(&self) -> usize {
+        if let Self::Kick(kick) = self { kick.index } else { MOST_KICKS }
+    }
+
+    /// The time, once `steps` whole steps have been taken.
+    #[inline(always)]
+    pub fn time(&self, steps: u64, rules: &Rules<'_>) -> f64 {
+        if let Self::Kick(kick) = self { kick.time(steps, rules) } else { (steps + 1) as f64 * rules.dt }
+    }
+}
+
 /// The kicks of one step, for a backend that works out their times ahead.
 pub fn kicks(rules: &Rules<'_>) -> impl Iterator<Item = Kick> + use<> {
     rules.integrator.scheme().legs(rules.dt).map(|(kick, _)| kick)

@@ -1,12 +1,12 @@
 //! One whole step. Its order is written here alone: a backend supplies the [`Stages`], and never asks which
 //! integrator or kind of collision calls for them.
 
-mod friction;
+mod drag;
 mod integrator;
 mod pace;
 mod stages;
 
-pub use integrator::{Kick, MOST_KICKS, kicks};
+pub use integrator::{Kick, MOST_KICKS, Moment, kicks};
 pub use pace::Pace;
 pub use stages::{Confinement, Path, Stages, Start, Walls};
 
@@ -32,11 +32,14 @@ pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error
         keeps_velocities: solids,
         drift: None,
         kicks: 1,
-        orbits: false,
+        moves_apart: false,
     };
     match rules.integrator {
         Integrator::WisdomHolman if has!(S::Features, WISDOM_HOLMAN) => orbit_and_kick(stages, rules, start)?,
         Integrator::Radau if has!(S::Features, RADAU) => take_substeps(stages, rules, start)?,
+        _ if has!(S::Features, BOUNDARY) && rules.boundary.is_some() => {
+            travel_and_kick(stages, rules, start)?
+        }
         _ => drift_and_kick(stages, rules, start, path)?,
     }
 
@@ -45,6 +48,10 @@ pub fn step<S: Stages>(stages: &mut S, rules: &Rules<'_>) -> Result<(), S::Error
         Some(Collisions::Curvy(pucks)) => only_with!(S::Features, CURVY, stages.collide_pucks(pucks)?),
         Some(Collisions::Solid(_)) => only_with!(S::Features, SOLIDS, stages.sweep_solids()?),
         Some(Collisions::Merge) => only_with!(S::Features, MERGE, stages.merge()?),
+    }
+    if has!(S::Features, BOUNDARY) && rules.boundary.is_some() && rules.merges() {
+        // Two that merge across a face may leave their centre outside.
+        stages.travel(0.0, Moment::End)?;
     }
     let walls = match (pucks, &rules.arena) {
         (Some(_), Some(arena)) => Walls::Bouncing(arena),
@@ -77,7 +84,7 @@ fn drift_and_kick<S: Stages>(
     for (mut kick, drift) in scheme.legs(rules.dt) {
         // Euler's one kick is off centre, and so first order whatever it does.
         if (has!(S::Features, DRAG) || has!(S::Features, GAS)) && first_drift.is_some() {
-            kick.dt = friction::shorten(kick.dt, friction::rate(rules));
+            kick.dt = drag::shorten(kick.dt, drag::rate(rules));
         }
         let onward = has!(S::Features, SEVERAL_KICKS) && kick.index + 1 < scheme.kick_count();
         stages.kick_and_move(kick, if onward { Path::Onward } else { path }, drift)?;
@@ -88,14 +95,31 @@ fn drift_and_kick<S: Stages>(
     Ok(())
 }
 
+/// In a box, each move is a stage of its own, which leaves every body inside.
+#[inline(always)]
+fn travel_and_kick<S: Stages>(stages: &mut S, rules: &Rules<'_>, start: Start) -> Result<(), S::Error> {
+    let scheme = rules.integrator.scheme();
+    let first_drift = scheme.first_drift(rules.dt);
+    stages.start(Start { moves_apart: true, kicks: scheme.kick_count(), ..start })?;
+    let mut time = first_drift.unwrap_or(0.0);
+    for (mut kick, drift) in scheme.legs(rules.dt) {
+        if first_drift.is_some() {
+            kick.dt = drag::shorten(kick.dt, drag::rate(rules));
+        }
+        stages.travel(core::mem::replace(&mut time, drift), Moment::Kick(kick))?;
+        stages.kick_and_move(kick, Path::Onward, 0.0)?;
+    }
+    stages.travel(time, Moment::End)
+}
+
 #[inline(always)]
 fn orbit_and_kick<S: Stages>(stages: &mut S, rules: &Rules<'_>, start: Start) -> Result<(), S::Error> {
-    stages.start(Start { orbits: true, ..start })?;
+    stages.start(Start { moves_apart: true, ..start })?;
     // A loop, so that the Kepler solver is compiled once.
     for (half, drift) in Drift::halves(rules).iter().enumerate() {
         stages.orbit(drift)?;
         if half == 0 {
-            let dt = friction::shorten(rules.dt, friction::rate(rules));
+            let dt = drag::shorten(rules.dt, drag::rate(rules));
             stages.kick_and_move(
                 Kick { index: 0, dt, after: 0.5 * rules.dt, perturbs: true },
                 Path::Onward,

@@ -1,6 +1,6 @@
 //! What a backend supplies to a [step](super::step).
 
-use super::Kick;
+use super::{Kick, Moment};
 use crate::features::FeatureSet;
 use crate::radau::Clock;
 use crate::wisdom_holman::Drift;
@@ -20,6 +20,10 @@ pub trait Stages {
     /// Sums the rules' forces with [`add_forces`](super::add_forces) and then the program's own, spends them,
     /// and moves the bodies along `path` for `time`. The step fails at the lowest id that has blown up.
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Self::Error>;
+
+    /// In a world with a boundary, lets the bodies [travel](crate::space::Travel) for `time`, up to some moment. The
+    /// step fails at the lowest id that has blown up.
+    fn travel(&mut self, time: f64, until: Moment) -> Result<(), Self::Error>;
 
     /// Makes half of the [drift](crate::wisdom_holman) of a Wisdom-Holman step.
     fn orbit(&mut self, drift: &Drift<'_>) -> Result<(), Self::Error>;
@@ -63,8 +67,8 @@ pub struct Start {
     pub drift: Option<f64>,
     /// How many kicks follow.
     pub kicks: usize,
-    /// Whether bodies [orbit](Stages::orbit) before the first of them.
-    pub orbits: bool,
+    /// Whether bodies [orbit](Stages::orbit) or [travel](Stages::travel) before the first of them.
+    pub moves_apart: bool,
 }
 
 /// How bodies move after a kick.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use motes::glam::DVec3;
-use motes::measure::{self, Energies};
+use motes::measure::{self, Energies, WallForces};
 use motes::{Force, Rules, State, Summation, Units};
 use serde_json::{Value, json};
 
@@ -65,6 +65,13 @@ impl Summary<'_> {
         if let Some([length, mass, time]) = self.units.map(|units| units.names()) {
             object["units"] = json!({ "length": length, "mass": mass, "time": time });
         }
+        if let Some(WallForces { walls, arena, .. }) = self.wall_forces() {
+            object["wall_forces"] =
+                walls.into_iter().map(|force| components(force, state.dimensions)).collect();
+            if let Some(force) = arena {
+                object["arena_force"] = components(force, state.dimensions).into();
+            }
+        }
         self.electric.add_to(&mut object);
         object
     }
@@ -94,6 +101,12 @@ impl Summary<'_> {
         }
         rows.push(("momentum", list(&self.momentum()) + &unit([1, 1, -1])));
         rows.push(("angular momentum", list(&self.angular_momentum()) + &unit([2, 1, -1])));
+        if let Some(WallForces { walls, arena, .. }) = self.wall_forces() {
+            let force = |force: DVec3| list(&components(force, state.dimensions)) + &unit([1, 1, -2]);
+            rows.extend(arena.map(|arena| ("force on", format!("the arena: {}", force(arena)))));
+            let each = walls.into_iter().enumerate();
+            rows.extend(each.map(|(index, wall)| ("force on", format!("wall {index}: {}", force(wall)))));
+        }
         rows.extend(self.electric.rows());
         rows.extend(self.solver().map(|solver| ("solver", solver)));
         rows.extend([
@@ -111,6 +124,12 @@ impl Summary<'_> {
         }
         rows.extend(self.files.iter().map(|path| ("wrote", path.display().to_string())));
         console::table(&rows.into_iter().map(|(label, value)| [label.into(), value]).collect::<Vec<_>>())
+    }
+
+    /// A world of release 1 keeps the summary that it had.
+    fn wall_forces(&self) -> Option<WallForces> {
+        let has_walls = !self.rules.walls.is_empty() || self.rules.arena.is_some();
+        (has_walls && self.rules.is_granular()).then(|| measure::wall_forces(self.state, &self.rules))
     }
 
     /// How gravity and Coulomb's law were summed. A solver may have changed its way with the number of bodies.

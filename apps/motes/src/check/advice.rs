@@ -63,7 +63,11 @@ fn outside(settings: &Settings, bodies: &[Body]) -> impl Iterator<Item = Complai
     });
     let fate = ", and will be removed at once";
     let escape = |radius| tally("escape.radius", fate, &|body| body.position.length() > radius);
-    walls.into_iter().chain(settings.escape.and_then(escape))
+    let planes = settings.walls.iter().enumerate().filter_map(|(index, wall)| {
+        let is_behind = |body: &Body| !body.fixed && (body.position - wall.at).dot(wall.normal) < 0.0;
+        tally(&format!("walls.{index}"), ", on the side away from its normal", &is_behind)
+    });
+    Vec::from_iter(walls.into_iter().chain(planes).chain(settings.escape.and_then(escape))).into_iter()
 }
 
 /// Round bodies that would pass through each other if they met at their first speeds.
@@ -73,7 +77,8 @@ fn too_fast(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
         Force::Mutual(mutual) => !mutual.is_coulomb(),
         force => matches!(force, Force::Attractor(_)),
     };
-    if settings.forces.iter().any(orbits) || settings.integrator == Integrator::Radau {
+    let shears = settings.boundary.is_some_and(|boundary| boundary.omega().is_some());
+    if shears || settings.forces.iter().any(orbits) || settings.integrator == Integrator::Radau {
         return None;
     }
     let emitted = settings.emitted_bodies().take(SAMPLE);

@@ -24,7 +24,13 @@ pub fn idle(settings: &Settings, bodies: &[Body]) -> Vec<Complaint> {
     let mut found = Vec::new();
     for (index, force) in settings.forces.iter().enumerate() {
         let message = match force {
-            Force::Contact(_) if !round && settings.arena.is_none() => POINTS,
+            Force::Contact(_)
+                if !round
+                    && settings.arena.is_none()
+                    && settings.walls.iter().all(|wall| wall.point_count > 0) =>
+            {
+                POINTS
+            }
             _ if !charged && character(force).is_some_and(|law| law.needs_charge) => NEUTRAL,
             Force::Mutual(mutual) if mutual.is_coulomb() && !charged => NEUTRAL,
             Force::Mutual(mutual) if !mutual.is_coulomb() && (9.8..=9.82).contains(&mutual.constant) => {

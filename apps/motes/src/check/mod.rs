@@ -3,6 +3,7 @@
 mod advice;
 mod backwards;
 mod blame;
+mod boundary;
 mod idle;
 mod integrator;
 mod range;
@@ -12,6 +13,7 @@ mod settings;
 mod soft;
 mod solids;
 mod solver;
+mod walls;
 
 use std::fmt;
 

@@ -169,6 +169,7 @@ impl Range {
     /// For settings and bodies that are each valid.
     pub fn scales(&self, settings: &Settings, bodies: &[Body], steps: u64) -> Checked {
         super::integrator::sums_exactly(settings, bodies)?;
+        self.reach(settings, bodies)?;
         let settings = &*settings.forwards();
         let scales = Scales::of(settings, bodies, steps);
         let (small, faint) = ((self.scale.0, f64::MAX), (self.faintest, f64::MAX));

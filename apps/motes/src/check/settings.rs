@@ -9,12 +9,15 @@ use crate::settings::Part;
 
 impl Range {
     pub fn settings(&self, settings: &Settings) -> Checked {
-        for (field, part) in settings.clone().parts() {
+        self.chains(settings)?;
+        for (field, part) in settings.clone().parts().into_iter().filter(|(field, _)| !field.key.is_empty()) {
             self.part(part, &field).map_err(|complaint| complaint.within(field.key))?;
         }
         super::backwards::backwards(settings)?;
         paces(settings)?;
         self.integrator(settings)?;
+        super::walls::granular(settings)?;
+        self.boundary(settings)?;
         self.collisions(settings)
     }
 

@@ -1,7 +1,7 @@
 //! Contacts that are too soft to stop a body at a wall or a solid.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Force, Kind, Record, Shape};
+use motes_core::{Body, Force, Kind, Record, Shape, Wall};
 
 use super::Complaint;
 use crate::Settings;
@@ -44,7 +44,15 @@ pub fn too_soft(settings: &Settings, bodies: &[Body], dimensions: usize) -> Opti
             let room = body.radius + least(solid.half);
             (spring.needed(speed, fall.length(), room), "a solid")
         };
-        solids.iter().map(at_solid).chain(wall).max_by(|a, b| a.0.total_cmp(&b.0))
+        // A chain is thin, so the push turns round as soon as the centre has crossed it.
+        let at_wall = |wall: &Wall| {
+            let (first, radii) =
+                (wall.points(&settings.wall_points).first(), 1.0 + f64::from(wall.point_count == 0));
+            let speed = arriving(body.velocity - wall.velocity, *first.unwrap_or(&wall.at), 0.0);
+            (spring.needed(speed, fall.length(), radii * body.radius), "a wall")
+        };
+        let walls = settings.walls.iter().take(SOLIDS).filter(|_| body.radius > 0.0).map(at_wall);
+        solids.iter().map(at_solid).chain(wall).chain(walls).max_by(|a, b| a.0.total_cmp(&b.0))
     };
     let round =
         bodies.iter().chain(settings.emitted_bodies()).filter(|body| !body.fixed && body.half == DVec3::ZERO);

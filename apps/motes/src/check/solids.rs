@@ -20,6 +20,7 @@ impl Range {
             require(body.half[axis] > 0.0, name, "a solid needs a half extent on every axis")?;
             self.within(name, "", body.half[axis], self.scale)?;
         }
+        super::walls::feels_walls(body, settings)?;
         let Some(Arena { shape: Shape::Box { min, max }, .. }) = settings.arena.filter(|_| !body.fixed)
         else {
             return Ok(());

@@ -119,8 +119,8 @@ impl Kind {
 
 /// The fields of a table with one row a record, as CSV, `.npy` or the lines of an XYZ frame.
 #[derive(Debug)]
-pub(crate) struct Layout {
-    pub fields: Vec<(&'static str, Kind)>,
+pub(crate) struct Layout<'a> {
+    pub fields: Vec<(&'a str, Kind)>,
     pub format: Format,
 }
 
@@ -130,7 +130,7 @@ fn columns(dimensions: usize, optional: &[Column]) -> Vec<Column> {
     always.chain(optional).copied().filter(|column| column.exists_in(dimensions)).collect()
 }
 
-impl Layout {
+impl Layout<'_> {
     /// In a trajectory, each row begins with its step and time.
     pub fn of_bodies(state: &State, optional: &[Column], format: Format, trajectory: bool) -> Self {
         let lead = [("step", Kind::U64), ("time", Kind::F64)].into_iter().filter(|_| trajectory);

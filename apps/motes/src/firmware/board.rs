@@ -75,6 +75,8 @@ impl BoardScene {
             format!(
                 "{name} needs room for {capacity} bodies, {over} more than the {HOST_CAPACITY} that a board can have"
             )
+        } else if !self.state.springs.is_empty() {
+            format!("{name} starts with the springs of friction stretched, which constant data cannot hold")
         } else if self.steps_per_frame == 0 {
             format!("{name} needs at least one step per frame")
         } else {

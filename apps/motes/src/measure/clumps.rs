@@ -7,6 +7,7 @@ use motes_core::{Force, Rules};
 use super::grids::Grids;
 use crate::glam::DVec3;
 use crate::settings::massive;
+use crate::wrap::{self, Wrap};
 use crate::{Body, Elements, State};
 
 /// Two or more bodies that touch, directly or through others.
@@ -25,7 +26,7 @@ pub struct Clump {
     pub position: DVec3,
     /// Its velocity.
     pub velocity: DVec3,
-    /// Its orbit, if the rules have an attractor or gravity.
+    /// Its orbit, if the rules have an attractor or gravity, and no boundary.
     pub orbit: Option<Orbit>,
 }
 
@@ -52,18 +53,32 @@ impl Orbit {
     }
 }
 
-/// The clumps of a state, heaviest first.
+/// The clumps of a state, heaviest first. In a box, each body counts as its copy that is nearest to the clump's first,
+/// which holds for a clump of up to half the box.
 pub fn clumps(state: &State, rules: &Rules<'_>) -> Vec<Clump> {
-    let labels = clump_labels(state);
-    let members = || state.bodies.iter().zip(&labels).filter_map(|(body, &label)| Some((body, label?)));
+    let (labels, wrap) = (clump_labels_under(state, rules), Wrap::of(state, rules));
+    let near_first = |body: &Body, id: u32| match wrap {
+        Some(wrap) => {
+            wrap.beside(state.bodies[state.bodies.partition_point(|body| body.id < id)].position, *body)
+        }
+        None => *body,
+    };
+    let members = || {
+        state.bodies.iter().zip(&labels).filter_map(|(body, &label)| Some((near_first(body, label?), label?)))
+    };
     let mut found = BTreeMap::<u32, Clump>::new();
     for (body, id) in members() {
-        found.entry(id).or_insert(Clump { id, ..Clump::default() }).absorb(body);
+        found.entry(id).or_insert(Clump { id, ..Clump::default() }).absorb(&body);
     }
     for (body, id) in members() {
         found
             .entry(id)
             .and_modify(|c| c.radius = c.radius.max(c.position.distance(body.position) + body.radius));
+    }
+    if let Some(wrap) = wrap {
+        found
+            .values_mut()
+            .for_each(|clump| (clump.position, clump.velocity) = wrap.inside(clump.position, clump.velocity));
     }
 
     let mut all = Clump::default();
@@ -81,6 +96,7 @@ pub fn clumps(state: &State, rules: &Rules<'_>) -> Vec<Clump> {
     let star = star.map(|(at, gm)| Primary { gm, moment: at * gm, momentum: DVec3::ZERO });
     let primaries = star.map(|star| primaries(star, g, state, &labels, &found));
     let orbit = |clump: &Clump| match &primaries {
+        _ if wrap.is_some() => None,
         Some(primaries) => {
             let Primary { gm, moment, momentum } = primaries[&clump.id];
             Orbit::new(clump.position - moment / gm, clump.velocity - momentum / gm, gm)
@@ -159,15 +175,23 @@ impl Clump {
 
 /// For each body, the id of its clump, or `None` if it touches nothing.
 pub fn clump_labels(state: &State) -> Vec<Option<u32>> {
+    clump_labels_under(state, &Rules::new(1.0, &[]))
+}
+
+/// The same, where bodies also touch across the boundary of some rules.
+pub fn clump_labels_under(state: &State, rules: &Rules<'_>) -> Vec<Option<u32>> {
+    let wrap = Wrap::of(state, rules);
     let bodies = &state.bodies[..];
     // A union-find, whose roots are the lowest indices.
     let mut roots: Vec<usize> = (0..bodies.len()).collect();
     let mut touched = vec![false; bodies.len()];
-    let grids = Grids::new(state, |body| body.radius);
+    let grids = Grids::new(state, wrap, |body| body.radius);
     for place in grids.places() {
         grids.pairs_at(place, |a, b| {
             let reach = bodies[a].radius + bodies[b].radius;
-            if bodies[a].position.distance_squared(bodies[b].position) < reach * reach {
+            if wrap::offset(wrap.as_ref(), bodies[a].position, bodies[b].position).length_squared()
+                < reach * reach
+            {
                 touched[a] = true;
                 touched[b] = true;
                 let (a, b) = (root(&mut roots, a), root(&mut roots, b));

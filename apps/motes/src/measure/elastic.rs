@@ -1,26 +1,33 @@
 //! The energy in the springs of contacts: for each, the stiffness times the reduced mass times the overlap squared.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Force, Rules, Shape};
+use motes_core::{Body, Force, Rules};
 use rayon::prelude::*;
 
+use super::contacts;
 use super::grids::Grids;
 use crate::State;
+use crate::wrap::{self, Wrap};
 
-/// The energy held by squeezed contacts: between round bodies, and against solids and walls.
+/// The energy held by squeezed contacts: between round bodies, and against solids and walls. With friction it
+/// includes that of the tangential springs.
 pub fn elastic_energy(state: &State, rules: &Rules<'_>) -> f64 {
     let stiffness = |force: &Force| if let Force::Contact(contact) = force { contact.stiffness } else { 0.0 };
     let stiffness: f64 = rules.forces.iter().map(stiffness).sum();
     if stiffness == 0.0 {
         return 0.0;
     }
-    let (bodies, grids) = (&state.bodies, Grids::new(state, |body| body.radius + body.half.length()));
+    let wrap = Wrap::of(state, rules);
+    let (bodies, grids) = (&state.bodies, Grids::new(state, wrap, |body| body.radius + body.half.length()));
     let squeezed_at = |place| {
         let (mut sum, mut presses) = (0.0, Vec::new());
         grids.pairs_at(place, |a, b| match (bodies[a].half == DVec3::ZERO, bodies[b].half == DVec3::ZERO) {
             (true, true) => {
                 let (a, b) = (&bodies[a], &bodies[b]);
-                sum += squeeze(a.radius + b.radius - a.position.distance(b.position), reduced_mass(a, b));
+                sum += squeeze(
+                    a.radius + b.radius - wrap::offset(wrap.as_ref(), a.position, b.position).length(),
+                    reduced_mass(a, b),
+                );
             }
             (true, false) => presses.extend(Press::of(state, a, b)),
             (false, _) => presses.extend(Press::of(state, b, a)),
@@ -29,15 +36,14 @@ pub fn elastic_energy(state: &State, rules: &Rules<'_>) -> f64 {
     };
     let (sums, presses): (Vec<f64>, Vec<_>) =
         Vec::from_iter(grids.places()).into_par_iter().map(squeezed_at).unzip();
-    let walls = rules.arena.map_or(0.0, |arena| {
-        let round = bodies.iter().filter(|body| !body.fixed && !body.tracer && body.half == DVec3::ZERO);
-        round.map(|body| against_walls(body, arena.shape, state.dimensions)).sum()
-    });
-    stiffness * (sums.iter().sum::<f64>() + against_solids(presses.concat()) + walls)
+    let squeezed = sums.iter().sum::<f64>()
+        + against_solids(presses.concat())
+        + contacts::squeeze_on_walls(state, rules);
+    stiffness * squeezed + contacts::energy_of_springs(state, rules)
 }
 
 /// Zero for two fixed bodies, whose overlap can do no work.
-fn reduced_mass(a: &Body, b: &Body) -> f64 {
+pub(super) fn reduced_mass(a: &Body, b: &Body) -> f64 {
     match (a.fixed, b.fixed) {
         (false, false) => 1.0 / (1.0 / a.mass + 1.0 / b.mass),
         (false, true) => a.mass,
@@ -48,18 +54,6 @@ fn reduced_mass(a: &Body, b: &Body) -> f64 {
 
 fn squeeze(overlap: f64, reduced_mass: f64) -> f64 {
     reduced_mass * overlap.max(0.0).powi(2)
-}
-
-fn against_walls(body: &Body, arena: Shape, dimensions: usize) -> f64 {
-    let of_gap = |gap: f64| squeeze(body.radius - gap, body.mass);
-    match arena {
-        Shape::Box { min, max } => {
-            let (low, high) = (body.position - min, max - body.position);
-            (0..dimensions).map(|axis| of_gap(low[axis]) + of_gap(high[axis])).sum()
-        }
-        Shape::Ball { center, radius } => of_gap(radius - body.position.distance(center)),
-        _ => 0.0,
-    }
 }
 
 /// A round body that reaches into a solid.

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use motes_core::glam::DVec3;
 use rayon::slice::ParallelSliceMut;
 
+use crate::wrap::Wrap;
 use crate::{Body, State};
 
 /// One grid for each power of two in size, so that a giant does not coarsen the grid of the dust. Tracers are in none.
 pub struct Grids<'a> {
     state: &'a State,
+    wrap: Option<Wrap>,
     /// From the finest up.
     grids: Vec<Grid>,
 }
@@ -28,7 +30,7 @@ type Entry = ([i64; 3], usize);
 pub type Place<'a> = (usize, &'a [Entry]);
 
 impl<'a> Grids<'a> {
-    pub fn new(state: &'a State, reach: impl Fn(&Body) -> f64) -> Self {
+    pub fn new(state: &'a State, wrap: Option<Wrap>, reach: impl Fn(&Body) -> f64) -> Self {
         let mut by_size = BTreeMap::<_, Vec<usize>>::new();
         for (index, body) in
             state.bodies.iter().enumerate().filter(|(_, body)| body.position.is_finite() && !body.tracer)
@@ -43,7 +45,7 @@ impl<'a> Grids<'a> {
             entries.par_sort_unstable();
             Grid { side, solid, entries }
         };
-        Self { state, grids: by_size.into_iter().map(grid).collect() }
+        Self { state, wrap, grids: by_size.into_iter().map(grid).collect() }
     }
 
     /// Pieces of work that together cover every pair. They do not depend on the number of threads.
@@ -57,11 +59,21 @@ impl<'a> Grids<'a> {
         let can_touch = |grid: &Grid| grid.side > 0.0 && !(grid.solid && self.grids[level].solid);
         for (above, grid) in self.grids[level..].iter().enumerate().filter(|(_, grid)| can_touch(grid)) {
             for &(_, a) in entries {
-                grid.near(self.state.bodies[a].position, self.state.dimensions, |b| {
-                    if above > 0 || a < b {
-                        visit(a, b);
-                    }
-                });
+                let own = self.state.bodies[a].position;
+                let mut search = |from: DVec3| {
+                    grid.near(from, self.state.dimensions, |b| {
+                        // In a small box, several copies find the same body.
+                        let other = self.state.bodies[b].position;
+                        let is_nearest = |wrap: Wrap| {
+                            wrap.offset(own, other).distance(other - from) < 0.5 * wrap.least_side()
+                        };
+                        if (above > 0 || a < b) && self.wrap.is_none_or(is_nearest) {
+                            visit(a, b);
+                        }
+                    });
+                };
+                search(own);
+                self.wrap.iter().for_each(|wrap| wrap.each_copy_near(own, grid.side, &mut search));
             }
         }
     }

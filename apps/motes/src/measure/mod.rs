@@ -11,28 +11,35 @@
 
 mod charges;
 mod clumps;
+mod contacts;
 mod elastic;
 mod grids;
 mod orbits;
 mod pairs;
 mod radii;
+mod shear;
 mod totals;
 
 use motes_core::glam::DVec3;
-use motes_core::{Force, Kind, Rules};
+use motes_core::spin::inertia_factor;
+use motes_core::{Body, Force, Kind, Rules};
 
 pub use motes_core::charges::Probe;
 
 pub use self::charges::{ChargeAccount, MetalPiece, charge_account, metal_pieces, probe};
-pub use self::clumps::{Clump, Orbit, clump_labels, clumps};
+pub use self::clumps::{Clump, Orbit, clump_labels, clump_labels_under, clumps};
+pub(crate) use self::contacts::links;
+pub use self::contacts::{WallForces, wall_forces};
 pub use self::elastic::elastic_energy;
 pub(crate) use self::orbits::central_mass;
 pub use self::orbits::elements;
 pub use self::radii::{density_center, half_mass_radius, lagrangian_radii};
-pub(crate) use self::totals::Totals;
+pub use self::shear::{ShearFlow, shear_flow};
+pub(crate) use self::totals::{Totals, gauges};
 
 use crate::State;
 use crate::settings::massive;
+use crate::wrap::Wrap;
 
 /// The sum of the masses.
 pub fn total_mass(state: &State) -> f64 {
@@ -55,27 +62,43 @@ pub fn momentum(state: &State) -> DVec3 {
     massive(&state.bodies).map(|body| body.velocity * body.mass).sum()
 }
 
-/// The sum of r × m·v about the origin. In two dimensions only z is not zero.
+/// The sum of r × m·v about the origin, and of the spins' I·ω. In two dimensions only z is not zero.
 pub fn angular_momentum(state: &State) -> DVec3 {
-    massive(&state.bodies).map(|body| body.position.cross(body.velocity) * body.mass).sum()
+    let of_body =
+        |body: &Body| body.position.cross(body.velocity) * body.mass + body.spin * inertia(state, body);
+    massive(&state.bodies).map(of_body).sum()
 }
 
-/// The sum of m·v²/2.
+/// The sum of m·v²/2, and of the spins' I·ω²/2.
 pub fn kinetic_energy(state: &State) -> f64 {
-    massive(&state.bodies).map(|body| 0.5 * body.mass * body.velocity.length_squared()).sum()
+    let of_body = |body: &Body| {
+        0.5 * body.mass * body.velocity.length_squared()
+            + 0.5 * inertia(state, body) * body.spin.length_squared()
+    };
+    massive(&state.bodies).map(of_body).sum()
+}
+
+fn inertia(state: &State, body: &Body) -> f64 {
+    inertia_factor(state.dimensions) * body.mass * body.radius * body.radius
 }
 
 /// The energy held by wind, weight, attractors, electric fields, leashes, gravity and Coulomb's law. That of
 /// [squeezed contacts](elastic_energy), and of forces of your own, is left out.
 ///
-/// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3.
+/// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3. In a box
+/// they include its share with the copies that pull, and in a shearing box the tide's m·Ω²(z² − 3x²)/2 is added.
 pub fn potential_energy(state: &State, rules: &Rules<'_>) -> f64 {
+    let copies: Vec<_> = Wrap::of(state, rules).iter().flat_map(Wrap::half_of_the_copies).collect();
+    let tide = rules.boundary.and_then(|boundary| boundary.omega()).map_or(0.0, |omega| {
+        let of_body = |body: &Body| body.mass * (body.position.z.powi(2) - 3.0 * body.position.x.powi(2));
+        0.5 * omega * omega * massive(&state.bodies).map(of_body).sum::<f64>()
+    });
     let of_force = |force: &Force| match force.kind() {
         Kind::OneBody(law) => massive(&state.bodies).map(|body| law.physics().potential(body)).sum(),
-        Kind::Far(mutual) => pairs::energy(mutual, &state.bodies),
+        Kind::Far(mutual) => pairs::energy(mutual, &state.bodies, &copies),
         Kind::Near(_) => 0.0,
     };
-    rules.forces.iter().map(of_force).fold(0.0, |sum, energy| sum + energy)
+    rules.forces.iter().map(of_force).fold(tide, |sum, energy| sum + energy)
 }
 
 /// [Kinetic](kinetic_energy) and [potential](potential_energy) energy together.

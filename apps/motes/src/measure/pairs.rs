@@ -30,7 +30,8 @@ struct Group<'a> {
     halves: Option<Box<(Self, Self)>>,
 }
 
-pub fn energy(force: &Mutual, bodies: &[Body]) -> f64 {
+/// `copies` are the offsets of whole copies of the bodies, each of which also stands for the one opposite.
+pub fn energy(force: &Mutual, bodies: &[Body], copies: &[DVec3]) -> f64 {
     let source =
         |body: &Body| Source { position: body.position, amount: force.amount(body.mass, body.charge) };
     let mut sources: Vec<_> = massive(bodies).map(source).collect();
@@ -38,7 +39,10 @@ pub fn energy(force: &Mutual, bodies: &[Body]) -> f64 {
     let leaf = if sources.len() <= EXACT_UP_TO { EXACT_UP_TO } else { LEAF };
     arrange(&mut sources, leaf);
     let root = Group::new(&sources, leaf);
-    let energy = force.weight(1.0) * with_softening!(force.softening, law => root.within(&law));
+    let energy = force.weight(1.0)
+        * with_softening!(force.softening, law => {
+            copies.iter().fold(root.within(&law), |sum, &shift| sum + root.with(&root, shift, &law))
+        });
     drop(root);
     // Once glibc has freed a large block whole, it stops giving blocks of that size back to the system. A
     // backend that is opened next would then stay in memory after it has been dropped.
@@ -96,26 +100,28 @@ impl<'a> Group<'a> {
 
     fn within(&self, law: &(impl SofteningLaw + Sync)) -> f64 {
         let Some((low, high)) = self.halves.as_deref() else {
-            let with_earlier = |(index, source)| direct(law, source, &self.sources[..index]);
+            let with_earlier = |(index, source)| direct(law, source, DVec3::ZERO, &self.sources[..index]);
             return self.sources.iter().enumerate().map(with_earlier).sum();
         };
         let (a, b) = both(self.sources.len(), || low.within(law), || high.within(law));
-        a + b + low.with(high, law)
+        a + b + low.with(high, DVec3::ZERO, law)
     }
 
-    fn with(&self, other: &Self, law: &(impl SofteningLaw + Sync)) -> f64 {
-        let offset = other.center - self.center;
+    /// With another group that has been moved by `shift`.
+    fn with(&self, other: &Self, shift: DVec3, law: &(impl SofteningLaw + Sync)) -> f64 {
+        let offset = other.center + shift - self.center;
         if (self.radius + other.radius).powi(2) <= OPENING * OPENING * offset.length_squared() {
             return self.far_from(other, offset, law);
         }
         let split_ours = other.halves.is_none() || (self.halves.is_some() && self.radius >= other.radius);
-        let (split, whole) = if split_ours { (self, other) } else { (other, self) };
+        let (split, whole, away) = if split_ours { (self, other, shift) } else { (other, self, -shift) };
         match split.halves.as_deref() {
             Some((low, high)) => {
-                let (a, b) = both(split.sources.len(), || low.with(whole, law), || high.with(whole, law));
+                let (a, b) =
+                    both(split.sources.len(), || low.with(whole, away, law), || high.with(whole, away, law));
                 a + b
             }
-            None => self.sources.iter().map(|source| direct(law, source, other.sources)).sum(),
+            None => self.sources.iter().map(|source| direct(law, source, shift, other.sources)).sum(),
         }
     }
 
@@ -131,9 +137,9 @@ impl<'a> Group<'a> {
     }
 }
 
-fn direct(law: &impl SofteningLaw, source: &Source, others: &[Source]) -> f64 {
+fn direct(law: &impl SofteningLaw, source: &Source, shift: DVec3, others: &[Source]) -> f64 {
     let potential = |other: &Source| {
-        other.amount * law.potential(source.position.distance_squared(other.position).sqrt())
+        other.amount * law.potential((source.position - shift).distance_squared(other.position).sqrt())
     };
     source.amount * others.iter().map(potential).sum::<f64>()
 }

@@ -88,3 +88,25 @@ impl Totals {
         all.into_iter().filter(|(name, _)| exists(name)).map(|(name, value)| (name, value + 0.0)).collect()
     }
 }
+
+/// The further columns of a world with walls, friction or a box: the force on each wall, and the flow of a shear.
+pub fn gauges(state: &State, rules: &Rules<'_>) -> Vec<(String, f64)> {
+    if !rules.is_granular() {
+        return Vec::new();
+    }
+    let components = |name: String, vector: DVec3| {
+        let axes = ["x", "y", "z"].into_iter().zip(vector.to_array()).take(state.dimensions);
+        axes.map(move |(axis, value)| (format!("{name}{axis}"), value + 0.0))
+    };
+    let forces = super::wall_forces(state, rules);
+    let walls = forces.walls.iter().enumerate().map(|(index, &force)| (format!("wall{index}_f"), force));
+    let all = forces.arena.map(|force| ("arena_f".into(), force)).into_iter().chain(walls);
+    let mut gauges: Vec<_> = all.flat_map(|(name, force)| components(name, force)).collect();
+    if let Some(flow) = super::shear_flow(state, rules) {
+        gauges.extend(components("dispersion_".into(), flow.dispersion));
+        let stresses =
+            [("kinetic", flow.kinetic_stress), ("contact", flow.contact_stress), ("far", flow.far_stress)];
+        gauges.extend(stresses.map(|(name, stress)| (format!("stress_{name}"), stress + 0.0)));
+    }
+    gauges
+}

@@ -1,5 +1,7 @@
 //! Bodies: discs and boxes where they are large or few enough to see, and otherwise dust that glows.
 
+use std::f64::consts::PI;
+
 use super::View;
 use super::camera::Camera;
 use super::canvas::{Canvas, Colour, Raster, cover, coverage, rgb, shine};
@@ -10,6 +12,8 @@ use crate::{Body, State};
 
 /// A smaller radius, in pixels, is dust.
 const LEAST_DISC: f64 = 1.3;
+/// A smaller one has no room to show its spin.
+const LEAST_TURNING: f64 = 4.0;
 /// How many times discs may cover the picture. Those behind that many layers are drawn as dust.
 const MOST_LAYERS: f64 = 40.0;
 /// The side of a cell of the glow, in pen widths.
@@ -88,9 +92,30 @@ pub(super) fn draw(
     let wide = tight.clone().blurred(24);
     add_glow(canvas, tight, &wide, cell);
 
+    let spins = discs.iter().map(|&index| state.bodies[index].spin.length()).filter(|&spin| spin > 0.0);
+    let fast = quantile(spins.collect(), 0.98);
     for &index in discs.iter().rev() {
         let body = &state.bodies[index];
         draw_one(canvas, camera, body, &outline(body), colours[index] * (0.45 + 0.55 * nearness(body)));
+        if body.spin != DVec3::ZERO && body.radius * camera.scale >= LEAST_TURNING {
+            draw_spin(canvas, camera, body, (body.spin.length() / fast).min(1.0));
+        }
+    }
+}
+
+/// An arc round the axis of spin, which grows towards its head. `share` of three quarters of a turn is drawn.
+fn draw_spin(canvas: &mut Canvas, camera: &Camera, body: &Body, share: f64) {
+    const PARTS: u32 = 12;
+    let axis = body.spin.normalize_or(DVec3::Z);
+    let first =
+        camera.axes[1].reject_from_normalized(axis).normalize_or(camera.axes[0]) * (0.55 * body.radius);
+    let point = |part: u32| {
+        let (sine, cosine) = libm::sincos(1.5 * PI * share * f64::from(part) / f64::from(PARTS));
+        camera.pixel(body.position + first * cosine + axis.cross(first) * sine)
+    };
+    for part in (0..PARTS).filter(|_| share > 0.05) {
+        let width = body.radius * camera.scale * (0.08 + 0.22 * f64::from(part) / f64::from(PARTS));
+        canvas.line(point(part), point(part + 1), width.max(0.8), rgb(0x0A_0E_1C), 0.6);
     }
 }
 

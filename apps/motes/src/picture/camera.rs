@@ -3,9 +3,9 @@
 use motes_core::{Force, Rules, Shape};
 
 use super::colours::quantile;
-use super::{Frame, Trails, View};
-use crate::State;
+use super::{Frame, Trails, View, WallLines};
 use crate::glam::{DVec2, DVec3};
+use crate::{State, measure};
 
 /// An orthographic camera.
 pub(super) struct Camera {
@@ -50,6 +50,16 @@ impl Camera {
         DVec2::new(self.width.into(), self.height.into())
     }
 
+    /// The middle of what is shown, and how far from there a plane has to be drawn.
+    pub fn extent(&self, state: &State) -> (DVec3, f64) {
+        let size = self.size().length() / self.scale;
+        if self.flat {
+            (self.world(0.5 * self.size()), size)
+        } else {
+            (measure::center_of_mass(state), 0.4 * size)
+        }
+    }
+
     pub fn project(&self, point: DVec3) -> DVec2 {
         DVec2::new(point.dot(self.axes[0]), point.dot(self.axes[1]))
     }
@@ -90,11 +100,18 @@ impl Camera {
         }
     }
 
-    /// The arena, or else the metal, the attractors and the bodies other than strays.
+    /// The arena, or else the metal, the attractors, the chains, the box and the bodies other than strays.
     fn framing(&self, state: &State, rules: &Rules<'_>, trails: &Trails) -> Frame {
         let mut shown = Vec::new();
+        let lines = WallLines::at(rules, state.progress.step, state.dimensions, (DVec3::ZERO, 0.0));
+        let point = |at: DVec3| (self.project(at), DVec2::ZERO);
         if let Some(arena) = rules.arena {
-            shown.push(self.bounds(arena.shape));
+            shown.push(self.bounds(match arena.shape {
+                Shape::Box { min, max } if arena.spin != 0.0 => {
+                    Shape::Ball { center: min.midpoint(max), radius: 0.5 * min.distance(max) }
+                }
+                shape => lines.arena.filter(|_| arena.velocity != DVec3::ZERO).unwrap_or(shape),
+            }));
         } else {
             shown.extend(
                 state
@@ -115,7 +132,8 @@ impl Camera {
                 .iter()
                 .filter_map(|f| if let Force::Attractor(star) = f { Some(star.at) } else { None });
             let points = stars.chain(rules.emitters.iter().map(|emitter| emitter.body.position));
-            shown.extend(points.map(|at| (self.project(at), DVec2::ZERO)));
+            let chains = rules.walls.iter().flat_map(|wall| wall.points(rules.wall_points));
+            shown.extend(points.chain(chains.chain(lines.faces.as_flattened()).copied()).map(point));
         }
         let grow = |(min, max): (DVec2, DVec2), &(at, reach): &(DVec2, DVec2)| {
             (min.min(at - reach), max.max(at + reach))

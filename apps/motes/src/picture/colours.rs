@@ -4,7 +4,7 @@ use super::Colouring;
 use super::camera::Camera;
 use super::canvas::{Colour, Raster, rgb};
 use crate::glam::{DVec2, DVec3};
-use crate::{Body, State, measure};
+use crate::{Body, Rules, State, measure};
 
 pub(super) const POSITIVE: Colour = rgb(0xFF_6B_4F);
 pub(super) const NEGATIVE: Colour = rgb(0x45_A5_FF);
@@ -64,6 +64,7 @@ impl Crowding {
 
 pub(super) fn of_bodies(
     state: &State,
+    rules: &Rules<'_>,
     camera: &Camera,
     colouring: Colouring,
     crowding: &Crowding,
@@ -88,9 +89,17 @@ pub(super) fn of_bodies(
         Colouring::Speed => spread(&|body| body.velocity.length(), 0.99),
         Colouring::Mass => spread(&|body| libm::log(body.mass), 1.0),
         Colouring::Charge => each(&|body| sign(body).unwrap_or(NEUTRAL)),
+        Colouring::Spin => {
+            let fast = quantile(state.bodies.iter().map(|body| body.spin.length()).collect(), 0.95);
+            each(&|body| {
+                let sense = if body.spin.dot(camera.axes[2]) > 0.0 { POSITIVE } else { NEGATIVE };
+                (0.6 * NEUTRAL)
+                    .lerp(sense, (body.spin.length() / fast.max(f64::MIN_POSITIVE)).min(1.0).sqrt() as f32)
+            })
+        }
         Colouring::Clump => {
             let colour = |id: u32| DISTINCT[(id.wrapping_mul(0x9E37_79B9) >> 29) as usize];
-            measure::clump_labels(state)
+            measure::clump_labels_under(state, rules)
                 .into_iter()
                 .map(|label| label.map_or(0.6 * NEUTRAL, colour))
                 .collect()

@@ -21,6 +21,7 @@ mod outline;
 mod plot;
 mod scenery;
 mod trails;
+mod walls;
 
 use motes_core::Rules;
 
@@ -28,13 +29,16 @@ pub(crate) use film::{Film, GIF_TAIL};
 pub use image::Image;
 pub use plot::{Diagram, Plot};
 pub use trails::Trails;
+#[doc(hidden)]
+pub use walls::WallLines;
 
 pub use crate::view::{Colouring, Frame, View};
 
 use self::camera::Camera;
 use self::canvas::{Canvas, GROUND};
 use self::colours::Crowding;
-use crate::{Error, State};
+use crate::wrap::Wrap;
+use crate::{Body, Error, State};
 
 /// Draws a state, with the walls, metal and attractors of its rules.
 ///
@@ -60,21 +64,41 @@ pub fn draw_with_trails(
     let camera = Camera::new(state, rules, view, trails);
     let mut canvas = Canvas::new(camera.size(), GROUND);
     let crowding = Crowding::new(state, &camera);
-    let colours = colours::of_bodies(state, &camera, view.colour, &crowding);
-    if let Some(arena) = rules.arena {
-        scenery::arena(&mut canvas, &camera, arena.shape);
-    }
+    let (mut colours, wrap) =
+        (colours::of_bodies(state, rules, &camera, view.colour, &crowding), Wrap::of(state, rules));
+    let lines = WallLines::at(rules, state.progress.step, state.dimensions, camera.extent(state));
+    scenery::walls(&mut canvas, &camera, &lines);
     if view.field {
         scenery::field(&mut canvas, &camera, state, rules);
     }
     let metal: Vec<_> =
         rules.conductors.iter().map(|piece| piece.shape_at(state.progress.step, rules.dt)).collect();
     scenery::metal(&mut canvas, &camera, &metal);
-    scenery::trails(&mut canvas, &camera, state, trails, &colours);
+    scenery::trails(&mut canvas, &camera, (state, wrap), trails, &colours);
     if view.circles {
         scenery::circles(&mut canvas, &camera, state, &colours);
     }
     scenery::attractors(&mut canvas, &camera, rules);
-    bodies::draw(&mut canvas, &camera, state, view, &colours, &crowding);
+    if view.chains {
+        colours.iter_mut().for_each(|colour| *colour *= 0.45);
+    }
+    let with_copies = wrap.filter(|_| camera.flat).map(|wrap| with_copies(state, &wrap, &mut colours));
+    bodies::draw(&mut canvas, &camera, with_copies.as_ref().unwrap_or(state), view, &colours, &crowding);
+    if view.chains {
+        scenery::chains(&mut canvas, &camera, state, rules);
+    }
     Ok(canvas.into_image())
+}
+
+/// A body that lies across a face is drawn at the opposite one too.
+fn with_copies(state: &State, wrap: &Wrap, colours: &mut Vec<canvas::Colour>) -> State {
+    let mut bodies: Vec<Body> = state.bodies.clone();
+    for (index, mut body) in state.bodies.iter().copied().enumerate() {
+        wrap.each_copy_near(body.position, body.radius, |copy| {
+            body.position = copy;
+            bodies.push(body);
+            colours.push(colours[index]);
+        });
+    }
+    state.with_bodies(bodies)
 }

@@ -59,16 +59,5 @@ impl Outline {
 
 /// The twelve edges of a box, in pixels.
 pub(super) fn edges(camera: &Camera, min: DVec3, max: DVec3) -> impl Iterator<Item = (DVec2, DVec2)> {
-    let corner = move |bits: usize| {
-        camera.pixel(DVec3::from_array(
-            [0, 1, 2].map(|axis| if bits >> axis & 1 == 1 { max[axis] } else { min[axis] }),
-        ))
-    };
-    let from = move |bits| {
-        [1, 2, 4]
-            .into_iter()
-            .filter(move |bit| bits & bit == 0)
-            .map(move |bit| (corner(bits), corner(bits | bit)))
-    };
-    (0..8).flat_map(from)
+    super::walls::edges(min, max, 3).map(|ends| ends.map(|end| camera.pixel(end)).into())
 }

@@ -6,17 +6,47 @@ use motes_core::charges::Probe;
 use motes_core::{Force, Rules, Shape};
 use rayon::prelude::*;
 
-use super::Trails;
 use super::camera::Camera;
 use super::canvas::{Canvas, Colour, Raster, cover, coverage, rgb, shine};
 use super::colours::{NEGATIVE, POSITIVE, quantile};
 use super::outline::{Outline, edges};
-use crate::State;
+use super::{Trails, WallLines};
 use crate::glam::{DVec2, DVec3};
+use crate::wrap::{self, Wrap};
+use crate::{State, measure};
 
 const WALL: Colour = rgb(0x5C_6B_8F);
 
-pub(super) fn arena(canvas: &mut Canvas, camera: &Camera, shape: Shape) {
+pub(super) fn walls(canvas: &mut Canvas, camera: &Camera, lines: &WallLines) {
+    lines.arena.into_iter().for_each(|shape| arena(canvas, camera, shape));
+    let pen = canvas.pen();
+    for (lines, width, opacity) in [(&lines.walls, 2.5 * pen, 1.0), (&lines.faces, pen, 0.45)] {
+        lines
+            .iter()
+            .for_each(|&[from, to]| canvas.line(camera.pixel(from), camera.pixel(to), width, WALL, opacity));
+    }
+}
+
+/// A line for each contact, as wide and as bright as its force is great. The weakest are left out.
+pub(super) fn chains(canvas: &mut Canvas, camera: &Camera, state: &State, rules: &Rules<'_>) {
+    let links = measure::links(state, rules);
+    let strong = quantile(links.iter().map(|link| link.force.length()).collect(), 0.98);
+    for link in links.iter().filter(|link| link.force.length() > 0.05 * strong) {
+        let (share, [a, b]) =
+            ((link.force.length() / strong).min(1.5), link.ends.map(|index| &state.bodies[index]));
+        let width = (0.9 * share * a.radius.min(b.radius) * camera.scale).max(0.7);
+        let colour = rgb(0xFF_6A_3D).lerp(rgb(0xFF_F3_C4), share.min(1.0) as f32);
+        canvas.line(
+            camera.pixel(a.position),
+            camera.pixel(a.position + link.offset),
+            width,
+            colour,
+            (0.3 + share as f32).min(1.0),
+        );
+    }
+}
+
+fn arena(canvas: &mut Canvas, camera: &Camera, shape: Shape) {
     let (pen, outline) = (canvas.pen(), Outline::of(camera, shape));
     canvas.around(outline.middle, outline.reach + 3.0 * pen, |pixel, offset| {
         let distance = outline.distance(offset);
@@ -105,7 +135,7 @@ pub(super) fn field(canvas: &mut Canvas, camera: &Camera, state: &State, rules: 
 pub(super) fn trails(
     canvas: &mut Canvas,
     camera: &Camera,
-    state: &State,
+    (state, wrap): (&State, Option<Wrap>),
     trails: &Trails,
     colours: &[Colour],
 ) {
@@ -118,8 +148,9 @@ pub(super) fn trails(
             let Ok(next) = after.binary_search_by_key(&id, |&(id, _)| id) else { continue };
             let colour =
                 state.bodies.binary_search_by_key(&id, |body| body.id).map_or(WALL, |index| colours[index]);
+            let to = wrap.map_or(after[next].1, |_| from + wrap::offset(wrap.as_ref(), from, after[next].1));
             let width = canvas.pen() * (1.0 + f64::from(freshness));
-            canvas.line(camera.pixel(from), camera.pixel(after[next].1), width, colour, 0.7 * freshness);
+            canvas.line(camera.pixel(from), camera.pixel(to), width, colour, 0.7 * freshness);
         }
     }
 }

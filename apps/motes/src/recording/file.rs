@@ -104,9 +104,9 @@ record!(Stir = Stir::default(); 1 at = DVec3::ZERO, 2 radius = 0.0, 3 velocity =
     5 axis = DVec3::ZERO);
 record!(View = View::default(); 1 width = 1024, 2 height = None, 3 frame = None, 4 y_down = false,
     5 colour = Colouring::Density, 6 exposure = 1.0, 7 tilt = 62.0, 8 azimuth = 25.0, 9 field = false,
-    10 circles = false, 11 trails = 0);
+    10 circles = false, 11 trails = 0, 12 chains = false);
 record!(Frame = Frame::default(); 1 min = Default::default(), 2 max = Default::default());
-choice!(Colouring; 1 Density, 2 Speed, 3 Mass, 4 Charge, 5 Clump);
+choice!(Colouring; 1 Density, 2 Speed, 3 Mass, 4 Charge, 5 Clump, 6 Spin);
 
 impl Value for usize {
     fn put(&self, out: &mut Vec<u8>) {

@@ -5,7 +5,7 @@
 //! came or went in between is allowed for, and the rest is error.
 
 use motes_core::glam::DVec3;
-use motes_core::{Collisions, CurvyRules, Integrator, Kind, Rules};
+use motes_core::{Collisions, CurvyRules, Force, Integrator, Kind, Rules};
 
 use crate::check::{self, Range};
 use crate::files::checkpoint::Packed;
@@ -45,7 +45,7 @@ impl Law {
                     drives |= law.physics().character().drives;
                 }
                 Kind::Far(_) => {}
-                Kind::Near(contact) => dissipates |= contact.damping > 0.0,
+                Kind::Near(contact) => dissipates |= contact.damping > 0.0 || contact.is_rough(),
             }
         }
         match rules.collisions {
@@ -57,13 +57,26 @@ impl Law {
         dissipates |= rules.arena.is_some_and(|arena| arena.restitution < 1.0);
         drives |= rules.conductors.iter().any(|metal| metal.velocity != DVec3::ZERO);
         let mut all = bodies.iter().chain(rules.emitters.iter().map(|emitter| &emitter.body));
-        drives |= all.any(|body| body.fixed && body.velocity != DVec3::ZERO);
+        drives |= all.any(|body| body.fixed && (body.velocity != DVec3::ZERO || body.spin != DVec3::ZERO));
+        // The shear feeds a box, and a body that wraps leaves some copies behind and meets others.
+        drives |= rules.walls_move()
+            || rules.boundary.is_some_and(|boundary| boundary.omega().is_some() || feels_place(rules));
         match (drives, dissipates) {
             (true, _) => Self::Free,
             (false, true) => Self::Falls,
             (false, false) => Self::Stays,
         }
     }
+}
+
+/// Whether any force but a contact has a potential that changes as a body wraps.
+fn feels_place(rules: &Rules<'_>) -> bool {
+    let wraps = rules.boundary.map_or([false; 3], |boundary| boundary.wraps(3));
+    rules.forces.iter().any(|force| match force {
+        Force::Contact(_) | Force::Drag(_) => false,
+        Force::Weight(weight) => (0..3).any(|axis| wraps[axis] && weight.acceleration[axis] != 0.0),
+        _ => true,
+    })
 }
 
 #[derive(Debug)]
@@ -210,7 +223,7 @@ impl Sample {
     /// The change in the energy of the bodies that are in both states, and the most that others may have given them.
     fn change_to(&self, state: &State, rules: &Rules<'_>, now: Energies) -> (f64, f64) {
         let removed = |progress: Progress| progress.escaped + progress.merged + progress.recombined;
-        let subset = |bodies: Vec<Body>| Energies::of(&State { bodies, ..*state }, rules);
+        let subset = |bodies: Vec<Body>| Energies::of(&state.with_bodies(bodies), rules);
         let (mut before, mut after, mut traded) = (self.energies, now, 0.0);
         if let Some(old) = self.bodies.as_ref().filter(|_| removed(state.progress) > removed(self.progress)) {
             let remains = |body: &Body| state.bodies.binary_search_by_key(&body.id, |body| body.id).is_ok();

@@ -9,7 +9,7 @@ use super::orbit_plots::OrbitChart;
 use super::series::{Chart, Series};
 use super::trajectory::Trajectory;
 use crate::files::{EventLog, Mark};
-use crate::measure::Totals;
+use crate::measure::{Totals, gauges};
 use crate::picture::Trails;
 use crate::{Error, Simulation, Units};
 
@@ -130,8 +130,9 @@ impl Growing {
         if due(self.rows) && (self.chart.is_some() || self.series.is_some()) {
             let contacts = simulation.contact_count()?;
             let totals = Totals::of(&state, &simulation.rules(), contacts);
-            self.chart.iter_mut().for_each(|(chart, _)| chart.add(&totals));
-            self.series.iter_mut().try_for_each(|series| series.write(&totals))?;
+            let gauges = gauges(&state, &simulation.rules());
+            self.chart.iter_mut().for_each(|(chart, _)| chart.add(&totals, &gauges));
+            self.series.iter_mut().try_for_each(|series| series.write(&totals, &gauges))?;
         }
         if due(self.footprints) {
             self.trails.record(&state);

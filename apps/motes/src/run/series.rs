@@ -1,5 +1,6 @@
 //! A run's totals over time, as CSV and as a plot.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::files::checkpoint::{Taken, Value, record};
@@ -11,6 +12,8 @@ use crate::{Error, Units};
 
 /// A chart that has this many rows drops every other one, so that memory does not grow with the run.
 const MOST_PLOTTED: usize = 4096;
+/// More curves than this could not be told apart.
+const MOST_GAUGES: usize = 12;
 
 /// One row of totals after another.
 #[derive(Debug)]
@@ -26,17 +29,33 @@ struct Memo {
     next_step: u64,
     /// Whether the file began with the column `elastic`.
     elastic: bool,
+    /// The gauges that it began with.
+    gauges: Vec<String>,
+}
+
+/// The values of the gauges with these names. One that the world no longer has reads zero.
+fn readings<'a>(names: impl Iterator<Item = &'a str>, gauges: &[(String, f64)]) -> Vec<(String, f64)> {
+    let gauges: HashMap<_, _> = gauges.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+    names.map(|name| (name.into(), gauges.get(name).copied().unwrap_or(0.0))).collect()
 }
 
 impl Value for Memo {
     fn put(&self, out: &mut Vec<u8>) {
         self.next_step.put(out);
-        out.extend(self.elastic.then_some(1));
+        if self.elastic || !self.gauges.is_empty() {
+            self.elastic.put(out);
+            self.gauges.put(out);
+        }
     }
 
     fn take(bytes: &[u8]) -> Taken<Self> {
-        let (step, flag) = bytes.split_at(bytes.len().min(8));
-        Ok(Self { next_step: Value::take(step)?, elastic: !flag.is_empty() && Value::take(flag)? })
+        let (step, rest) = bytes.split_at(bytes.len().min(8));
+        let (flag, gauges) = rest.split_at(rest.len().min(1));
+        Ok(Self {
+            next_step: Value::take(step)?,
+            elastic: !flag.is_empty() && Value::take(flag)?,
+            gauges: Value::take(gauges)?,
+        })
     }
 }
 
@@ -50,7 +69,7 @@ impl Series {
     }
 
     /// Adds a row, unless the file already has this step or a later one.
-    pub fn write(&mut self, totals: &Totals) -> Result<(), Error> {
+    pub fn write(&mut self, totals: &Totals, gauges: &[(String, f64)]) -> Result<(), Error> {
         if totals.step < self.memo.next_step {
             return Ok(());
         }
@@ -58,8 +77,11 @@ impl Series {
         if self.stream.is_empty() {
             // Only an elastic world needs it to balance its energy. Others keep the columns of release 1.
             self.memo.elastic = totals.undamped;
+            self.memo.gauges = gauges.iter().map(|(name, _)| name.clone()).collect();
         }
-        let columns = totals.with_elastic(self.memo.elastic).columns();
+        let gauges = readings(self.memo.gauges.iter().map(String::as_str), gauges);
+        let mut columns: Vec<(&str, f64)> = totals.with_elastic(self.memo.elastic).columns();
+        columns.extend(gauges.iter().map(|(name, value)| (name.as_str(), *value)));
         let fields = columns.iter().map(|&(name, _)| (name, Kind::F64)).collect();
         let layout = Layout { fields, format: Format::Csv };
         if self.stream.is_empty() {
@@ -99,11 +121,18 @@ impl Chart {
         mark.map_or(Ok(Self::default()), Mark::memo)
     }
 
-    pub fn add(&mut self, totals: &Totals) {
+    pub fn add(&mut self, totals: &Totals, gauges: &[(String, f64)]) {
         let elastic =
             if self.rows.is_empty() { totals.springy } else { self.names().any(|name| name == "elastic") };
         let columns = totals.with_elastic(elastic).columns();
-        self.add_row(totals.step, columns.into_iter().map(|(name, value)| (name.into(), value)));
+        let gauges = match self.rows.is_empty() {
+            true => gauges.iter().take(MOST_GAUGES).cloned().collect(),
+            false => readings(self.names().skip(columns.len()), gauges),
+        };
+        self.add_row(
+            totals.step,
+            columns.into_iter().map(|(name, value)| (name.into(), value)).chain(gauges),
+        );
     }
 
     /// Offers a row, unless it already has this step or a later one.
@@ -152,10 +181,20 @@ impl Chart {
             let totals = free.into_iter().zip(elastic).map(|(free, elastic)| free + elastic);
             energy = energy.line("both", times.iter().copied().zip(totals));
         }
-        energy
+        let plot = energy
             .above(panel(&label("momentum", [1, 1, -1]), &["px", "py", "pz"]))
             .above(panel(&label("angular momentum", [2, 1, -1]), &["lx", "ly", "lz"]))
-            .above(panel("count", &["contacts", "bodies"]))
+            .above(panel("count", &["contacts", "bodies"]));
+        let gauges: [(&[&str], _, _); 3] = [
+            (&["wall", "arena"], "force", [1, 1, -2]),
+            (&["dispersion"], "dispersion", [1, 0, -1]),
+            (&["stress"], "stress", [0, 1, -2]),
+        ];
+        gauges.into_iter().fold(plot, |plot, (starts, what, powers)| {
+            let names: Vec<_> =
+                self.names().filter(|name| starts.iter().any(|start| name.starts_with(start))).collect();
+            if names.is_empty() { plot } else { plot.above(panel(&label(what, powers), &names)) }
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use motes_core::Rules;
+use motes_core::{Features, Rules};
 
 use crate::files::checkpoint::{Value, record};
 use crate::files::formats::{Layout, XyzArrays, vtk, xyz};
@@ -100,8 +100,10 @@ impl Trajectory {
         let time = step as f64 * rules.dt;
         let first = self.memo.frames == 0;
         if first {
-            let emitted = rules.emitters.iter().map(|emitter| &emitter.body);
-            self.memo.optional = Column::used_by(state.bodies.iter().chain(emitted));
+            // Emitters and friction may yet bring columns that no body has.
+            let used =
+                state.bodies.iter().map(Features::of_body).fold(Features::of(rules, 0), Features::with);
+            self.memo.optional = Column::among(used);
         }
         let optional = &self.memo.optional;
         let rows = self.memo.rows + state.bodies.len() as u64;

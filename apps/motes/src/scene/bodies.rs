@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::ops::Range as Span;
 use std::path::{Path, PathBuf};
 
-use motes_core::{Body, Force, Precision, Progress, Real, Record, extras};
+use motes_core::{Body, Force, Precision, Progress, Real, Record, Rules, extras};
 
 use super::builtin::Builtin;
 use super::document::{Node, Origin};
@@ -17,6 +17,7 @@ use crate::files::{TableOptions, parse_table, read_table};
 use crate::generate::{Context, Layout, Recipe, drawn_elements, set_in_equilibrium, set_orbiting};
 use crate::limits::MOST_BODIES;
 use crate::settings::gravitational_constant;
+use crate::wrap::Wrap;
 use crate::{Column, Settings, State, memory};
 
 /// Where a scene's tables are.
@@ -241,6 +242,16 @@ impl Gathered {
         in_group(complaint, number)
     }
 
+    /// In a shearing box, generated bodies go with the flow.
+    pub fn add_shear(&mut self, settings: &Settings) {
+        let Some(omega) = settings.boundary.and_then(|boundary| boundary.omega()) else { return };
+        for (span, _) in self.groups.iter().filter(|(_, recipe)| recipe.is_some()) {
+            self.bodies[span.clone()]
+                .iter_mut()
+                .for_each(|body| body.velocity.y -= 1.5 * omega * body.position.x);
+        }
+    }
+
     /// Gives rings and discs their `orbit`, which needs every body and every force.
     pub fn set_orbits(&mut self, root: &Node, forces: &[Force], range: &Range) -> Checked {
         let groups = root.list(keys::BODIES);
@@ -293,16 +304,22 @@ impl Gathered {
     }
 }
 
-/// Step 0, rounded as a backend would round it.
-pub fn first_state(mut bodies: Vec<Body>, &Range { precision, dimensions, .. }: &Range) -> State {
+/// Step 0, inside any box, and rounded as a backend would round it.
+pub fn first_state(
+    mut bodies: Vec<Body>,
+    &Range { precision, dimensions, .. }: &Range,
+    rules: &Rules<'_>,
+) -> State {
+    let wrap = Wrap::at(rules, dimensions, 0);
     for body in &mut bodies {
+        wrap.iter().for_each(|wrap| wrap.bring_in(body));
         match precision {
             Precision::F32 => round::<f32>(body),
             _ => round::<f64>(body),
         }
     }
     let progress = Progress::start(bodies.last().map_or(0, |body| body.id + 1));
-    State { dimensions, precision, progress, bodies }
+    State { dimensions, precision, progress, bodies, springs: Vec::new() }
 }
 
 fn round<T: Real>(body: &mut Body) {

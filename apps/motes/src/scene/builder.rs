@@ -86,7 +86,7 @@ impl SceneBuilder {
         self
     }
 
-    /// Sets anything else: the integrator, the arena, collisions, conductors or emitters.
+    /// Sets anything else: the integrator, the arena, collisions, walls, a boundary, conductors or emitters.
     pub fn edit_settings(mut self, edit: impl FnOnce(&mut Settings)) -> Self {
         edit(&mut self.settings);
         self
@@ -121,7 +121,13 @@ impl SceneBuilder {
         Ok(Scene {
             warnings: intent.iter().chain(&accuracy).map(ToString::to_string).collect(),
             doubts: accuracy.len(),
-            ..Scene::from_parts(name, bodies::first_state(bodies, &range), settings, steps, view)
+            ..Scene::from_parts(
+                name,
+                bodies::first_state(bodies, &range, &settings.rules()),
+                settings,
+                steps,
+                view,
+            )
         })
     }
 }

@@ -48,6 +48,12 @@ impl Builtin {
         builtin!("kirkwood", "trojans.csv"),
         builtin!("three-body"),
         builtin!("comet"),
+        builtin!("sandpile"),
+        builtin!("silo"),
+        builtin!("drum"),
+        builtin!("brazil-nut"),
+        builtin!("rubble-pile"),
+        builtin!("saturn-wakes"),
     ];
 
     /// The one with this name.

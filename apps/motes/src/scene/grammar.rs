@@ -19,6 +19,8 @@ pub enum Kind {
     Flag,
     Text,
     Word(&'static [&'static str]),
+    /// Some axes: one of these words, or a list of its letters.
+    Axes(&'static [&'static str]),
     /// A body's id, or this word.
     IdOr(&'static str),
     /// One number for each dimension.

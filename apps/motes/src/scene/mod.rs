@@ -248,6 +248,7 @@ impl Scene {
         let settings = laws::tuned(settings, root, fineness)?;
         range.settings(&settings)?;
         gathered.set_orbits(root, &settings.forces, &range)?;
+        gathered.add_shear(&settings);
         if root.flag(keys::BARYCENTRIC) {
             orbits::move_to_barycenter(&mut gathered.bodies);
             gathered.check(root.list(keys::BODIES), &range)?;
@@ -261,7 +262,7 @@ impl Scene {
         let doubts = accuracy.len();
         warnings.extend(intent.into_iter().chain(accuracy));
         let (name, description) = (name.into(), root.text(keys::DESCRIPTION).into());
-        let state = bodies::first_state(bodies, &range);
+        let state = bodies::first_state(bodies, &range, &settings.rules());
         let scene = Self {
             name,
             description,

@@ -23,6 +23,10 @@ fn describe(kind: Kind) -> Value {
         Kind::Flag => json!({ "enum": [true, false, 1, 0] }),
         Kind::Text => json!({ "type": "string" }),
         Kind::Word(words) => json!({ "enum": words }),
+        Kind::Axes(words) => {
+            let letters = json!({ "type": "array", "items": { "enum": ["x", "y", "z"] }, "minItems": 1, "uniqueItems": true });
+            json!({ "oneOf": [{ "enum": words }, letters] })
+        }
         Kind::IdOr(word) => json!({ "oneOf": [describe(keys::ID.kind), { "const": word }] }),
         Kind::Vector => {
             json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 })

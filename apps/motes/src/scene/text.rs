@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use motes_core::Rules;
+use motes_core::granular::Pose;
+use motes_core::{Conductor, Rules};
 
 use super::laws::{self, Laws};
 use super::{keys, view};
@@ -65,6 +66,7 @@ pub fn write(state: &State, rules: &Rules<'_>, view: &View, table: &str) -> Stri
     for metal in &mut settings.conductors {
         metal.shape = metal.shape_at(state.progress.step, rules.dt);
     }
+    start_walls_at(&mut settings, state.progress.step as f64 * rules.dt);
     let group = Text::Table(vec![(keys::FILE.name, Text::quoted(table))]);
     let mut entries = vec![
         (keys::DIMENSIONS.name, Text::plain(state.dimensions)),
@@ -84,4 +86,22 @@ pub fn write(state: &State, rules: &Rules<'_>, view: &View, table: &str) -> Stri
         }
     }
     top + &tables
+}
+
+/// Moves the walls to where their steady motion has taken them. A shake starts again, and so does an arena's turn.
+fn start_walls_at(settings: &mut Settings, time: f64) {
+    for wall in &mut settings.walls {
+        let mut steady = *wall;
+        steady.shake = None;
+        let pose = Pose::of_wall(&steady, time);
+        (wall.normal, wall.at) = (pose.turned(wall.normal), pose.placed(wall.at));
+        let points =
+            settings.wall_points.iter_mut().skip(wall.first_point as usize).take(wall.point_count as usize);
+        points.for_each(|point| *point = pose.placed(*point));
+    }
+    if let Some(arena) = settings.arena.as_mut().filter(|arena| arena.moves()) {
+        let mut carried = Conductor::new(arena.shape);
+        carried.velocity = arena.velocity;
+        arena.shape = carried.shape_at(1, time);
+    }
 }

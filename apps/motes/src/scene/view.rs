@@ -40,9 +40,10 @@ const FIELD: Key = key("field", Flag, Optional, "Whether to draw the electric fi
 const CIRCLES: Key =
     key("circles", Flag, Optional, "Whether to draw the circle that each curvy puck follows.");
 const TRAILS: Key = key("trails", Whole(0, 1000), Optional, "For how many frames a body leaves a trail.");
+const CHAINS: Key = key("chains", Flag, Optional, "Whether to draw the force in each contact.");
 
 pub const KEYS: &[Key] =
-    &[PNG, MIN, MAX, WIDTH, HEIGHT, Y_DOWN, COLOR, EXPOSURE, TILT, AZIMUTH, FIELD, CIRCLES, TRAILS];
+    &[PNG, MIN, MAX, WIDTH, HEIGHT, Y_DOWN, COLOR, EXPOSURE, TILT, AZIMUTH, FIELD, CIRCLES, TRAILS, CHAINS];
 
 /// The view, and the name of the scene's own picture.
 pub fn read(node: &Node) -> Result<(View, Option<String>), Complaint> {
@@ -53,7 +54,8 @@ pub fn read(node: &Node) -> Result<(View, Option<String>), Complaint> {
     view.exposure = node.optional(EXPOSURE).unwrap_or(view.exposure);
     view.tilt = node.optional(TILT).unwrap_or(view.tilt);
     view.azimuth = node.optional(AZIMUTH).unwrap_or(view.azimuth);
-    [view.y_down, view.field, view.circles] = [Y_DOWN, FIELD, CIRCLES].map(|key| node.flag(key));
+    [view.y_down, view.field, view.circles, view.chains] =
+        [Y_DOWN, FIELD, CIRCLES, CHAINS].map(|key| node.flag(key));
     view.trails = node.whole(TRAILS) as usize;
     if node.get(MIN).or(node.get(MAX)).is_some() {
         view.frame = Some(Frame::new(corner(node, MIN)?, corner(node, MAX)?));
@@ -85,7 +87,7 @@ pub fn entries(view: &View, dimensions: usize) -> Entries {
     if dimensions == 3 {
         entries.extend([(TILT, Text::number(view.tilt)), (AZIMUTH, Text::number(view.azimuth))]);
     }
-    let flags = [(Y_DOWN, view.y_down), (FIELD, view.field), (CIRCLES, view.circles)];
+    let flags = [(Y_DOWN, view.y_down), (FIELD, view.field), (CIRCLES, view.circles), (CHAINS, view.chains)];
     entries.extend(flags.map(|(key, flag)| (key, Text::plain(flag))));
     entries.push((TRAILS, Text::plain(view.trails)));
     entries.into_iter().map(|(key, text)| (key.name, text)).collect()

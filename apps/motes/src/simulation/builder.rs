@@ -115,7 +115,7 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
         let range = Range::new(state.precision, state.dimensions);
         let footprint = Footprint::new(name, &range, self.scene.settings(), &state.bodies);
         memory::ensure_each(state.bodies.len(), footprint.held, "load").map_err(Shortage::before_the_run)?;
-        engine.load(state.progress, &state.bodies)?;
+        engine.load(state)?;
         Ok(Simulation {
             engine,
             name,

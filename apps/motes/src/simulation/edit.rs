@@ -10,6 +10,7 @@ use super::{Hardware, Simulation, custom_names};
 use crate::files::Checkpoint;
 use crate::files::checkpoint::Packed;
 use crate::memory;
+use crate::wrap::Wrap;
 use crate::{Error, Settings, State};
 
 /// A simulation's state and parameters at one step, to go back to. Forces of your own are yours to keep.
@@ -38,14 +39,14 @@ impl Snapshot {
 }
 
 impl<U: CustomForces> Simulation<U> {
-    /// Replaces the body that has this one's id. Placing a solid takes a pass over all the bodies.
+    /// Replaces the body that has this one's id. Placing a solid, or any body in a box, takes a pass over them all.
     ///
     /// # Errors
     ///
     /// If there is no such body, or a scene would refuse this one. Nothing has then changed.
-    pub fn set_body(&mut self, body: Body) -> Result<(), Error> {
+    pub fn set_body(&mut self, mut body: Body) -> Result<(), Error> {
         self.intact()?;
-        self.admit(&body)?;
+        self.admit(&mut body)?;
         self.edits += 1;
         if self.engine.edit(&body)? { Ok(()) } else { Err(no_body(body.id)) }
     }
@@ -58,13 +59,13 @@ impl<U: CustomForces> Simulation<U> {
     pub fn add_body(&mut self, mut body: Body) -> Result<u32, Error> {
         let mut state = self.state()?;
         body.id = state.progress.next_id;
-        self.admit(&body)?;
+        self.admit(&mut body)?;
         state.progress.next_id =
             body.id.checked_add(1).ok_or_else(|| Error::input("every id has been used"))?;
         state.bodies.push(body);
         memory::ensure_each(state.bodies.len(), self.footprint.held, "load")?;
         self.edits += 1;
-        self.engine.load(state.progress, &state.bodies)?;
+        self.engine.load(&state)?;
         Ok(body.id)
     }
 
@@ -77,8 +78,9 @@ impl<U: CustomForces> Simulation<U> {
         let mut state = self.state()?;
         let index = state.bodies.binary_search_by_key(&id, |body| body.id).map_err(|_| no_body(id))?;
         let body = state.bodies.remove(index);
+        state.springs.retain(|spring| !spring.ids().contains(&id));
         self.edits += 1;
-        self.engine.load(state.progress, &state.bodies)?;
+        self.engine.load(&state)?;
         Ok(body)
     }
 
@@ -93,11 +95,23 @@ impl<U: CustomForces> Simulation<U> {
         self.range.settings(&settings)?;
         self.engine.admit(&settings.rules(), &[])?;
         let solids = |settings: &Settings| matches!(settings.collisions, Some(Collisions::Solid(_)));
-        let unsettles_solids =
-            solids(&self.settings) && (!solids(&settings) || settings.arena != self.settings.arena);
+        let unsettles_solids = solids(&self.settings)
+            && (!solids(&settings)
+                || settings.arena != self.settings.arena
+                || settings.walls.len() > self.settings.walls.len());
         if unsettles_solids || settings.conductors.len() < self.settings.conductors.len() {
             let range = self.range;
             self.state()?.bodies.iter().try_for_each(|body| range.member(body, &settings))?;
+        }
+        if settings.boundary.is_some() {
+            let mut state = self.state()?;
+            self.range.reach(&settings, &state.bodies)?;
+            if let Some(wrap) =
+                Wrap::of(&state, &settings.rules()).filter(|_| settings.boundary != self.settings.boundary)
+            {
+                state.bodies.iter_mut().for_each(|body| wrap.bring_in(body));
+                self.engine.load(&state)?;
+            }
         }
         self.edits += 1;
         self.settings = settings;
@@ -125,7 +139,7 @@ impl<U: CustomForces> Simulation<U> {
         engine.admit(&self.settings.rules(), &state.bodies)?;
         let footprint = Footprint::new(hardware.backend.name(), &self.range, &self.settings, &state.bodies);
         memory::ensure_each(state.bodies.len(), footprint.held, "load")?;
-        engine.load(state.progress, &state.bodies)?;
+        engine.load(&state)?;
         self.engine = engine;
         self.name = hardware.backend.name();
         self.footprint = footprint;
@@ -174,6 +188,7 @@ impl<U: CustomForces> Simulation<U> {
         memory::ensure_each(self.body_count(), self.footprint.held, "save")?;
         let mut state = Packed::new(self.range.dimensions, self.range.precision, self.progress());
         self.for_each_body(|body| state.push(body))?;
+        state.springs = self.engine.springs()?;
         let mut checkpoint = Checkpoint::new(state, self.settings.clone(), self.scene);
         checkpoint.custom_forces = custom_names::<U>().into_iter().map(String::from).collect();
         Ok(checkpoint)
@@ -190,11 +205,19 @@ impl<U: CustomForces> Simulation<U> {
         self.load(&checkpoint.try_to_state(0)?, &checkpoint.settings)
     }
 
-    /// Checks a new or changed body as a scene's would be.
-    fn admit(&mut self, body: &Body) -> Result<(), Error> {
+    /// Checks a new or changed body as a scene's would be, and brings it into any box.
+    fn admit(&mut self, body: &mut Body) -> Result<(), Error> {
         let (range, mut apart) = (self.range, Ok(()));
         range.member(body, &self.settings)?;
         self.engine.admit(&self.settings.rules(), std::slice::from_ref(body))?;
+        if let Some(wrap) = Wrap::at(&self.rules(), range.dimensions, self.progress().step) {
+            wrap.bring_in(body);
+            let mut largest = Body::default();
+            self.for_each_body(|other| {
+                largest = if other.id != body.id && other.radius > largest.radius { *other } else { largest }
+            })?;
+            range.reach(&self.settings, [&*body, &largest])?;
+        }
         if body.half != DVec3::ZERO {
             self.for_each_body(|other| {
                 if apart.is_ok() {
@@ -216,7 +239,7 @@ impl<U: CustomForces> Simulation<U> {
         if state.bodies.len() > self.body_count() {
             memory::ensure_each(state.bodies.len(), self.footprint.held, "load")?;
         }
-        self.engine.load(state.progress, &state.bodies)?;
+        self.engine.load(state)?;
         if self.settings != *settings {
             self.settings = settings.clone();
         }

@@ -6,12 +6,13 @@ use std::str::FromStr;
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
 use motes_core::{
-    Backend, Body, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules, StateHash,
+    Backend, Body, ContactSpring, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules,
+    StateHash,
 };
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
 
-use crate::Error;
+use crate::{Error, State};
 
 /// One of the built-in backends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,7 +85,7 @@ pub trait Engine<U> {
     fn device(&self) -> &str;
     /// Refuses a world that uses what the backend lacks.
     fn admit(&self, rules: &Rules<'_>, bodies: &[Body]) -> Result<(), Error>;
-    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error>;
+    fn load(&mut self, state: &State) -> Result<(), Error>;
     fn edit(&mut self, body: &Body) -> Result<bool, Error>;
     fn step(
         &mut self,
@@ -97,8 +98,9 @@ pub trait Engine<U> {
     fn progress(&self) -> Progress;
     fn body_count(&self) -> usize;
     fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error>;
+    fn springs(&mut self) -> Result<Vec<ContactSpring>, Error>;
     fn hash(&mut self) -> Result<StateHash, Error>;
-    fn pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error>;
+    fn pairs(&mut self, rules: &Rules<'_>, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error>;
     fn pyramid(&mut self, force: &Mutual, visit: &mut dyn FnMut(&CellReport)) -> Result<(), Error>;
     #[cfg(feature = "wgpu-30")]
     fn as_gpu(&self) -> Option<&motes_gpu::Gpu>;
@@ -145,8 +147,14 @@ impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
         }
     }
 
-    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Error> {
-        Backend::load(self, progress, bodies).map_err(not_started)
+    fn load(&mut self, state: &State) -> Result<(), Error> {
+        if !state.springs.is_empty() && !self.supports().has(Features::FRICTION) {
+            return Err(refused(
+                "this state has the springs of friction, which the backend does not support",
+            ));
+        }
+        Backend::load(self, state.progress, &state.bodies).map_err(not_started)?;
+        if state.springs.is_empty() { Ok(()) } else { self.load_springs(&state.springs).map_err(not_started) }
     }
 
     fn edit(&mut self, body: &Body) -> Result<bool, Error> {
@@ -186,12 +194,18 @@ impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
         Backend::read(self, visit).map_err(failed)
     }
 
+    fn springs(&mut self) -> Result<Vec<ContactSpring>, Error> {
+        let mut springs = Vec::new();
+        self.read_springs(&mut |spring| springs.push(*spring)).map_err(failed)?;
+        Ok(springs)
+    }
+
     fn hash(&mut self) -> Result<StateHash, Error> {
         Backend::hash(self).map_err(failed)
     }
 
-    fn pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        self.inspect_pairs(visit).map_err(failed)
+    fn pairs(&mut self, rules: &Rules<'_>, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
+        self.inspect_pairs_under(rules, visit).map_err(failed)
     }
 
     fn pyramid(&mut self, force: &Mutual, visit: &mut dyn FnMut(&CellReport)) -> Result<(), Error> {

@@ -53,9 +53,9 @@ impl<U: CustomForces> Simulation<U> {
             self.advance(1, Some(&mut events))?;
             if !events.is_empty() {
                 let after = self.state()?;
-                self.engine.load(before.state.progress, &before.state.bodies)?;
+                self.engine.load(&before.state)?;
                 let collisions = self.retrace(curvy, &events);
-                self.engine.load(after.progress, &after.bodies)?;
+                self.engine.load(&after)?;
                 self.events.iter_mut().for_each(|kept| kept.extend(&events));
                 return collisions;
             }

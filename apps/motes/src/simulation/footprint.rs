@@ -45,6 +45,8 @@ impl Footprint {
                 * (1 + usize::from(rules.merges()))
                 * usize::from(rules.integrator == Integrator::Radau),
             near * usize::from(searches),
+            // Two tables of springs, for a close packing.
+            if rules.is_granular() { (8 + 40 * usize::from(rules.is_rough())) * unit } else { 0 },
             near * usize::from(rules.charges.recombine > 0.0),
             (boxes as f64 * solids as f64 / bodies.len().max(1) as f64) as usize,
         ];

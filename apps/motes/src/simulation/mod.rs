@@ -175,7 +175,7 @@ impl<U: CustomForces> Simulation<U> {
             std::mem::take(&mut self.footprint.counting),
             "find contacts among",
         )?;
-        self.engine.pairs(&mut visit)
+        self.engine.pairs(&self.settings.rules(), &mut visit)
     }
 
     /// How many pairs of bodies overlap.
@@ -256,7 +256,13 @@ impl<U: CustomForces> Simulation<U> {
         bodies.reserve_exact(self.body_count());
         self.for_each_body(|body| bodies.push(*body))?;
         let Range { dimensions, precision, .. } = self.range;
-        Ok(State { dimensions, precision, progress: self.progress(), bodies })
+        Ok(State {
+            dimensions,
+            precision,
+            progress: self.progress(),
+            bodies,
+            springs: self.engine.springs()?,
+        })
     }
 
     fn intact(&self) -> Result<(), Error> {

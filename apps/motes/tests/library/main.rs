@@ -1,12 +1,14 @@
 //! Scenes, simulations and measurements, through the public API.
 
 mod api;
+mod boxes;
 mod builtins;
 mod columns;
 mod declared;
 mod diagnostics;
 mod docs;
 mod energy_watch;
+mod friction;
 mod galaxies;
 mod generators;
 mod kepler;
@@ -24,6 +26,7 @@ mod solids;
 mod solvers;
 mod tracers;
 mod verify;
+mod walls;
 mod warnings;
 mod wisdom_holman;
 mod worlds;

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Color32, Stroke, vec2};
 use motes::measure::Probe;
+use motes::picture::WallLines;
 use motes::{Body, Force};
 
 use super::Pen;
@@ -18,8 +19,16 @@ const METAL: Color32 = Color32::from_rgb(0x22, 0x2A, 0x42);
 
 pub fn beneath(pen: &Pen, stage: &Stage) {
     let settings = &stage.settings;
-    if let Some(arena) = settings.arena {
-        pen.outline(arena.shape.into(), Color32::from_rgb(0x0A, 0x0E, 0x1C), theme::WALL);
+    let (rect, dimensions) = (pen.camera.rect, if pen.camera.flat { 2 } else { 3 });
+    let extent = (pen.camera.under(rect.center()), f64::from(rect.size().length()) / pen.camera.scale);
+    let lines = WallLines::at(&settings.rules(), stage.shown.step, dimensions, extent);
+    if let Some(arena) = lines.arena {
+        pen.outline(arena.into(), Color32::from_rgb(0x0A, 0x0E, 0x1C), theme::WALL);
+    }
+    for (lines, stroke) in [(lines.walls, (2.0, theme::WALL)), (lines.faces, (1.0, theme::FAINT))] {
+        for ends in lines {
+            pen.painter.line_segment(ends.map(|end| pen.camera.screen(end)), stroke);
+        }
     }
     let metal = || {
         settings.conductors.iter().map(|metal| Outline::from(metal.shape_at(stage.shown.step, settings.dt)))

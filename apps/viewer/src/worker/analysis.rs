@@ -95,7 +95,7 @@ impl Analyst {
 fn analyse(job: &Job) -> Analysis {
     let state = job.seen.state();
     let (mut labels, mut clumps) = (vec![0; state.progress.next_id.clamp(1, MOST_LABELS) as usize], 0);
-    for (body, label) in state.bodies.iter().zip(measure::clump_labels(state)) {
+    for (body, label) in state.bodies.iter().zip(measure::clump_labels_under(state, &job.settings.rules())) {
         clumps += usize::from(label == Some(body.id));
         if let (Some(place), Some(label)) = (labels.get_mut(body.id as usize), label) {
             *place = label + 1;

@@ -6,14 +6,15 @@ use motes_core::Mutual;
 use motes_core::pyramid::{Bounds, Cell, CellReport, GROUP, LEAF, Summing};
 
 use super::sums::mutual_laws;
-use super::tracers;
 use super::tree::{self, Room};
+use super::{boundary, tracers};
 use crate::Error;
 use crate::batch::Runner;
 use crate::device::Session;
 use crate::fusion::Access;
 use crate::law::{Float, Value, Vector};
 use crate::plan::Plan;
+use crate::program::Frame;
 use crate::shader::{LANES, Shader};
 use crate::status::Status;
 
@@ -32,9 +33,11 @@ pub fn add<const D: usize>(plan: &mut Plan, mut shader: Shader, force: &Mutual) 
     shader.word("walk_iterations", iterations);
     plan.stage = "walk";
     plan.reserve("walks", plan.most, 32);
-    // The pull of a cell costs more than that of a body.
-    plan.run_long(&shader, "walk_groups", room.groups * group_threads, 2 * iterations);
-    plan.run_each(&shader, "add_walks", Access::OwnItems);
+    boundary::each_copy::<D>(plan, &mut shader, |plan, shader| {
+        // The pull of a cell costs more than that of a body.
+        plan.run_long(shader, "walk_groups", room.groups * group_threads, 2 * iterations);
+        plan.run_each(shader, "add_walks", Access::OwnItems);
+    });
 }
 
 /// Records the shape and the moments.
@@ -94,7 +97,7 @@ pub async fn inspect<const D: usize>(
         return Ok(Report::default());
     }
     runner
-        .run_once(session, count, 0.0, &|plan| {
+        .run_once(session, count, Frame::default(), &|plan| {
             let mut shader = Shader::new::<D>(include_str!("../sums.wgsl"));
             mutual_laws::<D>(&mut shader, force, false);
             tracers::list_massive(plan);

@@ -14,8 +14,8 @@ fn walk_groups(thread: Thread) {
     }
     let place = nodes[pyramid.groups[group]].first + member;
     let index = keyed[place].y;
-    let bounds = boxes[pyramid.groups[group]];
-    let position = narrow(sources[place].xyz);
+    let bounds = Bounds(seen(boxes[pyramid.groups[group]].min), seen(boxes[pyramid.groups[group]].max));
+    let position = seen(narrow(sources[place].xyz));
     var far = Vector();
     var near = Vector();
     var at = ROOT;

@@ -22,8 +22,9 @@ const GRAIN_WORDS: u32 = 14;
 structure!(Tile { position: Vector<D>, half: Vector<D> });
 structure!(Way { signs: Vector<D>, depths: Vector<D>, end: Vector<D>, cost: Float });
 
-/// Records the total that follows the contact force's own. The shader has the sums.
-pub fn add_grain_forces<const D: usize>(plan: &mut Plan, mut shader: Shader, contact: &Contact) {
+/// Records the total that follows the contact force's own. The shader has the sums. With `rubs` it has the
+/// [granular](crate::stages::granular) laws too, and the friction is then summed likewise.
+pub fn add_grain_forces<const D: usize>(plan: &mut Plan, mut shader: Shader, contact: &Contact, rubs: bool) {
     let (most, iterations) = (plan.most, plan.iterations(1024.min(4 * plan.most)));
     plan.stage = "grains on solids";
     shader.include(include_str!("ways.wgsl")).include(include_str!("grains.wgsl"));
@@ -54,6 +55,11 @@ pub fn add_grain_forces<const D: usize>(plan: &mut Plan, mut shader: Shader, con
     plan.reserve("fields", most, 16);
     shader.word("grain_iterations", iterations);
     plan.dispatch(&shader, "sum_grain_forces", most, iterations, Access::ReadsBodies);
+    if rubs {
+        shader.include(include_str!("friction.wgsl"));
+        plan.dispatch(&shader, "sum_grain_forces", most, 4 * iterations, Access::ReadsBodies);
+        plan.run_each(&shader, "add_solid_friction", Access::OwnItems);
+    }
 }
 
 fn surface_laws<const D: usize>(shader: &mut Shader) {

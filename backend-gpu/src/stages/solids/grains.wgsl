@@ -70,7 +70,7 @@ fn is_hidden(index: u32, grain: Grain, solid: u32) -> bool {
 }
 
 // The force on the round body at an index.
-fn force_from(index: u32, solid: u32) -> Vector {
+fn force_from(index: u32, solid: u32, on_solid: bool) -> Vector {
     if is_tracer(index) {
         return Vector();
     }
@@ -89,6 +89,18 @@ fn force_from(index: u32, solid: u32) -> Vector {
     return grain_force(center, particle_of(index), particle_of(solid), half_of(solid), fixed);
 }
 
+fn total_so_far(index: u32) -> Vector {
+    return narrow(fields[index].xyz);
+}
+
+fn put_total(index: u32, total: Vector, is_whole: bool) {
+    if is_whole {
+        set_sum(index, add_either_way(sum_of(index), total, false));
+    } else {
+        fields[index] = vec4<f32>(widen(total), 0.0);
+    }
+}
+
 fn sum_grain_forces(thread: Thread) {
     let index = thread.index;
     if index >= status.count {
@@ -104,7 +116,7 @@ fn sum_grain_forces(thread: Thread) {
     var total = Vector();
     if pass_number() > 0u {
         place = searches[resume];
-        total = narrow(fields[index].xyz);
+        total = total_so_far(index);
         if place == NOBODY {
             return;
         }
@@ -113,16 +125,14 @@ fn sum_grain_forces(thread: Thread) {
     for (spent = 0u; place < end && spent < grain_iterations(); place++) {
         let other = partner_at(place);
         if is_solid(other) != on_solid {
-            let force = force_from(select(index, other, on_solid), select(other, index, on_solid));
+            let force = force_from(select(index, other, on_solid), select(other, index, on_solid), on_solid);
             total = add_either_way(total, force, on_solid);
         }
         spent++;
     }
     searches[resume] = select(place, NOBODY, place == end);
-    if place == end {
-        set_sum(index, add_either_way(sum_of(index), total, false));
-    } else {
-        fields[index] = vec4<f32>(widen(total), 0.0);
+    put_total(index, total, place == end);
+    if place != end {
         run_again();
     }
 }

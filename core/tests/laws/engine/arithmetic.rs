@@ -39,3 +39,17 @@ fn the_compiler_does_not_fuse() {
     let x = std::hint::black_box(1.0 + f32::EPSILON);
     assert_eq!(x * x - (1.0 + 2.0 * f32::EPSILON), 0.0);
 }
+
+#[test]
+fn sines_and_cosines_are_good_to_the_last_place() {
+    for step in -20_000..=20_000 {
+        let (single, double) = (step as f32 * 0.499, f64::from(step) * 4_999.123);
+        let exact = f64::from(single);
+        let errors = [f64::from(single.sine()) - exact.sin(), f64::from(single.cosine()) - exact.cos()];
+        assert!(errors.iter().all(|error| error.abs() < f32::EPSILON.into()), "{single}: {errors:?}");
+        let errors = [double.sine() - double.sin(), double.cosine() - double.cos()];
+        assert!(errors.iter().all(|error| error.abs() < 1.01 * f64::EPSILON), "{double}: {errors:?}");
+    }
+    assert_eq!((0f32.sine(), 0f32.cosine(), 1e-30f32.sine()), (0.0, 1.0, 1e-30));
+    assert!([1e12f32, -3e38].iter().all(|huge| huge.sine().abs() <= 1.0 && huge.cosine().abs() <= 1.0));
+}

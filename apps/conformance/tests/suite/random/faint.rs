@@ -63,6 +63,11 @@ fn nor_any_under_wisdom_holman() {
     hunt(0..100, |seed| scene::write_orbits(seed, seed, false, true));
 }
 
+#[test]
+fn nor_any_with_friction_walls_or_a_box() {
+    hunt(0..200, |seed| scene::write_granular(seed, seed, false, true));
+}
+
 fn hunt(usual: Range<u64>, write: fn(u64) -> String) {
     let (seeds, mut run, mut failures) = (seeds(usual), 0, Vec::new());
     for seed in seeds.clone() {

@@ -42,6 +42,18 @@ fn the_gpu_agrees_on_random_orbits() {
     });
 }
 
+#[test]
+fn the_cpu_agrees_on_random_grains() {
+    hunt(0..200, |seed| scene::write_granular(seed, seed, true, false), &any_cpu);
+}
+
+#[test]
+fn the_gpu_agrees_on_random_grains() {
+    hunt(30..34, |seed| scene::write_granular(seed / OF_A_KIND, seed, false, false), &|_| {
+        BackendKind::Gpu.into()
+    });
+}
+
 fn any_cpu(dice: &mut Dice) -> Hardware {
     let mut hardware = Hardware::default();
     (hardware.threads, hardware.instructions) =
@@ -132,6 +144,10 @@ impl<'a> Trial<'a> {
             let steps = 1 + self.dice.below(LONGEST_LEG) as u64;
             self.pair.iter_mut().for_each(|simulation| simulation.keep_events(self.logging));
             let expected = step_truly(&mut self.pair[0], steps)?;
+            if expected.as_ref().is_err_and(|error| error.to_string().contains("contacts with friction")) {
+                // Only the reference has a limit on those.
+                break;
+            }
             let found = self.pair[1].step(steps);
             self.same("outcome", [&expected, &found])?;
             self.both_list("events", Simulation::take_events)?;

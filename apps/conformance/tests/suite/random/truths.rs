@@ -67,7 +67,21 @@ impl Step<'_> {
         let was = self.before.bodies.iter().find(|was| was.id == id).ok_or("a body came from nowhere")?;
         demand!((body.kind, body.tracer) == (was.kind, was.tracer), "body {id} changed its kind");
         let curves = matches!(self.rules.collisions, Some(Collisions::Curvy(_)));
-        demand!(!body.fixed || curves || velocity == was.velocity, "fixed body {id} changed its velocity");
+        let shears = self.rules.boundary.is_some_and(|boundary| boundary.omega().is_some());
+        demand!(
+            !body.fixed || curves || shears || velocity == was.velocity,
+            "fixed body {id} changed its velocity"
+        );
+        demand!(
+            body.spin.is_finite() && (!body.fixed || body.spin == was.spin),
+            "body {id} has the wrong spin"
+        );
+        if let Some(boundary) = self.rules.boundary {
+            let beyond =
+                (boundary.min - position).max(position - boundary.max) / (boundary.max - boundary.min);
+            let mut axes = (0..3).filter(|&axis| boundary.wraps(self.after.dimensions)[axis]);
+            demand!(axes.all(|axis| beyond[axis] <= self.epsilon()), "body {id} is outside the box");
+        }
         let farthest = self.rules.escape.unwrap_or(f64::INFINITY) * (1.0 + 4.0 * self.epsilon());
         demand!(position.length() <= farthest, "body {id} should have escaped");
 
@@ -131,7 +145,14 @@ impl Step<'_> {
         let (before, after, rules) = (self.before.progress, self.after.progress, &self.rules);
         let alone = rules.conductors.is_empty() && self.before.bodies.iter().all(|body| !body.fixed);
         let skips = rules.forces.iter().any(|force| matches!(force, Force::Mutual(law) if law.every > 1));
-        if !alone || skips || rules.integrator != Integrator::Euler && !rules.forces.is_empty() {
+        // A step stretches the springs before they pull, and in a shearing box the move is no straight line.
+        let shears = rules.boundary.is_some_and(|boundary| boundary.omega().is_some());
+        if !alone
+            || skips
+            || shears
+            || rules.is_rough()
+            || rules.integrator != Integrator::Euler && !rules.forces.is_empty()
+        {
             return Ok(());
         }
         let [mut momentum, mut gained] = [DVec3::ZERO; 2];

@@ -2,6 +2,7 @@
 
 mod envelope;
 mod rules;
+mod springs;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -2,13 +2,15 @@
 
 use motes_core::declare::PARENT_TAG;
 
+use super::springs;
 use super::value::{Taken, Value, each_field, put_field, record, unknown};
 use crate::files::MAX_BODIES;
-use crate::{Body, Column, Precision, Progress, State};
+use crate::{Body, Column, ContactSpring, Precision, Progress, State};
 
 record!(Progress = Progress::default(); 1 step = 0, 2 next_id = 0, 3 escaped = 0, 4 recombined = 0,
     5 emitted = 0, 6 merged = 0, 7 stalled = 0);
 
+const SPRINGS: u16 = 4;
 const IDS: u16 = Column::Id.form().field.tag;
 /// All but the ids.
 const COLUMNS: &[Column] = Column::ALL.split_at(1).1;
@@ -23,6 +25,7 @@ pub(crate) struct Packed {
     columns: [Numbers; COLUMNS.len()],
     /// Empty if no body has one.
     parents: Vec<Option<u16>>,
+    pub springs: Vec<ContactSpring>,
 }
 
 /// One column, in the smallest form that is exact.
@@ -59,8 +62,8 @@ impl Numbers {
 impl Packed {
     /// With no bodies yet.
     pub fn new(dimensions: usize, precision: Precision, progress: Progress) -> Self {
-        let (ids, columns, parents) = Default::default();
-        Self { dimensions, precision, progress, ids, columns, parents }
+        let (ids, columns, parents, springs) = Default::default();
+        Self { dimensions, precision, progress, ids, columns, parents, springs }
     }
 
     pub fn push(&mut self, body: &Body) {
@@ -94,12 +97,20 @@ impl Packed {
             Numbers::Narrow(_) => 4,
             Numbers::Wide(_) => 8,
         };
-        4 * self.parents.len() + self.ids.len() * (4 + self.columns.iter().map(width).sum::<usize>())
+        size_of_val(&self.springs[..])
+            + 4 * self.parents.len()
+            + self.ids.len() * (4 + self.columns.iter().map(width).sum::<usize>())
     }
 
     pub fn unpacked(&self) -> State {
         let Self { dimensions, precision, progress, .. } = *self;
-        State { dimensions, precision, progress, bodies: self.bodies().collect() }
+        State {
+            dimensions,
+            precision,
+            progress,
+            bodies: self.bodies().collect(),
+            springs: self.springs.clone(),
+        }
     }
 
     fn take_ids(&mut self, field: &[u8]) -> Taken<()> {
@@ -140,19 +151,23 @@ impl Packed {
 impl From<&State> for Packed {
     fn from(state: &State) -> Self {
         // With no `..`, so that a new field does not compile until it is stored.
-        let State { dimensions, precision, progress, ref bodies } = *state;
+        let State { dimensions, precision, progress, ref bodies, ref springs } = *state;
         let mut packed = Self::new(dimensions, precision, progress);
         bodies.iter().for_each(|body| packed.push(body));
+        packed.springs.clone_from(springs);
         packed
     }
 }
 
 impl Value for Packed {
     fn put(&self, out: &mut Vec<u8>) {
-        let Self { dimensions, precision, progress, ids, columns, parents } = self;
+        let Self { dimensions, precision, progress, ids, columns, parents, springs } = self;
         (*dimensions as u32).put_unless(&2, 1, out);
         precision.put_unless(&Precision::F32, 2, out);
         progress.put_unless(&Progress::default(), 3, out);
+        if !springs.is_empty() {
+            put_field(out, SPRINGS, |out| springs::put(springs, (*dimensions, *precision), out));
+        }
         put_field(out, IDS, |out| ids.iter().for_each(|id| id.put(out)));
         let put_columns = |optional: bool, out: &mut Vec<u8>| {
             let columns = COLUMNS.iter().zip(columns).filter(|(column, _)| column.is_optional() == optional);
@@ -176,12 +191,13 @@ impl Value for Packed {
     }
 
     fn take(bytes: &[u8]) -> Taken<Self> {
-        let mut state = Self::new(2, Precision::F32, Progress::default());
+        let (mut state, mut of_springs) = (Self::new(2, Precision::F32, Progress::default()), &[][..]);
         each_field(bytes, |tag, field| {
             match tag {
                 1 => state.dimensions = u32::take(field)? as usize,
                 2 => state.precision = Value::take(field)?,
                 3 => state.progress = Value::take(field)?,
+                SPRINGS => of_springs = field,
                 IDS => state.take_ids(field)?,
                 _ => state.take_column(tag, field)?,
             }
@@ -194,6 +210,7 @@ impl Value for Packed {
         if !state.ids.iter().chain([&state.progress.next_id]).is_sorted_by(|a, b| a < b) {
             return Err("its ids are out of order".into());
         }
+        state.springs = springs::take(of_springs, (state.dimensions, state.precision), &state.ids)?;
         Ok(state)
     }
 }

@@ -66,6 +66,22 @@ impl Conformer {
             (Kind::Text, Value::Text(_)) => Ok(()),
             (Kind::Text, _) => Err(expected("text in quotes", value)),
             (Kind::Word(words), _) => word(value, words.iter().copied()).map(drop),
+            (Kind::Axes(words), _) => {
+                let mut letters: Vec<char> = match &*value {
+                    Value::List(items) => {
+                        items.iter().flat_map(|item| item.as_text().unwrap_or("?").chars()).collect()
+                    }
+                    Value::Text(text) => text.chars().collect(),
+                    _ => Vec::new(),
+                };
+                letters.sort_unstable();
+                let word = String::from_iter(letters);
+                if !words.contains(&&*word) {
+                    return Err(expected("some of the axes, each once, such as [\"x\", \"y\"]", value));
+                }
+                *value = Value::Text(word);
+                Ok(())
+            }
             (Kind::IdOr(word), Value::Text(text)) if text == word => Ok(()),
             (Kind::IdOr(word), _) => match self.plain(value, keys::ID.kind) {
                 Err(_) => Err(expected(&format!("a body's id or {word:?}"), value)),

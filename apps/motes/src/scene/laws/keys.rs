@@ -2,7 +2,7 @@
 
 use motes_core::declare::{Choice, Field, Slot, Structure};
 
-use super::{Laws, TYPE, shorthands, write};
+use super::{Laws, TYPE, chains, shorthands, write};
 use crate::limits::MOST_STEPS;
 use crate::scene::grammar::{Key, Keys, Kind, Need, Variant, key};
 use crate::scene::keys::COLUMNS;
@@ -55,7 +55,10 @@ fn kind(slot: Slot<'_>, field: &Field) -> Kind {
             }
         }
         Slot::Choice(choice) => match choice.is_word() {
-            true => Kind::Word(Vec::from_iter(choice.variants().iter().map(|variant| variant.word)).leak()),
+            true => shorthands::words(
+                choice,
+                Vec::from_iter(choice.variants().iter().map(|variant| variant.word)).leak(),
+            ),
             false => tagged(TYPE, choice, &[]),
         },
     }
@@ -64,7 +67,9 @@ fn kind(slot: Slot<'_>, field: &Field) -> Kind {
 fn of_structure(structure: &mut dyn Structure) -> Vec<Key> {
     let fields = structure.form().fields.iter().enumerate();
     let listed = fields.filter(|(_, field)| !field.key.is_empty() && !field.flattened);
-    listed.map(|(index, field)| of_field(structure.field(index), field)).collect()
+    let mut keys: Vec<_> = listed.map(|(index, field)| of_field(structure.field(index), field)).collect();
+    keys.extend(chains::key(structure.form()));
+    keys
 }
 
 /// A table with the keys of one variant, and those that all of them share.

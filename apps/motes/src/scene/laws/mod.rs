@@ -1,5 +1,6 @@
 //! The rules in a scene file. Their keys, their reader and their writer all follow from their declarations.
 
+mod chains;
 mod keys;
 mod read;
 mod shorthands;
@@ -36,6 +37,7 @@ impl Laws {
                 read::part(part, node).map_err(|complaint| complaint.within(field.key))?;
             }
         }
+        chains::read(&mut laws.settings, root)?;
         Ok(laws)
     }
 
@@ -45,6 +47,9 @@ impl Laws {
 
     fn parts(&mut self) -> impl Iterator<Item = (Field, Part<'_>)> {
         let precision = Field::plain("The size of the numbers. A GPU offers only f32.").named(0, "precision");
-        [(precision, Part::One(self.precision.slot()))].into_iter().chain(self.settings.parts())
+        [(precision, Part::One(self.precision.slot()))]
+            .into_iter()
+            .chain(self.settings.parts())
+            .filter(|(field, _)| !field.key.is_empty())
     }
 }

@@ -1,12 +1,12 @@
 //! What a scene may say that the rules have no field for.
 
 use motes_core::declare::{Choice, Declared};
-use motes_core::{Contact, Force, Softening};
+use motes_core::{Axes, Contact, Force, Softening};
 
 use crate::check::{Checked, Complaint};
 use crate::scene::document::{Node, Origin};
 use crate::scene::grammar::Need::Optional;
-use crate::scene::grammar::{Key, NOT_NEGATIVE, NUMBER, POSITIVE, SHARE, key};
+use crate::scene::grammar::{Key, Kind, NOT_NEGATIVE, NUMBER, POSITIVE, SHARE, key};
 use crate::scene::keys::{BASE_UNITS, UNITS};
 use crate::{Settings, Units};
 
@@ -21,6 +21,11 @@ const LENGTH: Key = key("length", NOT_NEGATIVE, Optional, "Has no effect.");
 
 fn is_softening(choice: &dyn Choice) -> bool {
     choice.type_name() == Softening::BLANK.type_name()
+}
+
+/// The kind of a choice between words.
+pub fn words(choice: &dyn Choice, words: &'static [&'static str]) -> Kind {
+    if choice.type_name() == Axes::BLANK.type_name() { Kind::Axes(words) } else { Kind::Word(words) }
 }
 
 /// Widens the declared keys of the chosen variant.

@@ -3,10 +3,10 @@
 use motes_core::Body;
 use motes_core::declare::{Choice, Field, Slot, Structure};
 
-use super::{Laws, TYPE};
-use crate::Column;
+use super::{Laws, TYPE, chains};
 use crate::scene::text::{Entries, Text};
 use crate::settings::Part;
+use crate::{Column, Settings};
 
 /// The top-level keys of these laws, but for those that are at their defaults.
 pub fn entries(mut laws: Laws, dimensions: usize) -> Entries {
@@ -26,7 +26,11 @@ pub fn entries(mut laws: Laws, dimensions: usize) -> Entries {
         let (given, default) = (text(part), text(default));
         Some((field.key, given.filter(|given| Some(given) != default.as_ref())?))
     };
-    laws.parts().zip(Laws::blank().parts()).filter_map(entry).collect()
+    let mut entries: Entries = laws.parts().zip(Laws::blank().parts()).filter_map(entry).collect();
+    if let Some((_, walls)) = entries.iter_mut().find(|(key, _)| *key == Settings::WALLS) {
+        chains::write(&laws.settings, walls);
+    }
+    entries
 }
 
 /// `None` for an option that is empty.

@@ -1,6 +1,6 @@
 //! Drag and gas to the order of the integrator.
 //!
-//! A kick holds the positions still, so with friction at a total rate γ a body follows v′ = a − γv, where `a` is
+//! A kick holds the positions still, so with drag at a total rate γ a body follows v′ = a − γv, where `a` is
 //! everything else. In a time t its velocity changes by the acceleration at the start times (1 − e^(−γt)) / γ. So
 //! a shorter kick solves that exactly, for all bodies at once, and no backend need know.
 

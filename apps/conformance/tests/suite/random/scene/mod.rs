@@ -1,5 +1,7 @@
 //! Writes small scenes in which any features may meet.
 
+mod granular;
+
 use super::dice::Dice;
 
 /// The powers of length, time, mass and charge in a quantity.
@@ -29,12 +31,17 @@ pub fn write_faint(seed: u64) -> String {
 
 /// A short scene with enough bodies for the multipole solver, which is all that acts between them.
 pub fn write_throng(seed: u64, offers_f64: bool, faint: bool) -> String {
-    write_with(seed, seed, Style { offers_f64, faint, throng: true, orbits: false })
+    write_with(seed, seed, Style { offers_f64, faint, throng: true, ..Style::default() })
 }
 
 /// A scene under `wisdom-holman` or, in `f64`, perhaps `radau`.
 pub fn write_orbits(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
-    write_with(kind, seed, Style { offers_f64, faint, throng: false, orbits: true })
+    write_with(kind, seed, Style { offers_f64, faint, orbits: true, ..Style::default() })
+}
+
+/// A scene with some of friction, spin, walls and a box.
+pub fn write_granular(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
+    write_with(kind, seed, Style { offers_f64, faint, granular: true, ..Style::default() })
 }
 
 #[derive(Default)]
@@ -43,12 +50,14 @@ struct Style {
     faint: bool,
     throng: bool,
     orbits: bool,
+    granular: bool,
 }
 
-fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng, orbits }: Style) -> String {
+fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng, orbits, granular }: Style) -> String {
     let (mut laws, mut dice) = (Dice::new(kind, 0), Dice::new(seed, 1));
     let double = laws.one_in(if orbits { 2 } else { 4 }) && offers_f64;
-    let collisions = laws.pick(&["", "merge", "solid", "curvy"][..if orbits { 2 } else { 4 }]);
+    let collisions =
+        laws.pick(&["", "merge", "solid", "curvy"][..if orbits { 2 } else { 4 - usize::from(granular) }]);
     let dimensions = if collisions == "curvy" { 2 } else { laws.pick(&[2, 3]) };
     let (base, spread) = (dice.pick(&[2.0, 10.0, 10.0f64]), dice.pick(&[0, 0, 6, 9]));
     let mut units = [1, 1, 2, 2].map(|wide| {
@@ -103,10 +112,14 @@ fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng, orbits }:
     if integrator == "radau" {
         writer.make_smooth(&mut forces, &mut fixtures);
     }
+    let collision_line = writer.collisions(collisions);
+    let mut rows = writer.rows(collisions == "solid");
+    if granular {
+        writer.make_granular((integrator, collisions), &mut forces, &mut fixtures, &mut rows);
+    }
     lines.push(format!("forces = {}", list(forces)));
-    lines.extend(fixtures);
-    lines.extend(writer.collisions(collisions));
-    lines.push(format!("[[bodies]]\nrows = {}", list(writer.rows(collisions == "solid"))));
+    lines.extend(fixtures.into_iter().chain(collision_line));
+    lines.push(format!("[[bodies]]\nrows = {}", list(rows)));
     lines.join("\n")
 }
 
