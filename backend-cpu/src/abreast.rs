@@ -33,6 +33,18 @@ pub(crate) fn load<L: Lanes, const D: usize>(
     )
 }
 
+/// Two vectors as one.
+#[inline(always)]
+pub(crate) fn both<N: Number, const D: usize>(
+    first: Vector<N, D>,
+    second: Vector<N, D>,
+) -> Vector<Abreast<N>, D> {
+    Vector::from_fn(
+        #[inline(always)]
+        |axis| Abreast(first[axis], second[axis]),
+    )
+}
+
 /// One of the vectors.
 #[inline(always)]
 pub(crate) fn half<N: Number, const D: usize>(
@@ -91,6 +103,10 @@ impl<N: Number> Number for Abreast<N> {
     #[inline(always)]
     fn anywhere(mask: Self::Mask) -> bool {
         N::anywhere(mask.0 | mask.1)
+    }
+    #[inline(always)]
+    fn unless_under(self, least: f64) -> Self {
+        Self(self.0.unless_under(least), self.1.unless_under(least))
     }
     on_each!(less(other) -> Self::Mask);
     on_each!(at_most(other) -> Self::Mask);

@@ -340,6 +340,14 @@ precision!(
     mask32s,
     {
         motes_core::portable_roots!();
+
+        /// Magnitudes are in the order of their bits, which are quicker to compare.
+        #[inline(always)]
+        fn unless_under(self, least: f64) -> Self {
+            let magnitude = self.0.to_bits() & 0x7FFF_FFFF;
+            let signed = magnitude.bitcast::<S::i32s>();
+            Self::select(WideMask(signed.simd_gt((least as f32).to_bits() as i32 - 1)), self, Self::zero())
+        }
     },
     {
         type Several = Eight<Self>;

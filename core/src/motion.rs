@@ -44,7 +44,7 @@ pub fn blown_up<N: Number, const D: usize>(position: Vector<N, D>, velocity: Vec
 /// +0 in place of a magnitude under [`Real::FLUSH`].
 #[inline(always)]
 pub fn flush<N: Number>(value: N) -> N {
-    N::select(value.abs().less(N::constant(N::Real::FLUSH)), N::zero(), value)
+    value.unless_under(N::Real::FLUSH)
 }
 
 /// [`flush`] for each component.

@@ -77,14 +77,19 @@ pub trait Number:
         !self.abs().at_most(Self::constant(limit))
     }
 
+    /// +0 in place of a magnitude under `least`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn unless_under(self, least: f64) -> Self {
+        Self::select(self.abs().less(Self::constant(least)), Self::zero(), self)
+    }
+
     /// +0 in place of an `f32` under [`subnormal::LEAST`](crate::subnormal::LEAST).
     #[doc(hidden)]
     #[inline(always)]
     fn unless_subnormal(self) -> Self {
         match Self::Real::PRECISION {
-            Precision::F32 => {
-                Self::select(self.abs().less(Self::constant(subnormal::LEAST)), Self::zero(), self)
-            }
+            Precision::F32 => self.unless_under(subnormal::LEAST),
             Precision::F64 => self,
         }
     }

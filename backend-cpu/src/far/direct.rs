@@ -44,7 +44,16 @@ impl Direct {
         if sources.len() < fewest_strips * ROWS {
             return workers.each(
                 sources.par_chunks(kernels::TARGETS).zip(fields.par_chunks_mut(kernels::TARGETS)),
-                |(targets, fields)| kernels::fields(workers.unit, force, targets, None, sources, fields),
+                |(targets, fields)| {
+                    kernels::fields(
+                        (workers.unit, &mut Default::default()),
+                        force,
+                        (targets, None),
+                        None,
+                        sources,
+                        fields,
+                    )
+                },
             );
         }
         self.sums.clear();

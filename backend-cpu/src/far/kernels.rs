@@ -27,50 +27,37 @@ pub(super) struct Far<'a, T, const D: usize> {
     pub chosen: &'a [u32],
 }
 
-/// The field at each target: the sum over the far cells, if any, plus the sum over the sources.
+/// The field at each target: the sum over the far cells, if any, plus the sum over the sources. With a `shift` it is
+/// that of the copy of a box which is so far away, and is added to what `fields` holds.
 #[inline(never)]
 pub(super) fn fields<T: Scalar, const D: usize>(
-    unit: Unit,
+    (unit, group): (Unit, &mut Group<T, D>),
     force: &Mutual,
-    targets: &[Source<T, D>],
+    (targets, shift): (&[Source<T, D>], Option<Vector<T, D>>),
     far: Option<Far<'_, T, D>>,
     sources: &[Source<T, D>],
     fields: &mut [Vector<T, D>],
 ) {
+    let seen = |target: &Source<T, D>| target.position - shift.unwrap_or(Vector::ZERO);
     // Spare lanes repeat a real target, which keeps them clear of subnormals and so at full speed.
-    let mut positions = targets[0].position.0.map(|value| Column([value; TARGETS]));
+    group.positions = seen(&targets[0]).0.map(|value| Column([value; TARGETS]));
     for (at, target) in (0..TARGETS).zip(targets) {
-        lanes::store(target.position, &mut positions, at);
+        lanes::store(seen(target), &mut group.positions, at);
     }
-    let mut group =
-        Group { unit, positions, count: targets.len(), squares: Column::ZERO, inverses: Column::ZERO };
+    group.count = targets.len();
     let (mut from_far, mut from_near) = ([Column::ZERO; D], [Column::ZERO; D]);
     with_softening!(force.softening, law => {
         match far {
-            Some(far) if force.is_coulomb() => group.add(law, &Cells::<T, D, true>(far), &mut from_far),
-            Some(far) => group.add(law, &Cells::<T, D, false>(far), &mut from_far),
+            Some(far) if force.is_coulomb() => group.add(unit, law, &Cells::<T, D, true>(far), &mut from_far),
+            Some(far) => group.add(unit, law, &Cells::<T, D, false>(far), &mut from_far),
             None => {}
         }
-        group.add(law, &Bodies(sources), &mut from_near);
+        group.add(unit, law, &Bodies(sources), &mut from_near);
     });
     for (at, field) in (0..TARGETS).zip(fields) {
-        *field = lanes::load::<T, D>(&from_far, at) + lanes::load(&from_near, at);
+        let own = lanes::load::<T, D>(&from_far, at) + lanes::load(&from_near, at);
+        *field = if shift.is_some() { *field + own } else { own };
     }
-}
-
-/// Adds the [`fields`] of the copy of a box that is `shift` away.
-pub(super) fn add_copy<T: Scalar, const D: usize>(
-    unit: Unit,
-    force: &Mutual,
-    (targets, shift): (&[Source<T, D>], Vector<T, D>),
-    far: Option<Far<'_, T, D>>,
-    sources: &[Source<T, D>],
-    sums: &mut [Vector<T, D>],
-) {
-    let (mut seen, mut of_copy) = ([Source::NONE; TARGETS], [Vector::ZERO; TARGETS]);
-    seen.iter_mut().zip(targets).for_each(|(seen, target)| seen.position = target.position - shift);
-    fields(unit, force, &seen[..targets.len()], far, sources, &mut of_copy[..targets.len()]);
-    sums.iter_mut().zip(of_copy).for_each(|(sum, field)| *sum += field);
 }
 
 /// A list of things that pull.
@@ -165,17 +152,36 @@ impl<T: Scalar, const D: usize, const SIGNED: bool> Pulls<T, D> for Cells<'_, T,
 }
 
 /// The targets, and for each source of a batch a row of its distances from them.
-struct Group<T, const D: usize> {
-    unit: Unit,
+/// Room for [`fields`] to work in. It is kept from call to call, as clearing it would take as long as a distant copy.
+#[derive(Debug)]
+pub(super) struct Group<T, const D: usize> {
     positions: Columns<T, D>,
     count: usize,
     squares: Column<T, { BATCH * TARGETS }>,
     inverses: Column<T, { BATCH * TARGETS }>,
 }
 
+impl<T: Copy + Default, const D: usize> Default for Group<T, D> {
+    fn default() -> Self {
+        let distances = Column([T::default(); BATCH * TARGETS]);
+        Self {
+            positions: [Column([T::default(); TARGETS]); D],
+            count: 0,
+            squares: distances,
+            inverses: distances,
+        }
+    }
+}
+
 impl<T: Scalar, const D: usize> Group<T, D> {
-    fn add<S: SofteningLaw, P: Pulls<T, D>>(&mut self, law: S, pulls: &P, sums: &mut Columns<T, D>) {
-        on_lanes!(self.unit, add_pulls::<T, D, S, P>(self, law, pulls, sums));
+    fn add<S: SofteningLaw, P: Pulls<T, D>>(
+        &mut self,
+        unit: Unit,
+        law: S,
+        pulls: &P,
+        sums: &mut Columns<T, D>,
+    ) {
+        on_lanes!(unit, add_pulls::<T, D, S, P>(self, law, pulls, sums));
     }
 }
 

@@ -31,7 +31,7 @@ impl<T: Scalar, const D: usize> Source<T, D> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct FarField<T, const D: usize> {
+pub(crate) struct FarField<T: Scalar, const D: usize> {
     /// In id order.
     sources: Vec<Source<T, D>>,
     direct: direct::Direct,
@@ -141,8 +141,9 @@ fn direct_with_copies<T: Scalar, const D: usize>(
     let groups = sources.par_chunks(kernels::TARGETS).zip(fields.par_chunks_mut(kernels::TARGETS));
     workers.each(groups, |(targets, fields)| {
         fields.fill(Vector::ZERO);
+        let group = &mut kernels::Group::default();
         for &shift in shifts {
-            kernels::add_copy(workers.unit, force, (targets, shift), None, sources, fields);
+            kernels::fields((workers.unit, group), force, (targets, Some(shift)), None, sources, fields);
         }
     });
 }

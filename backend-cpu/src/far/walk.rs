@@ -53,7 +53,8 @@ impl Shared {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Lists<T, const D: usize> {
+pub(super) struct Lists<T: Scalar, const D: usize> {
+    group: Box<kernels::Group<T, D>>,
     pending: Vec<(u32, u32)>,
     far: Shared,
     near: Shared,
@@ -75,7 +76,7 @@ pub(super) fn fields<T: Scalar, const D: usize>(
     Walker { workers, pyramid, force, shifts, lists }.share(&pyramid.groups, fields);
 }
 
-struct Walker<'a, T, const D: usize> {
+struct Walker<'a, T: Scalar, const D: usize> {
     workers: Workers,
     pyramid: &'a Pyramid<T, D>,
     force: &'a Mutual,
@@ -126,12 +127,14 @@ fn sum_groups<L: Lanes<Real = T>, T: Scalar, const D: usize>(
                 kernels::Far { cells: &pyramid.cells, chosen: lists.far.of_lane::<L>(lane, &mut lists.own) };
             let targets = &pyramid.sources[pyramid.links[group as usize].bodies()];
             let own = fields.split_off_mut(..targets.len()).expect("the groups add up to the bodies");
-            match shift {
-                None => kernels::fields(unit, force, targets, Some(far), &near[..count], own),
-                Some(shift) => {
-                    kernels::add_copy(unit, force, (targets, shift), Some(far), &near[..count], own)
-                }
-            }
+            kernels::fields(
+                (unit, &mut lists.group),
+                force,
+                (targets, shift),
+                Some(far),
+                &near[..count],
+                own,
+            );
         }
     }
 }

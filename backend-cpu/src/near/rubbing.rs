@@ -4,16 +4,20 @@ use motes_core::granular::{Ball, Friction, Kept, Springs};
 use motes_core::space::{Geometry, Space};
 use motes_core::spin::Axial;
 use motes_core::subnormal::add_force;
-use motes_core::{Contact, Vector};
+use motes_core::{Contact, Number, Vector};
 use rayon::prelude::*;
 
-use super::springs::{GANG, Sheet, Table};
+use super::springs::{GANG, Row, Sheet, Table};
 use super::{CHUNK, Neighbours};
 use crate::Error;
+use crate::abreast::{self, Abreast};
 use crate::bodies::Bodies;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Lanes, Scalar};
 use crate::workers::room;
+
+/// As many as a close packing has.
+const ROWS_AT_ONCE: usize = 12;
 
 /// A [`Ball`] in rows of four, which are turned into lanes whole. Two dimensions need only the first two.
 type Packed<T> = [[T; 4]; 3];
@@ -107,96 +111,172 @@ struct Law<'a, T, const D: usize> {
     space: &'a Option<Space<T, D>>,
 }
 
+/// The bodies that a closure finds for each lane.
 #[inline(always)]
-fn unpack<L: Lanes, const D: usize>(place: [L; 4], rest: impl Fn(usize) -> [L; 4]) -> Ball<L, D> {
-    let ([x, y, z, radius], [vx, vy, vz, mobility]) = (place, rest(1));
+fn unpack<'a, L: Lanes, const D: usize>(packed: impl Fn(usize) -> &'a Packed<L::Real>) -> Ball<L, D> {
+    let [x, y, z, radius] = L::gather(
+        #[inline(always)]
+        |lane| packed(lane)[0],
+    );
+    let [vx, vy, vz, mobility] = L::gather(
+        #[inline(always)]
+        |lane| packed(lane)[1],
+    );
     let spin = if D == 2 {
         Axial::about_z(z)
     } else {
-        let [x, y, z, _] = rest(2);
+        let [x, y, z, _] = L::gather(
+            #[inline(always)]
+            |lane| packed(lane)[2],
+        );
         Axial { x, y, z }
     };
     Ball { position: Vector::new(x, y, z), velocity: Vector::new(vx, vy, vz), spin, radius, mobility }
 }
 
 #[inline(always)]
+fn two_balls<L: Lanes, const D: usize>(a: &Ball<L, D>, b: &Ball<L, D>) -> Ball<Abreast<L>, D> {
+    Ball {
+        position: abreast::both(a.position, b.position),
+        velocity: abreast::both(a.velocity, b.velocity),
+        spin: Axial {
+            x: Abreast(a.spin.x, b.spin.x),
+            y: Abreast(a.spin.y, b.spin.y),
+            z: Abreast(a.spin.z, b.spin.z),
+        },
+        radius: Abreast(a.radius, b.radius),
+        mobility: Abreast(a.mobility, b.mobility),
+    }
+}
+
+/// A row in which some body touches its partner.
+#[derive(Clone, Copy)]
+struct Met<L, const D: usize> {
+    row: usize,
+    partners: Ball<L, D>,
+    springs: Springs<L, D>,
+    /// How many partners each body has from this row on.
+    left: L,
+}
+
+/// Reading partners waits for memory, and the law for its own long chain of operations. So several rows are read
+/// first, and then worked out two at a time.
+#[inline(always)]
 fn sum_sheet<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     law: &Law<'_, T, D>,
     [own, all]: [&[Packed<T>]; 2],
-    Sheet { starts, counts, partners, shears, rolls }: &mut Sheet<T, D>,
+    Sheet { starts, members, counts, partners, shears, rolls, .. }: &mut Sheet<T, D>,
     totals: &mut [Total<T>],
 ) {
-    let friction = Friction::<L>::new(law.contact, law.dt);
-    let space = lanes::splat_space::<L, D>(law.space);
+    let (friction, space) =
+        (Friction::<Abreast<L>>::new(law.contact, law.dt), lanes::splat_space::<L, D>(law.space));
+    let mut two_spaces = None;
+    if let Some(space) = &space {
+        two_spaces = Some(space.map(
+            #[inline(always)]
+            |value| Abreast(value, value),
+        ));
+    }
+    let blank = Met {
+        row: 0,
+        springs: Springs::slack(),
+        partners: unpack::<L, D>(
+            #[inline(always)]
+            |_| &all[0],
+        ),
+        left: L::zero(),
+    };
+    let mut met = [blank; ROWS_AT_ONCE + 1];
     for first in (0..totals.len()).step_by(L::WIDTH) {
-        let (gang, at, own) = (first / GANG, first % GANG, &own[first..][..L::WIDTH]);
-        let place = L::gather(
-            #[inline(always)]
-            |lane| own[lane][0],
-        );
+        let (gang, at, members) = (first / GANG, first % GANG, &members[first..][..L::WIDTH]);
+        if starts[gang] == starts[gang + 1] {
+            members.iter().for_each(|&member| totals[usize::from(member)] = [[T::ZERO; 4]; 2]);
+            continue;
+        }
         let body = unpack::<L, D>(
-            place,
             #[inline(always)]
-            |part| {
-                L::gather(
-                    #[inline(always)]
-                    |lane| own[lane][part],
-                )
-            },
+            |lane| &own[usize::from(members[lane])],
         );
         let (mut left, mut most) = (L::zero(), 0);
-        for (left, &count) in left.values().iter_mut().zip(&counts[gang][at..]) {
+        for (left, &count) in left.values().iter_mut().zip(&counts[first..]) {
             (*left, most) = (T::constant(count.into()), most.max(count));
         }
         let (mut force, mut rim) = (Vector::<L, D>::zero(), Axial::<L, D>::zero());
-        for row in starts[gang]..starts[gang] + most as usize {
-            let is_real = left.greater(L::zero());
-            left = left - L::constant(1.0);
-            let places = &partners[row][at..][..L::WIDTH];
-            let [x, y, z, radius] = L::gather(
-                #[inline(always)]
-                |lane| all[places[lane] as usize][0],
-            );
-            let offset = space.offset(body.position, Vector::new(x, y, z));
-            let mut springs = Springs::slack();
-            if L::anywhere(is_real & Contact::touches(offset, body.radius + radius)) {
-                if friction.slides {
-                    springs.shear = lanes::load(&shears[row], at);
-                }
-                if friction.rolls {
-                    springs.roll = lanes::load(&rolls[row], at);
-                }
-                let other = unpack(
-                    [x, y, z, radius],
+        let mut rows = starts[gang]..starts[gang] + most as usize;
+        while !rows.is_empty() {
+            let mut count = 0;
+            while count < ROWS_AT_ONCE
+                && let Some(row) = rows.next()
+            {
+                let places = &partners[row][at..][..L::WIDTH];
+                let other = unpack::<L, D>(
                     #[inline(always)]
-                    |part| {
-                        L::gather(
-                            #[inline(always)]
-                            |lane| all[places[lane] as usize][part],
-                        )
-                    },
+                    |lane| &all[places[lane] as usize],
                 );
-                let answer = friction.between(&space, [&body, &other], is_real, springs);
-                (force, rim, springs) =
-                    (add_force(force, answer.force), rim.plus(answer.rim), answer.springs);
+                let touches =
+                    Contact::touches(space.offset(body.position, other.position), body.radius + other.radius);
+                if L::anywhere(left.greater(L::zero()) & touches) {
+                    let springs = Springs { shear: load(shears, row, at), roll: load(rolls, row, at) };
+                    met[count] = Met { row, partners: other, springs, left };
+                    count += 1;
+                } else {
+                    store(Vector::<L, D>::zero(), shears, row, at);
+                    store(Vector::<L, D>::zero(), rolls, row, at);
+                }
+                left = left - L::constant(1.0);
             }
-            if friction.slides {
-                lanes::store(springs.shear, &mut shears[row], at);
-            }
-            if friction.rolls {
-                lanes::store(springs.roll, &mut rolls[row], at);
+            // An odd row's companion has no partners, and no place to be stored in.
+            (met[count].row, met[count].left) = (usize::MAX, L::zero());
+            for [a, b] in met[..count.next_multiple_of(2)].as_chunks().0 {
+                let springs = Springs {
+                    shear: abreast::both(a.springs.shear, b.springs.shear),
+                    roll: abreast::both(a.springs.roll, b.springs.roll),
+                };
+                let pair = [&two_balls(&body, &body), &two_balls(&a.partners, &b.partners)];
+                let is_real = Abreast(a.left, b.left).greater(Number::zero());
+                let answer = friction.between(&two_spaces, pair, is_real, springs);
+                let Axial { x, y, z } = answer.rim;
+                force = add_force(
+                    add_force(force, abreast::half(answer.force, false)),
+                    abreast::half(answer.force, true),
+                );
+                rim = rim.plus(Axial { x: x.0, y: y.0, z: z.0 }).plus(Axial { x: x.1, y: y.1, z: z.1 });
+                for (row, is_second) in [(a.row, false), (b.row, true)] {
+                    store(abreast::half(answer.springs.shear, is_second), shears, row, at);
+                    store(abreast::half(answer.springs.roll, is_second), rolls, row, at);
+                }
             }
         }
-        let totals = &mut totals[first..][..L::WIDTH];
         L::scatter(
             [force.x(), force.y(), force.z(), L::zero()],
             #[inline(always)]
-            |lane, row| totals[lane][0] = row,
+            |lane, row| totals[usize::from(members[lane])][0] = row,
         );
         L::scatter(
             [rim.x, rim.y, rim.z, L::zero()],
             #[inline(always)]
-            |lane, row| totals[lane][1] = row,
+            |lane, row| totals[usize::from(members[lane])][1] = row,
         );
+    }
+}
+
+/// Springs that are not kept are slack.
+#[inline(always)]
+fn load<L: Lanes, const D: usize>(springs: &[Row<L::Real, D>], row: usize, at: usize) -> Vector<L, D> {
+    match springs.get(row) {
+        Some(row) => lanes::load(row, at),
+        None => Vector::zero(),
+    }
+}
+
+#[inline(always)]
+fn store<L: Lanes, const D: usize>(
+    value: Vector<L, D>,
+    springs: &mut [Row<L::Real, D>],
+    row: usize,
+    at: usize,
+) {
+    if let Some(row) = springs.get_mut(row) {
+        lanes::store(value, row, at);
     }
 }

@@ -1,7 +1,8 @@
 //! The springs between grains, laid out for one body a lane.
 //!
 //! Each gang of bodies has a row for their first partners, one for their second, and so on. Both bodies of a pair
-//! keep a copy, so a step reads and writes whole rows, and no thread touches another's.
+//! keep a copy, so a step reads and writes whole rows, and no thread touches another's. A gang's bodies have about as
+//! many partners as each other, so few lanes idle.
 
 use motes_core::Vector;
 use motes_core::granular::{Kept, Key, Springs};
@@ -16,6 +17,8 @@ use crate::workers::Workers;
 
 pub(super) const GANG: usize = WIDEST;
 
+const NOWHERE: u32 = u32::MAX;
+
 pub(super) type Row<T, const D: usize> = [Column<T, GANG>; D];
 
 /// The rows of one chunk of the hash's order.
@@ -23,8 +26,11 @@ pub(super) type Row<T, const D: usize> = [Column<T, GANG>; D];
 pub(super) struct Sheet<T, const D: usize> {
     /// The first row of each gang, and the end of the last.
     pub starts: Vec<usize>,
-    /// How many partners each body has.
-    pub counts: Vec<[u32; GANG]>,
+    /// The body in each seat of each gang, counted from the chunk's first, and the seat of each body.
+    pub members: Vec<u16>,
+    seats: Vec<u16>,
+    /// How many partners the body in each seat has.
+    pub counts: Vec<u32>,
     /// Their places. A body that has run out of partners has the first place.
     pub partners: Vec<[u32; GANG]>,
     /// Either is empty if the contact has no such spring.
@@ -35,14 +41,25 @@ pub(super) struct Sheet<T, const D: usize> {
 impl<T: Scalar, const D: usize> Sheet<T, D> {
     /// Lays out pairs that are in order of body and then of partner's id, with slack springs.
     fn lay_out(&mut self, bodies: usize, pairs: &[Pair], has: [bool; 2]) -> Result<(), Error> {
-        let Self { starts, counts, partners, shears, rolls } = self;
-        counts.clear();
-        counts.resize(bodies.div_ceil(GANG), [0; GANG]);
-        let runs = || pairs.chunk_by(|a, b| a.body == b.body).map(|run| (run[0].body as usize % CHUNK, run));
-        runs().for_each(|(body, run)| counts[body / GANG][body % GANG] = run.len() as u32);
+        let Self { starts, members, seats, counts, partners, shears, rolls } = self;
+        let (bodies, mut of_body) = (bodies.next_multiple_of(GANG), [0u32; CHUNK]);
+        pairs.iter().for_each(|pair| of_body[pair.body as usize % CHUNK] += 1);
+        // A counting sort. Those with very many partners come last, in any order.
+        let (class, mut next_seat) = (|count: u32| count.min(31) as usize, [0u16; 33]);
+        of_body[..bodies].iter().for_each(|&count| next_seat[class(count) + 1] += 1);
+        (1..next_seat.len()).for_each(|class| next_seat[class] += next_seat[class - 1]);
+        members.resize(bodies, 0);
+        counts.resize(bodies, 0);
+        seats.clear();
+        for (body, &count) in (0..).zip(&of_body[..bodies]) {
+            let seat = next_seat[class(count)];
+            next_seat[class(count)] += 1;
+            (members[usize::from(seat)], counts[usize::from(seat)]) = (body, count);
+            seats.push(seat);
+        }
         starts.clear();
         let mut rows = 0;
-        for gang in &*counts {
+        for gang in counts.as_chunks::<GANG>().0 {
             starts.push(rows);
             rows += gang.iter().fold(0, |most, &count| most.max(count)) as usize;
         }
@@ -50,9 +67,12 @@ impl<T: Scalar, const D: usize> Sheet<T, D> {
         refill(partners, rows, [0; GANG])?;
         refill(shears, rows * usize::from(has[0]), [Column::ZERO; D])?;
         refill(rolls, rows * usize::from(has[1]), [Column::ZERO; D])?;
-        for (body, run) in runs() {
-            let rows = partners[starts[body / GANG]..].iter_mut();
-            rows.zip(run).for_each(|(row, pair)| row[body % GANG] = pair.partner);
+        let mut taken = [0u32; CHUNK];
+        for pair in pairs {
+            let (body, taken) = (pair.body as usize % CHUNK, &mut taken[pair.body as usize % CHUNK]);
+            let seat = usize::from(seats[body]);
+            partners[starts[seat / GANG] + *taken as usize][seat % GANG] = pair.partner;
+            *taken += 1;
         }
         Ok(())
     }
@@ -60,8 +80,9 @@ impl<T: Scalar, const D: usize> Sheet<T, D> {
     /// The rows of the body at a place, and its lane.
     #[inline(always)]
     fn rows_of(&self, place: usize) -> (std::ops::Range<usize>, usize) {
-        let (gang, lane) = (place % CHUNK / GANG, place % GANG);
-        (self.starts[gang]..self.starts[gang] + self.counts[gang][lane] as usize, lane)
+        let seat = usize::from(self.seats[place % CHUNK]);
+        let first = self.starts[seat / GANG];
+        (first..first + self.counts[seat] as usize, seat % GANG)
     }
 
     #[inline(always)]
@@ -92,6 +113,10 @@ pub(super) struct Table<T, const D: usize> {
     bodies: Vec<(u32, u32)>,
     /// The id at each place.
     ids: Vec<u32>,
+    /// While it follows an older table: the place here of each place there.
+    moves: Vec<u32>,
+    /// And the reverse. Either has [`NOWHERE`] for a body that the other lacks.
+    origins: Vec<u32>,
     /// The edition of the lists, and which springs it has.
     made_for: Option<(u64, [bool; 2])>,
 }
@@ -120,7 +145,7 @@ impl<T: Scalar, const D: usize> Table<T, D> {
             }
             sheets.push(sheet);
         }
-        Ok(Self { sheets, bodies: ids.iter().copied().zip(0..).collect(), ids, made_for: None })
+        Ok(Self { sheets, bodies: ids.iter().copied().zip(0..).collect(), ids, ..Self::default() })
     }
 
     pub fn remembers(&self) -> bool {
@@ -146,14 +171,17 @@ impl<T: Scalar, const D: usize> Table<T, D> {
         if has != [false; 2] {
             self.ids.extend(order.iter().map(|entry| bodies.id(entry.index())));
             self.bodies.extend((0..bodies.len()).map(|index| (bodies.id(index), near.places[index])));
+            self.match_places(old);
         }
         self.sheets.resize_with(order.len().div_ceil(CHUNK), Sheet::default);
         let work = self.sheets.par_iter_mut().zip(order.par_chunks(CHUNK)).enumerate();
         let fill = |(chunk, (sheet, order)): (usize, (&mut Sheet<T, D>, &[Entry]))| {
             let laid_out = sheet.lay_out(order.len(), near.lists.chunks[chunk].candidates(), has).is_ok();
             if laid_out && has != [false; 2] {
-                for (place, entry) in (chunk * CHUNK..).zip(order) {
-                    old.hand_over(entry.index(), sheet, place, &self.ids);
+                for (place, &origin) in self.origins[chunk * CHUNK..][..order.len()].iter().enumerate() {
+                    if origin != NOWHERE {
+                        old.hand_over(origin as usize, sheet, place, &self.moves);
+                    }
                 }
             }
             laid_out
@@ -165,24 +193,35 @@ impl<T: Scalar, const D: usize> Table<T, D> {
         Ok(())
     }
 
-    /// Copies one body's springs to its `place` in a new sheet. It is probably still at this `index` in id order.
-    #[inline(always)]
-    fn hand_over(&self, index: usize, sheet: &mut Sheet<T, D>, place: usize, ids: &[u32]) {
-        let found = match self.bodies.get(index) {
-            Some(&(id, _)) if id == ids[place] => Ok(index),
-            _ => self.bodies.binary_search_by_key(&ids[place], |&(id, _)| id),
-        };
-        let Ok(old_place) = found.map(|index| self.bodies[index].1 as usize) else { return };
-        let old = &self.sheets[old_place / CHUNK];
-        let ((mut old_rows, old_lane), (rows, lane)) = (old.rows_of(old_place), sheet.rows_of(place));
-        let old_id = |row: usize| self.ids[old.partners[row][old_lane] as usize];
-        for row in rows {
-            let id = ids[sheet.partners[row][lane] as usize];
-            while !old_rows.is_empty() && old_id(old_rows.start) < id {
-                old_rows.start += 1;
+    fn match_places(&mut self, old: &Self) {
+        for (places, count) in [(&mut self.moves, old.ids.len()), (&mut self.origins, self.ids.len())] {
+            places.clear();
+            places.resize(count, NOWHERE);
+        }
+        let mut rest = &old.bodies[..];
+        for &(id, place) in &self.bodies {
+            while let [(old_id, origin), later @ ..] = rest
+                && *old_id <= id
+            {
+                if *old_id == id {
+                    (self.moves[*origin as usize], self.origins[place as usize]) = (place, *origin);
+                }
+                rest = later;
             }
-            if !old_rows.is_empty() && old_id(old_rows.start) == id {
-                sheet.set(row, lane, old.get(old_rows.start, old_lane));
+        }
+    }
+
+    /// Copies the springs of the body at one place to its place in a new sheet.
+    #[inline(always)]
+    fn hand_over(&self, origin: usize, sheet: &mut Sheet<T, D>, place: usize, moves: &[u32]) {
+        let old = &self.sheets[origin / CHUNK];
+        let ((old_rows, old_lane), (mut rows, lane)) = (old.rows_of(origin), sheet.rows_of(place));
+        for old_row in old_rows {
+            let partner = moves[old.partners[old_row][old_lane] as usize];
+            // Both lists are in id order.
+            if let Some(row) = rows.clone().find(|&row| sheet.partners[row][lane] == partner) {
+                sheet.set(row, lane, old.get(old_row, old_lane));
+                rows.start = row + 1;
             }
         }
     }

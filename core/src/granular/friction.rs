@@ -71,10 +71,9 @@ struct Touch<N: Number, const D: usize> {
 #[derive(Clone, Copy, Debug)]
 pub struct Friction<N> {
     sticky: bool,
-    /// Whether it resists sliding.
-    pub slides: bool,
-    /// Whether it resists rolling.
-    pub rolls: bool,
+    /// Whether it resists sliding, and rolling.
+    slides: bool,
+    rolls: bool,
     /// Twice the contact's own.
     stiffness: N,
     damping: N,

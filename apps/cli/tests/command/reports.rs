@@ -159,3 +159,21 @@ fn a_recording_replays_on_every_backend() {
     desk.fails("run play.recording --checkpoint saved", 2, "no checkpoint");
     desk.fails("verify play.recording", 2, "is a recording");
 }
+
+#[test]
+fn the_forces_on_walls_are_in_the_summary_and_in_a_series_that_is_resumed() {
+    let desk = desk_with(
+        "dt = 0.001\nsteps = 1000\nprecision = 'f64'\nbodies = [{ rows = [{ y = 0.5, radius = 0.5, mass = 2 }] }]
+        forces = [{ type = 'weight', acceleration = [0, -10] }, { type = 'contact', stiffness = 1e4, damping = 60, friction = 1 }]
+        walls = [{ normal = [1, 0], at = [-5, 0] }, { points = [[-1, 0], [1, 0]] }]",
+    );
+    let series = "--series-every 250 --checkpoint c --trajectory t.csv --every 500 --series";
+    let summary = desk.ok(&format!("run s.toml --plot p.svg {series} whole.csv"));
+    assert!(summary.contains("wall 0: 0, 0") && summary.contains("wall 1: 0, -20"), "{summary}");
+    assert!(desk.text("p.svg").contains("wall1_fy") && desk.text("t.csv").contains(",fixed,wz\n"));
+    desk.ok(&format!("run s.toml --steps 500 {series} parts.csv"));
+    let report = desk.json(&format!("run s.toml --resume c {series} parts.csv"));
+    assert!((report["wall_forces"][1][1].as_f64().unwrap() + 20.0).abs() < 1e-9);
+    assert!(desk.text("whole.csv").contains(",lz,wall0_fx,wall0_fy,wall1_fx,wall1_fy\n"));
+    assert_eq!(desk.text("parts.csv"), desk.text("whole.csv"));
+}

@@ -115,3 +115,21 @@ fn the_swarm_matches_its_tables() {
     assert_eq!(unsoftened.iter().map(|row| row.0).collect::<Vec<_>>(), [24, 19, 11, 5, 0]);
     assert_eq!(unsoftened[1].2, "0.34");
 }
+
+#[test]
+fn the_brazil_nut_rises_only_while_it_is_shaken() {
+    let height = |overrides: &[&str]| {
+        last_state(&Scene::load_with("brazil-nut", overrides).unwrap()).bodies[0].position.y
+    };
+    assert!(height(&[]) > 20.0 && height(&["arena.shake=", "steps=10000"]) < 4.0);
+}
+
+#[test]
+fn the_sandpile_stands_only_with_friction() {
+    let top = |friction: &[&str]| {
+        let small = ["bodies.0.count=500", "bodies.0.max=[14,28]", "steps=20000"];
+        let state = last_state(&Scene::load_with("sandpile", &[&small, friction].concat()).unwrap());
+        state.bodies.iter().map(|body| body.position.y).fold(0.0, f64::max)
+    };
+    assert!(top(&[]) > 10.0 && top(&["forces.1.friction=0", "forces.1.rolling=0"]) < 2.0);
+}
