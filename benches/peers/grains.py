@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from programs import OUT, command, run_lammps
-from table import Row, duel
+from table import Row, best_of, duel
 
 Array = NDArray[np.float64]
 
@@ -93,7 +93,8 @@ def rough_spheres() -> Iterator[Row]:
     # LAMMPS damps with the reduced mass, and Motes with twice that.
     pairs = "pair_style gran/hooke/history 1e4 NULL 60 NULL 0.5 1\npair_coeff * *\nfix move all nve/sphere"
     theirs = partial(lammps, rows, [(0, side)] * 3, "", pairs, 300)
-    yield duel("32,000 rough spheres, packed", partial(seconds, rows, laws, 300), "LAMMPS", theirs, 2, rounds=7)
+    ours = partial(seconds, rows, laws, 300)
+    yield duel("32,000 rough spheres, packed", best_of(3, ours), "LAMMPS", best_of(3, theirs), 2, rounds=7)
 
     # The same grains, loosened, fall on a floor that is tilted by 27 degrees.
     laws = f"""
@@ -109,8 +110,9 @@ def rough_spheres() -> Iterator[Row]:
     rows = read(OUT / "flowing.csv")
     floor = "fix fall all gravity 1 vector 0.454 0 -0.891\nfix floor all wall/gran hooke/history 2e4 NULL 60 NULL 0.5 1 zplane 0 NULL"
     box = [(0.0, 1.1 * side), (0.0, 1.1 * side), (0.0, 2 * side)]
-    theirs = partial(lammps, rows, box, "boundary p p f\nprocessors * * 1", f"{pairs}\n{floor}", 1000)
-    yield duel("The same, flowing down a slope", partial(seconds, rows, laws, 1000), "LAMMPS", theirs, 2, rounds=5)
+    theirs = partial(lammps, rows, box, "boundary p p f\nprocessors * * 1", f"{pairs}\n{floor}", 500)
+    ours = partial(seconds, rows, laws, 500)
+    yield duel("The same, flowing down a slope", best_of(3, ours), "LAMMPS", best_of(3, theirs), 2, rounds=5)
 
 
 def hopper(seed: int) -> Array:
@@ -176,7 +178,7 @@ def beverloo() -> None:
         walls = [f"{{ points = [[{side * 40}, 300], [{side * 40}, 0], [{side * outlet / 2}, 0]] }}" for side in (-1, 1)]
         laws = FALLING + f"walls = [{', '.join(walls)}]\nescape = {{ radius = 320 }}"
         path = scene(column_of(14_000, 80, 0, 1), laws, int(1000 * (10 + 3300 / (outlet - 1.4) ** 1.5)))
-        command(path, "--series", OUT / "series.csv", "--every", 500)
+        command(path, "--series", OUT / "series.csv", "--series-every", 500)
         series = np.genfromtxt(OUT / "series.csv", delimiter=",", names=True)
         rates.append(steady_rate(series["time"], series["bodies"]))
     exponent = np.polyfit(np.log(outlets - 1.4), np.log(rates), 1)[0]
@@ -187,7 +189,7 @@ def janssen() -> None:
     """The floor sinks slowly, so that the walls' friction points upwards."""
     walls = "walls = [{ normal = [0, 1], velocity = [0, -0.05] }, { normal = [1, 0], at = [-6, 0] }, { normal = [-1, 0], at = [6, 0] }]"
     for count in 100, 200, 400, 800, 1600:
-        command(scene(column_of(count, 12, 0, 1), FALLING + walls, 60_000), "--series", OUT / "series.csv", "--every", 100)
+        command(scene(column_of(count, 12, 0, 1), FALLING + walls, 60_000), "--series", OUT / "series.csv", "--series-every", 100)
         series = np.genfromtxt(OUT / "series.csv", delimiter=",", names=True)
         print(f"the floor carries {-series['wall0_fy'][300:].mean() / 10:.0f} of {count} grains", file=sys.stderr)
 

@@ -7,7 +7,7 @@ from math import pi, sqrt
 
 import numpy as np
 from programs import OUT, command, in_python
-from table import Row, duel
+from table import Row, best_of, duel
 
 
 def patch() -> Iterator[Row]:
@@ -29,7 +29,7 @@ def patch() -> Iterator[Row]:
         return float(command("saturn-wakes", *sets, *resumed)["seconds"]) / steps
 
     theirs = partial(in_python, "REBOUND-patch", OUT / "patch.f64", side, g, 20)
-    yield duel("Shearing patch, 20,000 grains, in wakes", ours, "REBOUND", theirs, 15, rounds=5)
+    yield duel("Shearing patch, 20,000 grains, in wakes", best_of(3, ours), "REBOUND", best_of(3, theirs), 15, rounds=5)
 
 
 def wakes() -> Iterator[Row]:

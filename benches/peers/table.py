@@ -31,6 +31,10 @@ def timed(name: str, count: int, *options: object) -> Callable[[], float]:
     return lambda: float(motes(name, count, *options)["seconds"])
 
 
+def best_of(count: int, time: Callable[[], float]) -> Callable[[], float]:
+    return lambda: min(time() for _ in range(count))
+
+
 def duel(
     workload: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float, rounds: int = 3
 ) -> Row:
