@@ -3,6 +3,7 @@
 use motes_core::glam::DVec2;
 use motes_core::{Progress, Record, Rules};
 
+use crate::draw::WallPainter;
 use crate::{Features, Plan};
 
 /// A scene as constant data. `motes::firmware` writes these from scene files.
@@ -28,10 +29,13 @@ pub struct Scene<'a, T, const D: usize> {
     pub steps_per_frame: u64,
     /// What pictures show.
     pub view: View,
+    pub(crate) wall_painter: Option<WallPainter>,
 }
 
 impl<'a, T, const D: usize> Scene<'a, T, D> {
     /// An endless scene with a picture of every step. Its bodies are in ascending id order.
+    ///
+    /// It has code to draw walls, and an arena's motion, only if these rules have either.
     pub const fn new(name: &'a str, rules: Rules<'a>, bodies: &'a [Record<T, D>], view: View) -> Self {
         let progress = Progress::start(match bodies.last() {
             Some(last) => last.id.saturating_add(1),
@@ -47,6 +51,7 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
             steps: u64::MAX,
             steps_per_frame: 1,
             view,
+            wall_painter: WallPainter::of(&rules),
         }
     }
 

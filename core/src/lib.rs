@@ -81,6 +81,8 @@ pub mod spin;
 #[doc(hidden)]
 pub mod step;
 #[doc(hidden)]
+pub mod strokes;
+#[doc(hidden)]
 pub mod subnormal;
 #[doc(hidden)]
 pub mod wisdom_holman;

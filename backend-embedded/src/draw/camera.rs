@@ -1,10 +1,11 @@
 //! From a world's coordinates to sprites.
 
-use motes_core::{Force, Real, Record, Rules, Shape, Vector};
+use motes_core::glam::DVec3;
+use motes_core::{Force, Number, Real, Record, Shape, Vector};
 
 use super::Ink;
 use super::sprite::{Area, Form, REACH, Sprite};
-use crate::View;
+use crate::{Scene, View};
 
 /// Looks down the z axis. It works in the world's precision, which is the fast one on a board.
 pub(super) struct Camera<T> {
@@ -36,11 +37,12 @@ impl<T: Real> Camera<T> {
     /// Visits what is drawn, from the bottom layer to the top, until `visit` fails.
     pub fn sprites<E, const D: usize>(
         &self,
-        rules: &Rules<'_>,
+        scene: &Scene<'_, T, D>,
         step: u64,
         bodies: &[Record<T, D>],
         visit: &mut dyn FnMut(Sprite) -> Result<(), E>,
     ) -> Result<(), E> {
+        let rules = &scene.rules;
         // All the insides cover all the edges, so pieces that overlap get one outline.
         for (forms, ink) in
             [([Form::Disc, Form::Box], Ink::MetalEdge), ([Form::DiscInside, Form::BoxInside], Ink::Metal)]
@@ -49,7 +51,15 @@ impl<T: Real> Camera<T> {
                 visit(self.shape(&conductor.shape_at(step, rules.dt), forms, ink))?;
             }
         }
-        if let Some(arena) = &rules.arena {
+        if let Some(painter) = scene.wall_painter {
+            let mut result = Ok(());
+            painter.0(rules, step, &scene.view, self.field, &mut |sprite| {
+                if result.is_ok() {
+                    result = visit(sprite);
+                }
+            });
+            result?;
+        } else if let Some(arena) = &rules.arena {
             visit(self.shape(&arena.shape, [Form::DiscRim, Form::BoxRim], Ink::Wall))?;
         }
         for force in rules.forces {
@@ -76,7 +86,7 @@ impl<T: Real> Camera<T> {
         }
     }
 
-    fn shape(&self, shape: &Shape, [round, square]: [Form; 2], ink: Ink) -> Sprite {
+    pub fn shape(&self, shape: &Shape, [round, square]: [Form; 2], ink: Ink) -> Sprite {
         match *shape {
             Shape::Box { min, max } => {
                 self.sprite(self.rectangle(Vector::parameter(min), Vector::parameter(max)), square, ink)
@@ -128,5 +138,29 @@ impl<T: Real> Camera<T> {
         let [x, y] = self.pixel(center + Vector([nudge; 2]), REACH + super::LARGEST_SCREEN + 2);
         let (left, top) = (x - width / 2, y - width / 2);
         Area::new(left, top, left + width, top + width)
+    }
+}
+
+impl Camera<f64> {
+    /// The middle of the field, and a distance from it that is past every corner.
+    pub fn extent(&self) -> (DVec3, f64) {
+        (self.center.into(), (self.half[0] + self.half[1]) * self.scale.inverse())
+    }
+
+    /// The part of a line that is in the field.
+    pub fn line(&self, ends: [DVec3; 2], ink: Ink) -> Sprite {
+        let [from, to] = ends.map(|end| self.project(Vector::parameter(end)));
+        let (along, mut enters, mut leaves) = (to - from, 0.0f64, 1.0f64);
+        for axis in 0..2 {
+            // A line that is parallel to two edges meets them at infinity, which needs no special case.
+            let [a, b] = [-1.0, 1.0].map(|side| (side * self.half[axis] - from[axis]) / along[axis]);
+            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        }
+        if enters > leaves {
+            return Sprite::HIDDEN;
+        }
+        let [[x, y], [u, v]] = [enters, leaves].map(|share| self.pixel(from + along * share, REACH));
+        let form = if (x < u) == (y < v) { Form::Falling } else { Form::Rising };
+        self.sprite(Area::new(x.min(u), y.min(v), x.max(u) + 1, y.max(v) + 1), form, ink)
     }
 }

@@ -8,12 +8,14 @@ mod camera;
 mod palette;
 mod sprite;
 mod status;
+mod walls;
 
 use core::fmt;
 
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::Rectangle;
 use motes_core::scalar::Full;
+use motes_core::strokes::most_flat_strokes;
 use motes_core::{Force, Real, Record, Rules};
 
 use crate::Scene;
@@ -21,6 +23,7 @@ use camera::Camera;
 pub use palette::{Ink, Palette};
 use sprite::{Area, Sprite};
 use status::Status;
+pub(crate) use walls::WallPainter;
 
 /// Of a wider or taller screen, only this many pixels are used.
 const LARGEST_SCREEN: i32 = 4096;
@@ -58,7 +61,7 @@ impl<T, const D: usize> Scene<'_, T, D> {
 
 /// How many sprites the rules add to those of the bodies.
 const fn fixtures(rules: &Rules<'_>) -> usize {
-    let (mut count, mut forces) = (2 * rules.conductors.len() + rules.arena.is_some() as usize, rules.forces);
+    let (mut count, mut forces) = (2 * rules.conductors.len() + most_flat_strokes(rules), rules.forces);
     while let [force, rest @ ..] = forces {
         count += matches!(force, Force::Attractor(_)) as usize;
         forces = rest;
@@ -133,7 +136,7 @@ impl<const SPRITES: usize> Painter<SPRITES> {
         // The screen shows the list as it is after each change, so no second list is needed.
         let mut count = 0;
         let mut draw = || {
-            camera.sprites(&scene.rules, step, bodies, &mut |new| {
+            camera.sprites(scene, step, bodies, &mut |new| {
                 let old = match sprites.get_mut(count) {
                     Some(place) => core::mem::replace(place, new),
                     None => sprites.push(new).map_or(new, |()| Sprite::HIDDEN),

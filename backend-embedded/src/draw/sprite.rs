@@ -75,6 +75,10 @@ pub(super) enum Form {
     /// A box's rim, filled with [`Ink::Solid`].
     Solid,
     Star,
+    /// The diagonal from the top left corner.
+    Falling,
+    /// The other diagonal.
+    Rising,
 }
 
 /// One thing on the screen.
@@ -104,8 +108,10 @@ impl Sprite {
     fn ink_at(&self, x: i32, y: i32) -> Option<Ink> {
         // In half pixels from the middle, so that an even width is as symmetrical as an odd one.
         let (width, height) = (self.area.width(), self.area.height());
-        let across = (2 * (x - i32::from(self.area.left)) + 1 - width).abs();
-        let down = (2 * (y - i32::from(self.area.top)) + 1 - height).abs();
+        let right = 2 * (x - i32::from(self.area.left)) + 1 - width;
+        let below = 2 * (y - i32::from(self.area.top)) + 1 - height;
+        let (across, down) = (right.abs(), below.abs());
+        let on_diagonal = |below: i32| (right * (height - 1) - below * (width - 1)).abs() < width.max(height);
         let in_disc = |width: i32| width > 0 && across * across + down * down < width * width;
         let in_box = across < width - 2 && down < height - 2;
         let covered = match self.form {
@@ -115,6 +121,8 @@ impl Sprite {
             Form::BoxInside => in_box,
             Form::DiscRim => in_disc(width) && !in_disc(width - 2),
             Form::BoxRim => !in_box,
+            Form::Falling => on_diagonal(below),
+            Form::Rising => on_diagonal(-below),
             Form::Star => in_disc(width - 4) || across == 0 || down == 0 || across == down && in_disc(width),
         };
         let solid = self.form == Form::Solid && in_box;

@@ -3,7 +3,7 @@
 use motes_embedded::embedded_graphics::pixelcolor::{BinaryColor, Rgb888};
 use motes_embedded::embedded_graphics::prelude::*;
 use motes_embedded::motes_core::glam::{DVec2, DVec3};
-use motes_embedded::motes_core::{Arena, Attractor, Conductor, Force, Record, Rules, Shape, Vector};
+use motes_embedded::motes_core::{Arena, Attractor, Conductor, Force, Record, Rules, Shape, Vector, Wall};
 use motes_embedded::{DrawError, Ink, Painter, Palette, Scene, View};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -71,6 +71,50 @@ fn disc(x: f32, y: f32, radius: f32, charge: f32) -> Record<f32, 2> {
     body
 }
 
+fn letters(scene: &Scene<'_, f32, 2>, step: u64) -> Vec<String> {
+    let screen = Screen::<BinaryColor>::afresh(34, 18, scene, step);
+    let letter = |pixel: &Option<BinaryColor>| if pixel.unwrap().is_on() { '#' } else { ' ' };
+    screen.pixels.chunks(34).map(|row| row.iter().map(letter).collect()).collect()
+}
+
+#[test]
+fn walls_and_the_arena_are_drawn_where_they_have_moved_to() {
+    let points =
+        [(-1e6, 1e6 - 12.0), (-9.5, -2.5), (-4.5, 2.5), (-4.5, 5.5)].map(|(x, y)| DVec3::new(x, y, 0.0));
+    let mut floor = Wall::plane(DVec3::Y, DVec3::new(0.0, -9.5, 0.0));
+    floor.velocity = DVec3::Y;
+    let walls = [floor, Wall::chain(0, 4), Wall::plane(DVec3::X, DVec3::X * -40.0)];
+    let mut arena =
+        Arena::new(Shape::Box { min: DVec3::new(2.5, 0.5, 0.0), max: DVec3::new(10.5, 2.5, 0.0) });
+    (arena.velocity, arena.spin) = (DVec3::X, std::f64::consts::PI / 6.0);
+    let mut rules = EMPTY;
+    (rules.walls, rules.wall_points, rules.arena) = (&walls, &points, Some(arena));
+    let scene = Scene::new("", rules, &[], VIEW);
+    assert_eq!(scene.sprites(), 9);
+    let rows = letters(&scene, 3);
+    let expected = [
+        "                                  ",
+        "                                  ",
+        "                                  ",
+        "            #            ###      ",
+        "#           #            # #      ",
+        " #          #            # #      ",
+        "  #         #            # #      ",
+        "   #       #             # #      ",
+        "    #     #              # #      ",
+        "     #   #               # #      ",
+        "      # #                # #      ",
+        "       #                 ###      ",
+        "                                  ",
+        "                                  ",
+        "                                  ",
+        "##################################",
+        "                                  ",
+        "                                  ",
+    ];
+    assert!(rows == expected, "{rows:#?}");
+}
+
 #[test]
 fn monochrome_shows_every_kind_of_thing() {
     let mut solid = disc(11.0, 4.0, 0.0, 0.0);
@@ -91,9 +135,7 @@ fn monochrome_shows_every_kind_of_thing() {
     rules.conductors = &metal;
     rules.arena =
         Some(Arena::new(Shape::Box { min: DVec3::new(-16.5, -8.5, 0.0), max: DVec3::new(16.5, 8.5, 0.0) }));
-    let screen = Screen::<BinaryColor>::afresh(34, 18, &Scene::new("", rules, &bodies, VIEW), 0);
-    let letter = |pixel: &Option<BinaryColor>| if pixel.unwrap().is_on() { '#' } else { ' ' };
-    let rows: Vec<String> = screen.pixels.chunks(34).map(|row| row.iter().map(letter).collect()).collect();
+    let rows = letters(&Scene::new("", rules, &bodies, VIEW), 0);
     let expected = [
         "##################################",
         "#                                #",
@@ -206,11 +248,18 @@ proptest! {
         newcomers in prop::collection::vec(prop::option::of(body()), 6),
         metal in prop::collection::vec(shape(), 0..3),
         arena in prop::option::of(shape()),
+        chain in prop::option::of([body(), body(), body()]),
     ) {
         let mut conductors: Vec<_> = metal.into_iter().map(Conductor::new).collect();
         conductors.iter_mut().for_each(|conductor| conductor.velocity = DVec3::new(0.7, -0.4, 0.0));
         let mut rules = EMPTY;
         (rules.conductors, rules.arena) = (&conductors, arena.map(Arena::new));
+        let points = chain.map(|bodies| bodies.map(|body| DVec3::from(body.position)));
+        let mut walls = [Wall::chain(0, 3), Wall::plane(DVec3::ONE, DVec3::X)];
+        if let Some(points) = &points {
+            walls.iter_mut().for_each(|wall| wall.spin = 0.3);
+            (rules.walls, rules.wall_points) = (&walls, points);
+        }
         let (mut screen, mut painter) = (Screen::<Rgb888>::new(width, height), Painter::new());
         for (step, newcomer) in (7..).zip(newcomers) {
             let scene = Scene::new(["a long näme for a scene", "b"][step as usize / 10], rules, &bodies, VIEW);

@@ -59,5 +59,5 @@ impl Outline {
 
 /// The twelve edges of a box, in pixels.
 pub(super) fn edges(camera: &Camera, min: DVec3, max: DVec3) -> impl Iterator<Item = (DVec2, DVec2)> {
-    super::walls::edges(min, max, 3).map(|ends| ends.map(|end| camera.pixel(end)).into())
+    motes_core::strokes::edges(min, max, 3).map(|ends| ends.map(|end| camera.pixel(end)).into())
 }
