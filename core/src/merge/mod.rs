@@ -2,7 +2,7 @@
 //!
 //! After the move, bodies that [touch](crate::Contact::touches), directly or through others, form a group.
 //! A body that touches nothing keeps its bits. Each other group becomes one body in two passes over its
-//! members, each in ascending id ([`fuse`]):
+//! members, each in ascending id (`fuse`):
 //!
 //! 1. Every member joins the [`Totals`]. The survivor starts as the first member, and is replaced by each
 //!    that [`outranks`] it.
