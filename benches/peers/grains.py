@@ -173,16 +173,18 @@ def angle_of_repose(positions: Array) -> float:
 
 
 def beverloo() -> None:
-    outlets, rates = np.array([8.0, 11, 15, 20, 26]), []
+    """Fits C (outlet - k)^n. An outlet of 8 jams."""
+    outlets, rates = np.array([11.0, 14, 17, 21, 26]), []
     for outlet in outlets:
         walls = [f"{{ points = [[{side * 40}, 300], [{side * 40}, 0], [{side * outlet / 2}, 0]] }}" for side in (-1, 1)]
         laws = FALLING + f"walls = [{', '.join(walls)}]\nescape = {{ radius = 320 }}"
-        path = scene(column_of(14_000, 80, 0, 1), laws, int(1000 * (10 + 3300 / (outlet - 1.4) ** 1.5)))
+        path = scene(column_of(14_000, 80, 0, 1), laws, int(1000 * (10 + 3300 / (outlet - 3) ** 1.5)))
         command(path, "--series", OUT / "series.csv", "--series-every", 500)
         series = np.genfromtxt(OUT / "series.csv", delimiter=",", names=True)
         rates.append(steady_rate(series["time"], series["bodies"]))
-    exponent = np.polyfit(np.log(outlets - 1.4), np.log(rates), 1)[0]
-    print(f"outlets {outlets}: rates {np.round(rates, 1)}, exponent {exponent:.2f}", file=sys.stderr)
+    fits = {k: np.polyfit(np.log(outlets - k), np.log(rates), 1, full=True) for k in np.arange(0, 8, 0.1)}
+    k = min(fits, key=lambda k: float(fits[k][1][0]))
+    print(f"outlets {outlets}: rates {np.round(rates, 1)}, k {k:.1f}, exponent {fits[k][0][0]:.2f}", file=sys.stderr)
 
 
 def janssen() -> None:

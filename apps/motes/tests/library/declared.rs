@@ -176,6 +176,10 @@ fn a_force_that_release_1_lacks_needs_a_feature_that_it_lacks() {
             by_multipoles.solver = motes::Solver::Multipole;
             assert!(is_new(Force::Mutual(by_multipoles)));
         }
+        if let Force::Contact(contact) = &mut force {
+            assert!(is_new(Force::Contact(*contact)), "it has friction");
+            (contact.friction, contact.rolling) = (0.0, 0.0);
+        }
         assert_eq!(is_new(force), force.tag() > LAST_TAG_OF_RELEASE_1, "{force:?}");
     }
 }
