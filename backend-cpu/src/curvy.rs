@@ -1,11 +1,11 @@
 //! Curvy pucks: their arcs and the walls, by the vector.
 
-use motes_core::{Arena, curvy, motion};
+use motes_core::{Arena, curvy};
 
 use crate::bodies::Block;
 use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar, first_lanes};
-use crate::motion::First;
+use crate::motion::{First, flush_in_place};
 
 /// Moves pucks along their arcs. Returns the first that blew up.
 pub(crate) fn advance<T: Scalar, const D: usize>(unit: Unit, block: &mut Block<T, D>, dt: f64) -> First {
@@ -50,6 +50,6 @@ pub(crate) fn flush_turns<T: Scalar, const D: usize>(unit: Unit, block: &mut Blo
 #[inline(always)]
 fn flush_turn_lanes<L: Lanes<Real = T>, T: Scalar, const D: usize>(block: &mut Block<T, D>) {
     for at in block.vectors::<L>() {
-        motion::flush(block.turn.lanes::<L>(at)).store(&mut block.turn.0[at..]);
+        flush_in_place::<L>(&mut block.turn.0[at..]);
     }
 }

@@ -2,7 +2,7 @@
 
 use motes_core::space::{Space, Travel};
 use motes_core::step::Path;
-use motes_core::{Arena, motion};
+use motes_core::{Arena, Real, motion};
 
 use crate::bodies::Block;
 use crate::curvy;
@@ -100,6 +100,14 @@ pub(crate) fn reflect<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     }
 }
 
+/// [`motion::flush`] of one vector, by comparing floats. The lanes' own comparison of bits would compile to a masked
+/// store here, which AMD's processors are slow at.
+#[inline(always)]
+pub(crate) fn flush_in_place<L: Lanes>(values: &mut [L::Real]) {
+    let value = L::load(values);
+    L::select(value.abs().less(L::constant(L::Real::FLUSH)), L::zero(), value).store(values);
+}
+
 /// Flushes positions and velocities. Returns the first body that is beyond the escape radius.
 #[inline(always)]
 pub(crate) fn flush<L: Lanes<Real = T>, T: Scalar, const D: usize>(
@@ -108,10 +116,12 @@ pub(crate) fn flush<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 ) -> First {
     let mut escaped = First::NONE;
     for at in block.vectors::<L>() {
-        let position = motion::flush_vector(lanes::load::<L, D>(&block.position, at));
-        lanes::store(position, &mut block.position, at);
-        lanes::store(motion::flush_vector(lanes::load::<L, D>(&block.velocity, at)), &mut block.velocity, at);
+        for axis in 0..D {
+            flush_in_place::<L>(&mut block.position[axis].0[at..]);
+            flush_in_place::<L>(&mut block.velocity[axis].0[at..]);
+        }
         if let Some(radius) = escape {
+            let position = lanes::load::<L, D>(&block.position, at);
             escaped.note::<L, T, D>(block, at, motion::escaped(position, radius));
         }
     }

@@ -235,20 +235,21 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
         let workers = self.workers_for(count);
         let grains = room(&mut self.grains, count, Grain::NONE);
         // A little less than the skin, to cover rounding.
-        let (allowed, slack) =
-            (T::constant(0.99 * SKIN), self.hash.space.map_or(T::ZERO, |space| space.slack()));
+        let allowed = T::constant(0.99 * SKIN);
         let (inside, longest_squared) = workers.fold(
             grains.par_chunks_mut(CHUNK).zip(self.hash.order.par_chunks(CHUNK)).enumerate(),
             (true, T::ZERO),
             |(chunk, (grains, order))| {
                 in_geometry!(&self.hash.space, |space| {
                     let (mut inside, mut longest) = (true, T::ZERO);
+                    let slack = Geometry::<T, D>::space(space).map(Space::slack);
                     for (place, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter_mut().zip(order)) {
                         let before = std::mem::replace(grain, self.packed[entry.index()]).position;
                         if self.skin_for.is_some() {
                             let moved = space.offset(lanes::load(&self.hash.centers, place), grain.position);
-                            let limit = grain.radius * allowed - slack;
-                            inside &= moved.length_squared() <= limit * limit && limit >= T::ZERO;
+                            let limit = grain.radius * allowed - slack.unwrap_or(T::ZERO);
+                            inside &= moved.length_squared() <= limit * limit;
+                            inside &= slack.is_none() || limit >= T::ZERO;
                             longest = longest.larger(space.offset(before, grain.position).length_squared());
                         }
                     }
