@@ -151,9 +151,9 @@ impl<T: Scalar, const D: usize, const SIGNED: bool> Pulls<T, D> for Cells<'_, T,
     }
 }
 
-/// The targets, and for each source of a batch a row of its distances from them.
-/// Room for [`fields`] to work in. It is kept from call to call, as clearing it would take as long as a distant copy.
-#[derive(Debug)]
+/// The targets, and for each source of a batch a row of its distances from them. Several calls of [`fields`] share
+/// one, as clearing it takes as long as a distant copy.
+#[repr(C)]
 pub(super) struct Group<T, const D: usize> {
     positions: Columns<T, D>,
     count: usize,

@@ -53,8 +53,7 @@ impl Shared {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Lists<T: Scalar, const D: usize> {
-    group: Box<kernels::Group<T, D>>,
+pub(super) struct Lists<T, const D: usize> {
     pending: Vec<(u32, u32)>,
     far: Shared,
     near: Shared,
@@ -76,7 +75,7 @@ pub(super) fn fields<T: Scalar, const D: usize>(
     Walker { workers, pyramid, force, shifts, lists }.share(&pyramid.groups, fields);
 }
 
-struct Walker<'a, T: Scalar, const D: usize> {
+struct Walker<'a, T, const D: usize> {
     workers: Workers,
     pyramid: &'a Pyramid<T, D>,
     force: &'a Mutual,
@@ -89,9 +88,13 @@ impl<T: Scalar, const D: usize> Walker<'_, T, D> {
     fn share(&self, groups: &[u32], fields: &mut [Vector<T, D>]) {
         if groups.len() <= WIDEST {
             let (unit, lists) = (self.workers.unit, &mut *self.lists.mine());
+            let scratch = &mut kernels::Group::default();
             for copy in 0..self.shifts.len().max(1) {
                 let pull = (self.force, self.shifts.get(copy).copied());
-                on_lanes!(unit, sum_groups::<T, D>(unit, self.pyramid, pull, groups, lists, fields));
+                on_lanes!(
+                    unit,
+                    sum_groups::<T, D>((unit, scratch), self.pyramid, pull, groups, lists, fields)
+                );
             }
             return;
         }
@@ -104,7 +107,7 @@ impl<T: Scalar, const D: usize> Walker<'_, T, D> {
 
 #[inline(always)]
 fn sum_groups<L: Lanes<Real = T>, T: Scalar, const D: usize>(
-    unit: Unit,
+    (unit, scratch): (Unit, &mut kernels::Group<T, D>),
     pyramid: &Pyramid<T, D>,
     (force, shift): (&Mutual, Option<Vector<T, D>>),
     groups: &[u32],
@@ -127,14 +130,7 @@ fn sum_groups<L: Lanes<Real = T>, T: Scalar, const D: usize>(
                 kernels::Far { cells: &pyramid.cells, chosen: lists.far.of_lane::<L>(lane, &mut lists.own) };
             let targets = &pyramid.sources[pyramid.links[group as usize].bodies()];
             let own = fields.split_off_mut(..targets.len()).expect("the groups add up to the bodies");
-            kernels::fields(
-                (unit, &mut lists.group),
-                force,
-                (targets, shift),
-                Some(far),
-                &near[..count],
-                own,
-            );
+            kernels::fields((unit, scratch), force, (targets, shift), Some(far), &near[..count], own);
         }
     }
 }
