@@ -152,7 +152,7 @@ impl<T: Scalar, const D: usize, const SIGNED: bool> Pulls<T, D> for Cells<'_, T,
 }
 
 /// The targets, and for each source of a batch a row of its distances from them. Several calls of [`fields`] share
-/// one, as clearing it takes as long as a distant copy.
+/// one, as clearing it takes as long as a distant copy. This order of fields is a little faster than the compiler's.
 #[repr(C)]
 pub(super) struct Group<T, const D: usize> {
     positions: Columns<T, D>,

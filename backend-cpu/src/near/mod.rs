@@ -242,6 +242,7 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
             |(chunk, (grains, order))| {
                 in_geometry!(&self.hash.space, |space| {
                     let (mut inside, mut longest) = (true, T::ZERO);
+                    // In open space this is known to be none, so the loop has no trace of it.
                     let slack = Geometry::<T, D>::space(space).map(Space::slack);
                     for (place, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter_mut().zip(order)) {
                         let before = std::mem::replace(grain, self.packed[entry.index()]).position;
