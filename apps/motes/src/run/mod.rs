@@ -49,6 +49,8 @@ use crate::{Error, Simulation, State, picture};
 
 /// Batches are sized to take about this long, so that the caller can show progress and answer Ctrl-C.
 const BATCH: Duration = Duration::from_millis(100);
+/// The most bytes that a run was seen to lose to holes in the heap, and a margin.
+const MOST_HOLES: usize = 20 << 20;
 
 /// A [`Plan`] under way. Call [`advance`](Self::advance) until it [is done](Self::is_done), then
 /// [`finish`](Self::finish) or [`conclude`](Self::conclude).
@@ -296,8 +298,12 @@ impl<U: CustomForces> Run<U> {
 /// What a run will need for each body at its peak, beyond what the simulation holds before its first step.
 fn bytes_to_come<U: CustomForces>(simulation: &Simulation<U>, plan: &Plan) -> usize {
     let footprint = simulation.footprint();
-    let counting = if plan.series.is_some() || plan.plot.is_some() { footprint.counting } else { 0 };
+    let has_totals = plan.series.is_some() || plan.plot.is_some();
+    let counting = if has_totals { footprint.counting } else { 0 };
+    // Copies of the state leave holes in the heap between the step's buffers. Large ones are mapped apart, and leave none.
+    let copies = has_totals || plan.trajectory.is_some() || plan.orbit_plot.is_some();
+    let holes = if copies { memory::SCRATCH.min(MOST_HOLES / simulation.body_count().max(1)) } else { 0 };
     // The watch on the energy keeps the bodies from one measurement to the next, if some may leave.
     let kept = if simulation.rules().removes_bodies() { 2 * footprint.held } else { 0 };
-    footprint.stepping + counting + kept + (memory::STATE + memory::SCRATCH).max(2 * footprint.held)
+    footprint.stepping + counting + holes + kept + (memory::STATE + memory::SCRATCH).max(2 * footprint.held)
 }
