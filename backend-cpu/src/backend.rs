@@ -9,10 +9,11 @@ use motes_core::{
 };
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::custom::Custom;
 use crate::engine::Engine;
 use crate::instructions::{Instructions, Unit};
 use crate::near::MOST_PAIRS;
-use crate::sums::Custom;
+use crate::saved::Saved;
 use crate::workers::Workers;
 
 /// Smaller worlds step on the caller's thread.
@@ -71,7 +72,8 @@ impl fmt::Display for Error {
             Self::TooManyPairs => {
                 write!(
                     f,
-                    "more than {MOST_PAIRS} pairs of bodies overlap; give them a smaller radius or more room"
+                    "more than {MOST_PAIRS} pairs of bodies are in reach of each other; \
+                     give them a smaller radius or cutoff, or more room"
                 )
             }
         }
@@ -152,6 +154,18 @@ impl Cpu {
         Ok(Self { engine, workers, pool, device: format!("{} thread{plural}, {set}", workers.threads) })
     }
 
+    /// Copies the state, over whatever was saved there.
+    #[doc(hidden)]
+    pub fn save_into(&self, saved: &mut Saved) {
+        with_engine!(&*self.engine, engine => saved.take_from(engine));
+    }
+
+    /// Copies it back, if it is of this precision and dimension.
+    #[doc(hidden)]
+    pub fn restore_from(&mut self, saved: &Saved) -> bool {
+        with_engine!(&mut *self.engine, engine => saved.give_to(engine))
+    }
+
     /// Runs `work` on a thread of the pool, where the others stay awake from one stage to the next.
     fn in_pool<R: Send>(&mut self, work: impl FnOnce(&mut AnyEngine) -> R + Send) -> R {
         let workers = self.workers.shared_if(self.body_count() >= WORTH_THREADS);
@@ -186,7 +200,7 @@ impl Cpu {
         custom: &dyn AnyCustom,
         visit: &mut dyn FnMut(DVec3),
     ) -> Result<(), Error> {
-        self.in_pool(|any| with_engine!(any, engine => engine.sum_forces(rules)))?;
+        self.in_pool(|any| with_engine!(any, engine => engine.sum_forces(rules, custom)))?;
         with_engine!(&*self.engine, engine => engine.visit_forces(rules, custom, visit));
         Ok(())
     }
@@ -239,6 +253,19 @@ impl Backend for Cpu {
 
     fn edit(&mut self, body: &Body) -> Result<bool, Error> {
         Ok(with_engine!(&mut *self.engine, engine => engine.edit(body)))
+    }
+
+    fn read_one(&mut self, id: u32) -> Result<Option<Body>, Error> {
+        Ok(with_engine!(&*self.engine, engine => engine.read_one(id)))
+    }
+
+    fn append_in_place(&mut self, bodies: &[Body]) -> Result<bool, Error> {
+        with_engine!(&mut *self.engine, engine => engine.append(bodies));
+        Ok(true)
+    }
+
+    fn remove_in_place(&mut self, id: u32) -> Result<bool, Error> {
+        Ok(with_engine!(&mut *self.engine, engine => engine.remove(id)))
     }
 
     fn step(

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use motes_core::extras::Layout;
+use motes_core::glam::DVec3;
 use motes_core::pairs::Store;
 use motes_core::spin::{Axial, Spins};
 use motes_core::{Body, Features, Particle, Record, Vector};
@@ -46,7 +47,7 @@ impl<T, const N: usize> AsMut<[T]> for Column<T, N> {
 }
 
 /// The columns that a step reads by the vector. Lanes past `count` hold leftovers, which nothing reads back.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Block<T, const D: usize> {
     pub position: [Column<T>; D],
     pub velocity: [Column<T>; D],
@@ -56,6 +57,7 @@ pub(crate) struct Block<T, const D: usize> {
     pub radius: Column<T>,
     pub charge: Column<T>,
     pub turn: Column<T>,
+    pub kind: Column<T>,
     pub parent: [Option<u16>; BLOCK],
     /// Where the step began, in worlds that need to know.
     pub origin: [Column<T>; D],
@@ -75,6 +77,7 @@ impl<T: Scalar, const D: usize> Block<T, D> {
             radius: zero,
             charge: zero,
             turn: zero,
+            kind: zero,
             parent: [None; BLOCK],
             origin: [zero; D],
             first,
@@ -84,8 +87,14 @@ impl<T: Scalar, const D: usize> Block<T, D> {
 
     fn columns(&mut self) -> impl Iterator<Item = &mut [T; BLOCK]> {
         let vectors = self.position.iter_mut().chain(&mut self.velocity).chain(&mut self.origin);
-        let numbers =
-            [&mut self.mass, &mut self.mobility, &mut self.radius, &mut self.charge, &mut self.turn];
+        let numbers = [
+            &mut self.mass,
+            &mut self.mobility,
+            &mut self.radius,
+            &mut self.charge,
+            &mut self.turn,
+            &mut self.kind,
+        ];
         vectors.chain(numbers).map(|column| &mut column.0)
     }
 
@@ -99,6 +108,7 @@ impl<T: Scalar, const D: usize> Block<T, D> {
     pub fn particle<L: Lanes<Real = T>>(&self, at: usize) -> Particle<L, D> {
         let (position, velocity) = (lanes::load(&self.position, at), lanes::load(&self.velocity, at));
         Particle::new(position, velocity, self.mass.lanes(at), self.radius.lanes(at), self.charge.lanes(at))
+            .of_kind(self.kind.lanes(at))
     }
 
     /// The positions and the velocities.
@@ -132,6 +142,23 @@ struct Tag<T, const D: usize> {
     half: Vector<T, D>,
 }
 
+/// The rows that hold the pushes. There are none if no body is pushed.
+#[derive(Clone, Copy)]
+pub(crate) struct Pushes<'a, T>(Layout, &'a [T]);
+
+impl<T: Scalar> Pushes<'_, T> {
+    /// Puts those of a block in its sums, which are zero.
+    #[inline(always)]
+    pub fn start<const D: usize>(self, sums: &mut [Column<T>; D], block: &Block<T, D>) {
+        let Self(layout, rows) = self;
+        if !rows.is_empty() {
+            for (at, push) in (0..block.count).zip(layout.pushes(&rows[layout.row(block.first).start..])) {
+                lanes::store::<T, D>(push, sums, at);
+            }
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Bodies<T, const D: usize> {
     pub blocks: Vec<Block<T, D>>,
@@ -141,6 +168,7 @@ pub(crate) struct Bodies<T, const D: usize> {
     layout: Layout,
     /// Rises whenever a body is added, removed or replaced, so that caches know.
     pub revision: u64,
+    pub may_be_pushed: bool,
     pub may_have_parents: bool,
     /// Tracers are kept apart from other bodies, so that no stage of pairs ever sees one.
     pub are_tracers: bool,
@@ -164,7 +192,13 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
     }
 
     pub fn index_of(&self, id: u32) -> Option<usize> {
-        self.tags.binary_search_by_key(&id, |tag| tag.id).ok()
+        // Ids ascend, so this is the last place that it can be at, and is where it is if none before it has gone.
+        let last = (id.checked_sub(self.tags.first()?.id)? as usize).min(self.len() - 1);
+        if self.tags[last].id == id {
+            Some(last)
+        } else {
+            self.tags[..last].binary_search_by_key(&id, |tag| tag.id).ok()
+        }
     }
 
     pub fn read(&self, index: usize) -> Body {
@@ -176,7 +210,40 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
     pub fn write(&mut self, index: usize, body: &Body) {
         self.widen(self.layout.with(body));
         self.layout.pack(body, &mut self.extras[self.layout.row(index)]);
+        self.may_be_pushed |= body.push != DVec3::ZERO;
         self.replace(index, &Record::from(body));
+    }
+
+    /// Replaces a body. A change of its motion alone leaves the caches as they are.
+    pub fn edit(&mut self, index: usize, body: &Body) {
+        let (old, revision) = (self.body(index), self.revision);
+        self.write(index, body);
+        let mut new = self.body(index);
+        new.velocity = old.velocity;
+        if new == old {
+            self.revision = revision;
+        }
+    }
+
+    pub fn pushes(&self) -> Pushes<'_, T> {
+        Pushes(self.layout, if self.may_be_pushed { &self.extras } else { &[] })
+    }
+
+    pub fn clear_pushes(&mut self) {
+        if std::mem::take(&mut self.may_be_pushed) {
+            self.layout.clear_pushes(&mut self.extras);
+        }
+    }
+
+    /// Becomes a copy of some others, in the storage that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { blocks, tags, extras, layout, revision, may_be_pushed, may_have_parents, are_tracers } =
+            other;
+        self.blocks.clone_from(blocks);
+        self.tags.clone_from(tags);
+        self.extras.clone_from(extras);
+        (self.layout, self.revision, self.are_tracers) = (*layout, *revision, *are_tracers);
+        (self.may_be_pushed, self.may_have_parents) = (*may_be_pushed, *may_have_parents);
     }
 
     pub fn push(&mut self, body: &Body) {
@@ -266,6 +333,11 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         gone.len() as u64
     }
 
+    pub fn remove_one(&mut self, index: usize) {
+        self.move_down(index + 1..self.len(), index);
+        self.truncate(self.len() - 1);
+    }
+
     fn move_down(&mut self, mut from: Range<usize>, mut to: usize) {
         let width = self.layout.width();
         self.tags.copy_within(from.clone(), to);
@@ -305,9 +377,20 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         workers: Workers,
         pass: impl Fn(&mut Block<T, D>) -> First + Sync + Send,
     ) -> Option<usize> {
+        self.each_pushed_block(cost, workers, |block, _| pass(block))
+    }
+
+    /// The same for a pass that needs the pushes.
+    pub fn each_pushed_block(
+        &mut self,
+        cost: usize,
+        workers: Workers,
+        pass: impl Fn(&mut Block<T, D>, Pushes<'_, T>) -> First + Sync + Send,
+    ) -> Option<usize> {
+        let pushes = Pushes(self.layout, if self.may_be_pushed { &self.extras } else { &[] });
         workers
             .shared_if(self.len().saturating_mul(cost) >= WORTH_SHARING)
-            .fold(self.blocks.par_iter_mut(), First::NONE, pass, First::min)
+            .fold(self.blocks.par_iter_mut(), First::NONE, |block| pass(block, pushes), First::min)
             .index()
     }
 
@@ -336,6 +419,7 @@ impl<T: Scalar, const D: usize> Store<T, D> for Bodies<T, D> {
         body.radius = particle.radius;
         body.charge = particle.charge;
         body.turn = block.turn.0[at];
+        body.kind = particle.kind.to_i32() as u8;
         body.half = tag.half;
         body.parent = block.parent[at];
         body.fixed = block.fixed::<T>(at);
@@ -351,6 +435,7 @@ impl<T: Scalar, const D: usize> Store<T, D> for Bodies<T, D> {
         block.mobility.0[at] = body.mobility();
         block.radius.0[at] = body.radius;
         block.charge.0[at] = body.charge;
+        block.kind.0[at] = T::constant(body.kind.into());
         block.parent[at] = body.parent;
         self.may_have_parents |= body.parent.is_some();
         self.tags[index] = Tag { id: body.id, half: body.half };

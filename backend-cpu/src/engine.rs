@@ -11,6 +11,7 @@ use motes_core::{
 
 use crate::Error;
 use crate::bodies::{BLOCK, Bodies, Column};
+use crate::custom::Custom;
 use crate::far::FarField;
 use crate::few;
 use crate::granular::Granular;
@@ -19,12 +20,14 @@ use crate::near::Neighbours;
 use crate::orbit::Orbits;
 use crate::solid_bodies::SolidBodies;
 use crate::stages::Step;
-use crate::sums::{Custom, Sums, Terms};
+use crate::sums::{Sums, Terms};
 use crate::tracers::in_id_order;
 use crate::workers::Workers;
 
 #[derive(Debug)]
 pub(crate) struct Engine<T: Scalar, const D: usize> {
+    /// Tells its own saved states from those of others.
+    pub serial: u64,
     pub progress: Progress,
     /// All but the tracers.
     pub bodies: Bodies<T, D>,
@@ -49,6 +52,7 @@ pub(crate) struct Engine<T: Scalar, const D: usize> {
 impl<T: Scalar, const D: usize> Engine<T, D> {
     pub fn new(workers: Workers) -> Self {
         Self {
+            serial: crate::saved::serial(),
             progress: Progress::default(),
             bodies: Bodies::default(),
             tracers: Bodies::tracers(),
@@ -98,7 +102,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     pub fn edit(&mut self, body: &Body) -> bool {
         let home = self.home_of(body);
         if let Some(index) = home.index_of(body.id) {
-            home.write(index, body);
+            home.edit(index, body);
         } else if self.bodies.index_of(body.id).or(self.tracers.index_of(body.id)).is_some() {
             let mut all = Vec::with_capacity(self.count());
             self.read(&mut |old| all.push(if old.id == body.id { *body } else { *old }));
@@ -109,15 +113,28 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
         true
     }
 
+    pub fn read_one(&self, id: u32) -> Option<Body> {
+        [&self.bodies, &self.tracers].into_iter().find_map(|home| Some(home.read(home.index_of(id)?)))
+    }
+
+    pub fn append(&mut self, bodies: &[Body]) {
+        bodies.iter().for_each(|body| self.home_of(body).push(body));
+        self.progress.next_id += bodies.len() as u32;
+    }
+
+    /// Its springs stay until the next step, but are never read.
+    pub fn remove(&mut self, id: u32) -> bool {
+        let remove =
+            |home: &mut Bodies<T, D>| home.index_of(id).map(|index| home.remove_one(index)).is_some();
+        remove(&mut self.bodies) || remove(&mut self.tracers)
+    }
+
     pub fn read(&self, visit: &mut dyn FnMut(&Body)) {
         in_id_order(&self.bodies, &self.tracers, |home, index| visit(&home.read(index)));
     }
 
     pub fn read_springs(&self, visit: &mut dyn FnMut(&ContactSpring)) {
-        let exists = |id| self.bodies.index_of(id).is_some() || self.tracers.index_of(id).is_some();
-        self.granular.read(|kept| {
-            kept.widened().iter().filter(|_| kept.key.ids().into_iter().all(exists)).for_each(&mut *visit)
-        });
+        self.granular.read_between([&self.bodies, &self.tracers], visit);
     }
 
     pub fn steps(
@@ -156,9 +173,10 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     }
 
     /// Sums the forces where the bodies are now, and leaves them for [`Self::visit_forces`].
-    pub fn sum_forces(&mut self, rules: &Rules<'_>) -> Result<(), Error> {
-        let (mut sums, bodies) = self.sums(&(), self.progress.step as f64 * rules.dt);
-        step::add_forces(&mut sums, bodies, rules, None)
+    pub fn sum_forces(&mut self, rules: &Rules<'_>, custom: &dyn Custom<T, D>) -> Result<(), Error> {
+        let (mut sums, bodies) = self.sums(custom, self.progress.step as f64 * rules.dt);
+        step::add_forces(&mut sums, bodies, rules, None)?;
+        sums.add_custom_pairs(bodies, rules)
     }
 
     pub fn visit_forces(&self, rules: &Rules<'_>, custom: &dyn Custom<T, D>, visit: &mut dyn FnMut(DVec3)) {
@@ -170,7 +188,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
                 let block = &home.blocks[index / BLOCK];
                 *sums = self.terms.sum(
                     self.workers.unit,
-                    (block, home.are_tracers),
+                    (block, home.are_tracers, home.pushes()),
                     &self.granular,
                     custom,
                     time,

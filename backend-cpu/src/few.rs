@@ -48,6 +48,7 @@ pub(crate) fn only_force<'a, T: Scalar, const D: usize>(
     let is_simple = (1..=MOST_BODIES).contains(&count)
         && engine.tracers.len() == 0
         && !engine.bodies.may_have_parents
+        && !engine.bodies.may_be_pushed
         && force.solver.choose(count) == Summation::Direct
         && Features::of(rules, count).without(FEATURES) == Features::NONE;
     is_simple.then_some(force)

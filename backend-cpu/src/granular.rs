@@ -86,8 +86,21 @@ impl<T: Scalar, const D: usize> Granular<T, D> {
         self.springs.clear();
     }
 
-    /// Visits the springs in order. Some may be of bodies that have gone.
-    pub fn read(&self, mut visit: impl FnMut(&Kept<T, D>)) {
+    /// Takes the springs of another. Unless that `is_kin`, they were laid out for other lists than ours.
+    pub fn copy_from(&mut self, other: &Self, is_kin: bool) {
+        self.rubbing.copy_from(&other.rubbing, is_kin);
+        self.springs.clone_from(&other.springs);
+    }
+
+    /// Visits the springs in order, but for those of bodies that have gone.
+    pub fn read_between(&self, homes: [&Bodies<T, D>; 2], visit: &mut dyn FnMut(&ContactSpring)) {
+        let exists = |id| homes.iter().any(|home| home.index_of(id).is_some());
+        self.read(|kept| {
+            kept.widened().iter().filter(|_| kept.key.ids().into_iter().all(exists)).for_each(&mut *visit)
+        });
+    }
+
+    fn read(&self, mut visit: impl FnMut(&Kept<T, D>)) {
         let mut others = self.springs.iter().peekable();
         for between in self.rubbing.kept() {
             while let Some(other) = others.next_if(|other| other.key < between.key) {

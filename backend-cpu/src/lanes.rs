@@ -1,12 +1,14 @@
 //! The number types that run the core's laws on several bodies at once.
 
 use std::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use fearless_simd::prelude::*;
 use motes_core::portable::{self, Bits32, Sealed};
 use motes_core::space::Space;
 use motes_core::{Mask, Number, Real, Vector};
 
+use crate::bodies::Column;
 use crate::instructions::Token;
 use crate::several::{Eight, Several};
 
@@ -159,8 +161,12 @@ pub(crate) fn store<L: Lanes, const D: usize>(
 }
 
 /// A precision, which is also the lanes of the scalar instruction set.
-pub(crate) trait Scalar: Real + Lanes {
+pub(crate) trait Scalar: Real + Lanes + UnwindSafe + RefUnwindSafe {
     type On<S: Token>: Lanes<Real = Self>;
+    const ZEROS: &'static Column<Self>;
+
+    /// A normal number that rises with an index.
+    fn ordinal(index: usize) -> Self;
 }
 
 /// One vector register.
@@ -208,13 +214,19 @@ impl<M: Copy + BitAnd<Output = M> + BitOr<Output = M> + Not<Output = M>> Mask fo
 impl<S: Token, T: Register> Sealed for Wide<S, T> {}
 
 macro_rules! precision {
-    ($real:ident, $vector:ident, $mask:ident, { $($roots:tt)* }, { $($integers:tt)* }) => {
+    ($real:ident, $bits:ident, $vector:ident, $mask:ident, { $($roots:tt)* }, { $($integers:tt)* }) => {
         impl Register for $real {
             type Vector<S: Token> = S::$vector;
         }
 
         impl Scalar for $real {
             type On<S: Token> = Wide<S, $real>;
+            const ZEROS: &Column<Self> = &Column::ZERO;
+
+            #[inline(always)]
+            fn ordinal(index: usize) -> Self {
+                Self::from_bits(Self::MIN_POSITIVE.to_bits() + index as $bits)
+            }
         }
 
         impl Lanes for $real {
@@ -295,6 +307,10 @@ macro_rules! precision {
             fn floor(self) -> Self {
                 Self(self.0.floor())
             }
+            #[inline(always)]
+            fn limited_to(self, most: f64) -> Self {
+                Self(self.0.min(Self::constant(most).0).max(Self::constant(-most).0))
+            }
             $($roots)*
         }
 
@@ -336,6 +352,7 @@ macro_rules! precision {
 
 precision!(
     f32,
+    u32,
     f32s,
     mask32s,
     {
@@ -391,6 +408,7 @@ precision!(
 
 precision!(
     f64,
+    u64,
     f64s,
     mask64s,
     {

@@ -11,15 +11,20 @@ mod conductors;
 #[cfg(test)]
 mod contracts;
 mod curvy;
+mod custom;
 mod engine;
 mod far;
 mod few;
+mod formula;
 mod granular;
 mod instructions;
 mod lanes;
+mod magnetism;
 mod motion;
 mod near;
 mod orbit;
+mod pair;
+mod saved;
 mod several;
 mod solid_bodies;
 pub mod solids;
@@ -34,3 +39,5 @@ mod workers;
 pub use backend::{Cpu, Error, Options};
 pub use instructions::Instructions;
 pub use motes_core;
+#[doc(hidden)]
+pub use saved::Saved;

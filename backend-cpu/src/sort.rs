@@ -105,3 +105,17 @@ fn scatter(from: &[Entry], to: &mut [Entry], shift: u32, ends: &mut [u32]) {
 pub(crate) fn invert(sorted: &[Entry], places: &mut [u32]) {
     (0..).zip(sorted).for_each(|(place, entry)| places[entry.index()] = place);
 }
+
+/// Fills in the starts of some keys in the sorted order, from `first` on.
+pub(crate) fn starts(order: &[Entry], first: usize, starts: &mut [u32]) {
+    let before = order.partition_point(|entry| (entry.key() as usize) < first);
+    starts.fill(0);
+    for entry in &order[before..] {
+        let Some(count) = starts.get_mut(entry.key() as usize - first) else { break };
+        *count += 1;
+    }
+    let mut start = before as u32;
+    for count in starts {
+        start += std::mem::replace(count, start);
+    }
+}

@@ -12,12 +12,12 @@ use motes_core::wisdom_holman::{Drift, perturbations};
 use motes_core::{Curvy, Event, EventKind, Fault, Precision, Rules, curvy::collide, motion::escaped};
 
 use crate::bodies::Bodies;
+use crate::custom::Custom;
 use crate::engine::Engine;
 use crate::instructions::on_lanes;
 use crate::lanes::Scalar;
 use crate::motion::{First, drift, flush, reflect, travel};
 use crate::substeps::take;
-use crate::sums::Custom;
 use crate::tracers::absorb;
 use crate::workers::room;
 use crate::{Error, conductors, curvy};
@@ -77,6 +77,8 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
         } else {
             step::add_forces(&mut sums, bodies, self.rules, Some(self.number - 1))?;
         }
+        sums.add_custom_pairs(bodies, self.rules)?;
+        sums.turn(bodies, self.rules);
         sums.spend(bodies, kick.dt);
         sums.blown.map_or(Ok(()), |id| Err(Fault::BlowUp { step: self.number, id }))
     }
@@ -157,6 +159,7 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
         metals
             .extend(rules.conductors.iter().map(|conductor| Metal::place(conductor, self.number, rules.dt)));
         for bodies in [bodies, tracers] {
+            bodies.clear_pushes();
             let sweeps = !bodies.are_tracers;
             let holds =
                 std::mem::replace(&mut bodies.may_have_parents, !metals.is_empty()) || !metals.is_empty();

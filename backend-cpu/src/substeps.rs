@@ -8,9 +8,10 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::bodies::{BLOCK, Block, Bodies, Column};
+use crate::custom::Custom;
 use crate::engine::Engine;
 use crate::lanes::{self, Lanes, Scalar, first_lanes};
-use crate::sums::{Columns, Custom};
+use crate::sums::Columns;
 
 /// A new track for each vector of a block.
 #[inline(always)]
@@ -68,10 +69,12 @@ impl<T: Scalar, const D: usize> Forces<'_, T, D> {
         let (custom, time) = (self.custom, self.time + after);
         let (mut sums, bodies) = self.engine.sums(custom, time);
         step::add_forces(&mut sums, bodies, self.rules, None)?;
+        sums.add_custom_pairs(bodies, self.rules)?;
         let Engine { workers, terms, granular, bodies, tracers, .. } = &*self.engine;
         for (home, sums) in [bodies, tracers].into_iter().zip(&mut self.sums) {
             workers.each(home.blocks.par_iter().zip(sums), |(block, sums)| {
-                *sums = terms.sum(workers.unit, (block, home.are_tracers), granular, custom, time);
+                *sums =
+                    terms.sum(workers.unit, (block, home.are_tracers, home.pushes()), granular, custom, time);
             });
         }
         Ok(())

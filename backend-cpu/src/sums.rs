@@ -5,16 +5,20 @@ use motes_core::backend::{Accumulator, Broadphase};
 use motes_core::space::Space;
 use motes_core::step::Path;
 use motes_core::subnormal::add_force;
-use motes_core::{Contact, CustomForces, Force, Kind, Mutual, OneBody, Rules, Shape, Vector, motion};
+use motes_core::{Contact, Force, Kind, Mutual, OneBody, Rules, Shape, Vector, motion};
 
 use crate::Error;
-use crate::bodies::{Block, Bodies, Column};
+use crate::bodies::{BLOCK, Block, Bodies, Column, Pushes};
+use crate::custom::{Custom, CustomPairs};
 use crate::far::{FarField, Source};
+use crate::formula::Prepared;
 use crate::granular::{Granular, Occasion};
 use crate::instructions::{Unit, on_lanes};
 use crate::lanes::{self, Lanes, Scalar};
+use crate::magnetism::Magnetism;
 use crate::motion::{First, follow};
 use crate::near::Neighbours;
+use crate::pair::{Factors, PairLists};
 use crate::solid_bodies::SolidBodies;
 use crate::tracers;
 use crate::workers::Workers;
@@ -36,24 +40,6 @@ pub(crate) struct Totals<T, const D: usize> {
     pub shifts: Vec<Vector<T, D>>,
 }
 
-/// A program's own forces, behind a pointer so that the rest of the step is compiled once, in this crate.
-pub(crate) trait Custom<T, const D: usize>: Sync {
-    fn is_empty(&self) -> bool;
-    fn add_to_block(&self, unit: Unit, sums: &mut Columns<T, D>, block: &Block<T, D>, time: f64);
-}
-
-impl<U: CustomForces, T: Scalar, const D: usize> Custom<T, D> for U {
-    fn is_empty(&self) -> bool {
-        U::COUNT == 0
-    }
-
-    fn add_to_block(&self, unit: Unit, sums: &mut Columns<T, D>, block: &Block<T, D>, time: f64) {
-        if const { U::COUNT > 0 } {
-            on_lanes!(unit, add_custom::<T, D, U>(sums, block, self, time));
-        }
-    }
-}
-
 /// A force that has been added.
 #[derive(Debug)]
 enum Term {
@@ -61,6 +47,8 @@ enum Term {
     /// With its place among the totals.
     Between(Between, usize),
     Granular,
+    /// With its place among the formulas.
+    Formula(usize),
 }
 
 #[derive(Debug)]
@@ -68,6 +56,7 @@ enum Between {
     Far(Mutual),
     /// With the walls that push too.
     Near(Contact, Option<Shape>),
+    Pairs,
 }
 
 /// The forces that have been added and not yet spent, in order.
@@ -76,45 +65,74 @@ pub(crate) struct Terms<T, const D: usize> {
     list: Vec<Term>,
     totals: Vec<Totals<T, D>>,
     totals_in_use: usize,
+    /// Those of a term are at its place in the list.
+    formulas: Vec<Prepared<T>>,
+    /// Those of a force of pairs are at its place among such forces.
+    pair_lists: Vec<PairLists<T, D>>,
+    pair_lists_in_use: usize,
+    magnetism: Magnetism<T>,
+}
+
+fn grown<I: Default>(items: &mut Vec<I>, place: usize) -> &mut I {
+    items.resize_with(items.len().max(place + 1), I::default);
+    &mut items[place]
 }
 
 impl<T: Scalar, const D: usize> Terms<T, D> {
     fn clear(&mut self) {
         self.list.clear();
         self.totals_in_use = 0;
+        self.pair_lists_in_use = 0;
+        self.magnetism.clear();
+    }
+
+    fn add_pairs(
+        &mut self,
+        workers: Workers,
+        world: (&Bodies<T, D>, Option<Space<T, D>>),
+        law: (&dyn Factors<T>, f64),
+    ) -> Result<(), Error> {
+        if world.0.len() == 0 {
+            return Ok(());
+        }
+        self.push(Between::Pairs);
+        self.pair_lists_in_use += 1;
+        let lists = grown(&mut self.pair_lists, self.pair_lists_in_use - 1);
+        lists.sum(workers, world, law, &mut self.totals[self.totals_in_use - 1])
     }
 
     /// Adds a term, and returns the totals to fill for it.
     fn push(&mut self, force: Between) -> &mut Totals<T, D> {
         let place = self.totals_in_use;
         self.totals_in_use += 1;
-        if self.totals.len() == place {
-            self.totals.push(Totals::default());
-        }
         self.list.push(Term::Between(force, place));
-        self.totals[place].sources.clear();
-        &mut self.totals[place]
+        let totals = grown(&mut self.totals, place);
+        totals.sources.clear();
+        totals
     }
 
-    /// The sum for each body of a block: every term, and then the program's own forces.
+    /// The sum for each body of a block: its push, every term, and then the program's own forces.
     #[inline(always)]
     pub fn sum(
         &self,
         unit: Unit,
-        (block, are_tracers): (&Block<T, D>, bool),
+        (block, are_tracers, pushes): (&Block<T, D>, bool, Pushes<'_, T>),
         granular: &Granular<T, D>,
         custom: &dyn Custom<T, D>,
         time: f64,
     ) -> Columns<T, D> {
         let mut columns = [Column::ZERO; D];
         let sums = &mut columns;
+        pushes.start(sums, block);
         for term in &self.list {
             match term {
+                Term::Formula(place) => self.formulas[*place].add_to(unit, sums, block),
                 Term::OneBody(law) => on_lanes!(unit, add_local::<T, D>(sums, block, law, time)),
                 Term::Granular => on_lanes!(unit, add_granular::<T, D>(sums, block, granular, are_tracers)),
                 Term::Between(force, place) if !are_tracers => {
                     on_lanes!(unit, add_totals::<T, D>(sums, block, &self.totals[*place], force));
                 }
+                Term::Between(Between::Pairs, _) => {}
                 Term::Between(Between::Far(force), place) => {
                     tracers::add_pulls(unit, sums, block, force, &self.totals[*place]);
                 }
@@ -188,6 +206,21 @@ impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
             weightless: None,
         }
     }
+
+    /// Adds the program's own forces of pairs, which follow the rules' forces.
+    pub fn add_custom_pairs(&mut self, bodies: &Bodies<T, D>, rules: &Rules<'_>) -> Result<(), Error> {
+        let Self { custom, time, .. } = *self;
+        for (law, cutoff) in (0..).map_while(|law| Some((law, custom.cutoff(law)?))) {
+            let world = (bodies, Space::at(rules, time));
+            self.terms.add_pairs(self.workers, world, (&CustomPairs { custom, law, time }, cutoff))?;
+        }
+        Ok(())
+    }
+
+    /// Has the sums turned in the rules' magnetic fields before they are spent.
+    pub fn turn(&mut self, bodies: &Bodies<T, D>, rules: &Rules<'_>) {
+        self.terms.magnetism.prepare(self.workers, rules, self.time, bodies.len().max(self.tracers.len()));
+    }
 }
 
 impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
@@ -200,6 +233,19 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
         near.enter(space);
         match force.kind() {
             Kind::OneBody(law) => terms.list.push(Term::OneBody(law)),
+            Kind::Formula(law) => {
+                let (place, count) = (terms.list.len(), bodies.len().max(tracers.len()));
+                let program = rules.formulas.force(law.formula);
+                grown(&mut terms.formulas, place).prepare(*workers, &program, self.time, count);
+                terms.list.push(Term::Formula(place));
+            }
+            Kind::Pair(law) => {
+                let place = terms.list.len();
+                let mut formula = std::mem::take(grown(&mut terms.formulas, place));
+                formula.prepare(*workers, &rules.formulas.force(law.formula), self.time, BLOCK);
+                terms.add_pairs(*workers, (bodies, space), (&formula, law.cutoff))?;
+                terms.formulas[place] = formula;
+            }
             Kind::Near(contact) if rules.is_granular() => {
                 if bodies.len() > 0 {
                     if !std::mem::replace(near_is_current, true) {
@@ -257,8 +303,9 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
         }
         let blown = [(bodies, 1), (&mut *self.tracers, 1 + terms.pulls_on_tracer())].map(|(bodies, cost)| {
             let are_tracers = bodies.are_tracers;
-            let first = bodies.each_block_costing(cost, self.workers, |block| {
-                let sums = terms.sum(unit, (block, are_tracers), granular, custom, time);
+            let first = bodies.each_pushed_block(cost, self.workers, |block, pushes| {
+                let mut sums = terms.sum(unit, (block, are_tracers, pushes), granular, custom, time);
+                terms.magnetism.turn(unit, &mut sums, block, dt);
                 on_lanes!(unit, kick::<T, D>(&sums, block, dt));
                 then_move.map_or(First::NONE, |(path, time)| follow(unit, block, path, time))
             });
@@ -294,20 +341,6 @@ fn add_granular<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 }
 
 #[inline(always)]
-fn add_custom<L: Lanes<Real = T>, T: Scalar, const D: usize, U: CustomForces>(
-    sums: &mut Columns<T, D>,
-    block: &Block<T, D>,
-    custom: &U,
-    time: f64,
-) {
-    for at in block.vectors::<L>() {
-        let mut sum = lanes::load::<L, D>(sums, at);
-        custom.add_to(&mut sum, &block.particle(at), L::constant(time));
-        lanes::store(sum, sums, at);
-    }
-}
-
-#[inline(always)]
 fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     sums: &mut Columns<T, D>,
     block: &Block<T, D>,
@@ -323,7 +356,7 @@ fn add_totals<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         let force = match force {
             Between::Far(mutual) => Mutual::force(total, mutual.amount(body.mass, body.charge)),
             Between::Near(contact, Some(walls)) => add_force(total, contact.walls(walls, &body)),
-            Between::Near(_, None) => total,
+            Between::Near(_, None) | Between::Pairs => total,
         };
         lanes::store(add_force(lanes::load(sums, at), force), sums, at);
     }

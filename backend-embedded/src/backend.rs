@@ -41,6 +41,23 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
         Ok(self.index_of(body.id).map(|index| self.write_at(index, body)).is_some())
     }
 
+    fn read_one(&mut self, id: u32) -> Result<Option<Body>, Lack> {
+        Ok(self.body(id))
+    }
+
+    fn append_in_place(&mut self, bodies: &[Body]) -> Result<bool, Lack> {
+        bodies.iter().try_for_each(|body| Lack::check::<S::Features>(Features::of_body(body)))?;
+        let first = self.bodies().len();
+        self.make_room(first + bodies.len())?;
+        (first..).zip(bodies).for_each(|(index, body)| self.write_at(index, body));
+        self.progress.next_id += bodies.len() as u32;
+        Ok(true)
+    }
+
+    fn remove_in_place(&mut self, id: u32) -> Result<bool, Lack> {
+        Ok(self.take_out(id).is_some())
+    }
+
     fn step(&mut self, rules: &Rules<'_>, custom: &impl CustomForces, count: u64) -> Result<(), Fault<Lack>> {
         self.advance(rules, custom, count)
     }
@@ -64,7 +81,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
         let (bodies, rows, mut scratch) = self.storage.all_parts();
         scalar::net_forces_with::<S::Features, T, D>(
             self.progress.step,
-            (bodies, Self::LAYOUT.spins(rows)),
+            (bodies, (Self::LAYOUT, rows)),
             &mut scratch,
             rules,
             custom,

@@ -18,7 +18,7 @@ pub struct Scene<'a, T, const D: usize> {
     pub progress: Progress,
     /// The bodies at the start, in ascending id order.
     pub bodies: &'a [Record<T, D>],
-    /// The optional columns that they use, such as [`Features::KIND`], each with its numbers for one body after
+    /// The optional columns that they use, such as [`Features::SPIN`], each with its numbers for one body after
     /// another.
     pub columns: &'a [(Features, &'a [T])],
     /// The most bodies that it has at one time, counting those that emitters add.
@@ -67,6 +67,9 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
         while let [body, rest @ ..] = bodies {
             if body.tracer {
                 plan.features = plan.features.with(Features::TRACER);
+            }
+            if body.kind != 0 {
+                plan.features = plan.features.with(Features::KIND);
             }
             bodies = rest;
         }

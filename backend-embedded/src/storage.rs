@@ -182,7 +182,7 @@ macro_rules! buffers {
 }
 
 /// What needs the spatial hash.
-pub(crate) const HASHED: Features = Features::CONTACT.with(Features::CURVY).with(LINKED);
+pub(crate) const HASHED: Features = Features::CONTACT.with(Features::CURVY).with(Features::PAIR).with(LINKED);
 const LINKED: Features = Features::MERGE.with(Features::RECOMBINATION);
 
 /// How many numbers the optional columns take.

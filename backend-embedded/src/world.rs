@@ -4,12 +4,13 @@ use core::marker::PhantomData;
 
 use motes_core::backend::Broadphase;
 use motes_core::extras::Layout;
+use motes_core::glam::DVec3;
 use motes_core::granular::Kept;
 use motes_core::scalar::{self, Extras, FeatureSet, Full, Reach, SpatialHash};
 use motes_core::space::{Geometry, Open};
 use motes_core::{
     Body, Contact, ContactSpring, CustomForces, Event, Fault, Progress, Real, Record, Rules, StateHash,
-    StateHasher,
+    StateHasher, Vector,
 };
 
 use crate::storage::{HASHED, Inline};
@@ -186,6 +187,37 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         self.storage.extras_mut()[Self::LAYOUT.row(count)].fill(T::ZERO);
         self.progress.next_id = next_id;
         Ok(body.id)
+    }
+
+    /// Removes the body with this id, and returns it.
+    pub fn take_out(&mut self, id: u32) -> Option<Body> {
+        let (body, count) = (self.body(id)?, self.bodies().len());
+        let (storage, rows, scratch) = self.storage.all_parts();
+        let extras = Extras { layout: Self::LAYOUT, rows };
+        let mut world = scalar::World { progress: &mut self.progress, storage, extras, count };
+        world.remove_body::<S::Features>(id, scratch.springs);
+        self.storage.resize(count - 1);
+        Some(body)
+    }
+
+    /// Adds to the force on one body, for the next step only. Says whether there is such a body. The plan needs
+    /// [`Features::PUSH`].
+    pub fn apply_force(&mut self, id: u32, force: DVec3) -> Result<bool, Lack> {
+        Lack::check::<S::Features>(Features::PUSH)?;
+        Ok(self.change(id, |body| body.push += DVec3::from(Vector::<f64, D>::parameter(force))))
+    }
+
+    /// Changes the momentum of one body at once, unless it is fixed. Says whether there is such a body.
+    pub fn apply_impulse(&mut self, id: u32, impulse: DVec3) -> bool {
+        self.change(id, |body| body.apply_impulse(impulse))
+    }
+
+    fn change(&mut self, id: u32, change: impl FnOnce(&mut Body)) -> bool {
+        let Some(index) = self.index_of(id) else { return false };
+        let mut body = self.read_at(index);
+        change(&mut body);
+        self.write_at(index, &body);
+        true
     }
 
     /// Takes `count` steps. Pass `&()` for no force of your own. After a [`Lack`], the state is that of the

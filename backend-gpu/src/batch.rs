@@ -152,7 +152,8 @@ impl Runner {
         let mut plan = Plan::new(self.limits, batch.most, &self.budgets);
         plan.reserve("status", 1, size_of::<Status>() as u64);
         plan.extra_words = self.layout.width() as u32;
-        plan.spin_word = self.layout.place_of(Features::SPIN).next().map(|word| word as u32);
+        let first_word = |column| self.layout.place_of(column).next().map(|word| word as u32);
+        (plan.spin_word, plan.push_word) = (first_word(Features::SPIN), first_word(Features::PUSH));
         plan.springs = self.springs;
         if self.springs > 0 {
             plan.reserve(springs::SAVED, self.springs, springs::BYTES);

@@ -54,6 +54,18 @@ impl Backend for Gpu {
         block_on(self.edit_async(body))
     }
 
+    fn read_one(&mut self, id: u32) -> Result<Option<Body>, Error> {
+        block_on(self.read_one_async(id))
+    }
+
+    fn append_in_place(&mut self, bodies: &[Body]) -> Result<bool, Error> {
+        block_on(self.append_async(bodies)).map(|()| true)
+    }
+
+    fn remove_in_place(&mut self, id: u32) -> Result<bool, Error> {
+        block_on(self.remove_async(id))
+    }
+
     fn step(
         &mut self,
         rules: &Rules<'_>,

@@ -1,5 +1,6 @@
 //! The backend itself. Whatever waits for the device is asynchronous, since a browser cannot block.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use motes_core::extras::Layout;
@@ -11,11 +12,11 @@ use motes_core::{
 
 use crate::batch::{Batch, Outcome, Runner};
 use crate::device::Device;
-use crate::law::Law;
 use crate::plan::Plan;
 use crate::program::{Frame, MOST_STEPS};
 use crate::schedule::Schedule;
-use crate::stages::{self, bodies, contact, events, granular, pyramid, removal, springs, sums};
+use crate::stages::sums::Custom;
+use crate::stages::{self, bodies, contact, events, granular, pyramid, removal, springs};
 use crate::{Adapter, Error, Options, StageTime, adapter};
 
 /// Keeps the log of a batch small: its bodies times its steps stay within this.
@@ -49,7 +50,7 @@ pub struct Gpu {
     /// The ids in order, unless a step may have changed them.
     ids: Option<Vec<u32>>,
     /// What the runner's step was recorded from: all else as text, and the custom forces.
-    recorded: Option<(String, Law)>,
+    recorded: Option<(String, Custom)>,
     /// It starts small, because the first steps are the likeliest to outgrow a budget.
     batch_steps: u64,
 }
@@ -147,13 +148,43 @@ impl Gpu {
         Ok(true)
     }
 
-    pub async fn read_async(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
-        let session = self.device.session().await;
-        let stored =
-            bodies::read(&session, &mut self.runner.storage, self.runner.layout, self.count as usize).await?;
-        drop(session);
-        stored.for_each(|body| visit(&body));
+    pub async fn append_async(&mut self, new: &[Body]) -> Result<(), Error> {
+        let (first, fit) = (self.count as usize, self.capacity());
+        if first + new.len() > fit {
+            return Err(Error::TooManyBodies { bodies: first + new.len(), fit });
+        }
+        self.make_room_for(new.iter().fold(Layout::default(), Layout::with).features()).await?;
+        self.runner.forget();
+        let (session, Runner { storage, layout, .. }) = (&self.device.session().await, &mut self.runner);
+        in_dimension!(self.dimensions, bodies::write::<D>(session, storage, *layout, first, new))?;
+        storage.flush(session).await?;
+        self.ids.iter_mut().for_each(|ids| ids.extend(new.iter().map(|body| body.id)));
+        self.count += new.len() as u32;
+        self.progress.next_id += new.len() as u32;
         Ok(())
+    }
+
+    /// Its springs stay until the next step, but are never read.
+    pub async fn remove_async(&mut self, id: u32) -> Result<bool, Error> {
+        let Ok(index) = self.ids().await?.binary_search(&id) else { return Ok(false) };
+        self.runner.forget();
+        let (session, Runner { storage, layout, .. }) = (&self.device.session().await, &mut self.runner);
+        bodies::close_gap(session, storage, *layout, index, self.count as usize).await?;
+        self.count -= 1;
+        if let Some(ids) = &mut self.ids {
+            ids.remove(index);
+        }
+        storage.flush(session).await.map(|()| true)
+    }
+
+    pub async fn read_async(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Error> {
+        self.read_at(0..self.count as usize).await?.for_each(|body| visit(&body));
+        Ok(())
+    }
+
+    pub async fn read_one_async(&mut self, id: u32) -> Result<Option<Body>, Error> {
+        let Ok(index) = self.ids().await?.binary_search(&id) else { return Ok(None) };
+        Ok(self.read_at(index..index + 1).await?.next())
     }
 
     pub async fn step_async(
@@ -209,8 +240,13 @@ impl Gpu {
 }
 
 impl Gpu {
-    fn record_custom(&self, custom: &impl CustomForces) -> Law {
-        in_dimension!(self.dimensions, sums::custom_law::<D>(custom))
+    fn record_custom(&self, custom: &impl CustomForces) -> Custom {
+        in_dimension!(self.dimensions, Custom::record::<D, _>(custom))
+    }
+
+    async fn read_at(&mut self, indices: Range<usize>) -> Result<impl Iterator<Item = Body> + use<>, Error> {
+        let session = self.device.session().await;
+        bodies::read(&session, &mut self.runner.storage, self.runner.layout, indices).await
     }
 
     /// Replaces the state, with room for the columns of `least` and those that the bodies use.
@@ -256,7 +292,7 @@ impl Gpu {
     async fn advance(
         &mut self,
         rules: &Rules<'_>,
-        custom: &Law,
+        custom: &Custom,
         steps: u64,
         mut log: Option<&mut dyn FnMut(&Event)>,
     ) -> Result<(), Fault<Error>> {
@@ -308,7 +344,7 @@ impl Gpu {
     async fn run_batch(
         &mut self,
         rules: &Rules<'_>,
-        custom: &Law,
+        custom: &Custom,
         schedule: &Schedule,
         counts: stages::Counts,
         logging: bool,

@@ -69,6 +69,8 @@ pub struct Plan {
     pub extra_words: u32,
     /// Where in that row the spin starts, if it has one.
     pub spin_word: Option<u32>,
+    /// Likewise the push.
+    pub push_word: Option<u32>,
     /// How many [springs](crate::stages::springs) there are when it is recorded.
     pub springs: u32,
     /// The box, and the [index](motes_core::step::Moment::index) of the moment at which the next stages see it.
@@ -97,6 +99,7 @@ impl Plan {
             logging: false,
             extra_words: 0,
             spin_word: None,
+            push_word: None,
             springs: 0,
             boundary: None,
             moment: 0,

@@ -246,7 +246,7 @@ impl Program {
             drop(pass);
             stopwatch.iter().for_each(|stopwatch| stopwatch.resolve(encoder));
         };
-        let after = session.submit::<Status>(record, Some((&self.status, 1))).await?;
+        let after = session.submit::<Status>(record, Some((&self.status, 0..1))).await?;
         if let Some((times, stopwatch)) = meter.times.as_mut().zip(stopwatch) {
             let time = stopwatch.read(session).await?;
             timing::add(times, StageTime { stage: self.call(numbers[0]).stage, time });

@@ -1,6 +1,7 @@
 //! One world's storage buffers, by the names that WGSL declares them under.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::Error;
 use crate::device::Session;
@@ -57,6 +58,11 @@ impl Storage {
         self.pending.push(Transfer::copy(self.get(from), self.get(to), bytes));
     }
 
+    /// Copies some bytes from an offset in one buffer to an offset in another.
+    pub fn copy_part(&mut self, from: (&str, u64), to: (&str, u64), bytes: u64) {
+        self.pending.push(Transfer::copy(self.get(from.0), self.get(to.0), bytes).between(from.1, to.1));
+    }
+
     /// Waits until all that is pending has reached the buffers.
     pub async fn flush(&mut self, session: &Session<'_>) -> Result<(), Error> {
         session.transfer::<u32>(&self.pending, None).await?;
@@ -71,10 +77,20 @@ impl Storage {
         name: &str,
         count: usize,
     ) -> Result<Vec<T>, Error> {
-        if count == 0 {
+        self.read_part(session, name, 0..count).await
+    }
+
+    /// The items at some indices.
+    pub async fn read_part<T: bytemuck::Pod>(
+        &mut self,
+        session: &Session<'_>,
+        name: &str,
+        indices: Range<usize>,
+    ) -> Result<Vec<T>, Error> {
+        if indices.is_empty() {
             return Ok(Vec::new());
         }
-        let items = session.transfer(&self.pending, Some((self.get(name), count))).await?;
+        let items = session.transfer(&self.pending, Some((self.get(name), indices))).await?;
         self.pending.clear();
         Ok(items)
     }

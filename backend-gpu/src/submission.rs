@@ -3,6 +3,7 @@
 //! A card may drop work and report success: wgpu does so for a command buffer that Metal aborted. So data goes
 //! to the device only by copies within a submission, and the last of these writes a receipt for the host.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use futures_channel::oneshot;
@@ -19,18 +20,23 @@ pub fn nonce() -> u32 {
     NEXT.fetch_add(2, Ordering::Relaxed)
 }
 
-/// A copy from the start of one buffer into another.
+/// A copy from one buffer into another.
 #[derive(Debug)]
 pub struct Transfer {
     from: wgpu::Buffer,
     to: wgpu::Buffer,
-    offset: u64,
+    /// In each of the two.
+    offsets: [u64; 2],
     bytes: u64,
 }
 
 impl Transfer {
     pub fn copy(from: &wgpu::Buffer, to: &wgpu::Buffer, bytes: u64) -> Self {
-        Self { from: from.clone(), to: to.clone(), offset: 0, bytes }
+        Self { from: from.clone(), to: to.clone(), offsets: [0; 2], bytes }
+    }
+
+    pub fn between(self, from: u64, to: u64) -> Self {
+        Self { offsets: [from, to], ..self }
     }
 
     /// From the host. There must be some data.
@@ -44,28 +50,29 @@ impl Transfer {
         });
         from.get_mapped_range_mut(..).map_err(|error| device.failed(error))?.copy_from_slice(data);
         from.unmap();
-        Ok(Self { from, to: to.clone(), offset, bytes })
+        Ok(Self { from, to: to.clone(), offsets: [0, offset], bytes })
     }
 
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
-        encoder.copy_buffer_to_buffer(&self.from, 0, &self.to, self.offset, self.bytes);
+        encoder.copy_buffer_to_buffer(&self.from, self.offsets[0], &self.to, self.offsets[1], self.bytes);
     }
 }
 
 impl Session<'_> {
-    /// Runs some commands, then reads the first `count` items of a buffer. `None` if the work was dropped.
+    /// Runs some commands, then reads some items of a buffer. `None` if the work was dropped.
     pub async fn submit<T: bytemuck::Pod>(
         &self,
         record: impl FnOnce(&mut wgpu::CommandEncoder),
-        read: Option<(&wgpu::Buffer, usize)>,
+        read: Option<(&wgpu::Buffer, Range<usize>)>,
     ) -> Result<Option<Vec<T>>, Error> {
-        let count = read.map_or(0, |(_, count)| count);
+        let count = read.as_ref().map_or(0, |(_, indices)| indices.len());
         let (bytes, receipt) = (count * size_of::<T>(), nonce().to_ne_bytes());
         let staging = self.buffer("staging", bytes as u64 + 16, wgpu::BufferUsages::MAP_READ);
         let mut encoder = self.raw.create_command_encoder(&Default::default());
         record(&mut encoder);
-        if let Some((buffer, _)) = read {
-            Transfer::copy(buffer, &staging, bytes as u64).record(&mut encoder);
+        if let Some((buffer, indices)) = read {
+            let start = (indices.start * size_of::<T>()) as u64;
+            Transfer::copy(buffer, &staging, bytes as u64).between(start, 0).record(&mut encoder);
         }
         Transfer::upload(self, &staging, bytes as u64, &receipt)?.record(&mut encoder);
         self.queue.submit([encoder.finish()]);
@@ -85,11 +92,11 @@ impl Session<'_> {
     pub async fn transfer<T: bytemuck::Pod>(
         &self,
         transfers: &[Transfer],
-        read: Option<(&wgpu::Buffer, usize)>,
+        read: Option<(&wgpu::Buffer, Range<usize>)>,
     ) -> Result<Vec<T>, Error> {
         for _ in 0..MOST_TRIES {
             let record = |encoder: &mut _| transfers.iter().for_each(|transfer| transfer.record(encoder));
-            if let Some(items) = self.submit(record, read).await? {
+            if let Some(items) = self.submit(record, read.clone()).await? {
                 return Ok(items);
             }
         }

@@ -50,7 +50,7 @@ impl Stopwatch {
     }
 
     pub async fn read(&self, session: &Session<'_>) -> Result<Duration, Error> {
-        let ticks: Vec<u64> = session.transfer(&[], Some((&self.ticks, 2))).await?;
+        let ticks: Vec<u64> = session.transfer(&[], Some((&self.ticks, 0..2))).await?;
         let tick = f64::from(session.queue.get_timestamp_period());
         Ok(Duration::from_nanos((ticks[1].saturating_sub(ticks[0]) as f64 * tick) as u64))
     }

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import far_field
+import formulas
 import grains
 import orbits
 import programs
@@ -107,7 +108,9 @@ WORKLOADS = {
     "W9": orbits.planets,
     "W10": orbits.asteroids,
     "W11": grains.rough_spheres,
+    "W12": formulas.melt,
     "W13": rings.patch,
+    "attractor": formulas.attractor,
     "orbits": orbits.expected,
     "grains": grains.classics,
     "wakes": rings.wakes,

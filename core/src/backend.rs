@@ -125,6 +125,28 @@ pub trait Backend {
     /// Replaces the body that has this one's id. Says whether there was one.
     fn edit(&mut self, body: &Body) -> Result<bool, Self::Error>;
 
+    /// The body with this id, if there is one. By default it takes a pass over them all.
+    fn read_one(&mut self, id: u32) -> Result<Option<Body>, Self::Error> {
+        let mut found = None;
+        self.read(&mut |body| {
+            if body.id == id {
+                found = Some(*body);
+            }
+        })?;
+        Ok(found)
+    }
+
+    /// Adds some bodies, whose ids count up from [`Progress::next_id`], and raises that past them. By default it
+    /// changes nothing and says `false`, and the caller [loads](Self::load) the whole state instead.
+    fn append_in_place(&mut self, _bodies: &[Body]) -> Result<bool, Self::Error> {
+        Ok(false)
+    }
+
+    /// Removes a body that it has, with its springs. By default it says `false` likewise.
+    fn remove_in_place(&mut self, _id: u32) -> Result<bool, Self::Error> {
+        Ok(false)
+    }
+
     /// Takes `count` steps. `custom` acts after the rules' forces: pass `&()` for none.
     fn step(
         &mut self,

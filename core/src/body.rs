@@ -38,13 +38,15 @@ pub struct Body {
     pub fixed: bool,
     /// The index of the conductor that holds this charge.
     pub parent: Option<u16>,
-    /// A label of your own. No built-in law reads it.
+    /// A label of your own, which formulas and your own forces can read.
     pub kind: u8,
     /// A tracer feels gravity, Coulomb's law and the forces of one body, but acts on nothing, and passes through
     /// other bodies. Where bodies merge, the one of lowest id that it touches absorbs it.
     pub tracer: bool,
     /// Its angular velocity, in radians per unit of time. In two dimensions only z may be other than zero.
     pub spin: DVec3,
+    /// A force that acts in the next step only, which then clears it. The sum of the body's forces starts from it.
+    pub push: DVec3,
 }
 
 impl Body {
@@ -64,6 +66,14 @@ impl Body {
             kind: 0,
             tracer: false,
             spin: DVec3::ZERO,
+            push: DVec3::ZERO,
+        }
+    }
+
+    /// Changes its momentum by so much, unless it is fixed.
+    pub fn apply_impulse(&mut self, impulse: DVec3) {
+        if !self.fixed {
+            self.velocity += impulse / self.mass;
         }
     }
 
@@ -80,7 +90,7 @@ impl Default for Body {
 }
 
 /// A [`Body`] in a world's own precision and dimension, as a board stores it. `From` converts either way.
-/// It lacks the optional columns, such as [`Body::kind`], which only the worlds that use them have room for.
+/// It lacks [`Body::spin`] and [`Body::push`], which only the worlds that use them have room for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Record<T, const D: usize> {
@@ -106,6 +116,8 @@ pub struct Record<T, const D: usize> {
     pub parent: Option<u16>,
     /// See [`Body::tracer`].
     pub tracer: bool,
+    /// See [`Body::kind`].
+    pub kind: u8,
 }
 
 impl<T: Real, const D: usize> Record<T, D> {
@@ -123,13 +135,15 @@ impl<T: Real, const D: usize> Record<T, D> {
             fixed: false,
             parent: None,
             tracer: false,
+            kind: 0,
         }
     }
 
     /// What a force sees of this body.
     #[inline(always)]
     pub fn particle(&self) -> Particle<T, D> {
-        Particle::new(self.position, self.velocity, self.mass, self.radius, self.charge)
+        let kind = T::constant(self.kind.into());
+        Particle::new(self.position, self.velocity, self.mass, self.radius, self.charge).of_kind(kind)
     }
 
     /// The inverse of the mass, or zero for a fixed body.
@@ -157,6 +171,7 @@ impl<T: Real, const D: usize> From<&Body> for Record<T, D> {
             fixed: body.fixed,
             parent: body.parent,
             tracer: body.tracer,
+            kind: body.kind,
         }
     }
 }
@@ -175,6 +190,7 @@ impl<T: Real, const D: usize> From<&Record<T, D>> for Body {
             fixed: record.fixed,
             parent: record.parent,
             tracer: record.tracer,
+            kind: record.kind,
             ..Self::default()
         }
     }
@@ -194,6 +210,8 @@ pub struct Particle<N, const D: usize> {
     pub radius: N,
     /// Of either sign.
     pub charge: N,
+    /// A whole number: see [`Body::kind`].
+    pub kind: N,
 }
 
 impl<N: Number, const D: usize> Particle<N, D> {
@@ -201,7 +219,14 @@ impl<N: Number, const D: usize> Particle<N, D> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn new(position: Vector<N, D>, velocity: Vector<N, D>, mass: N, radius: N, charge: N) -> Self {
-        Self { position, velocity, mass, radius, charge }
+        Self { position, velocity, mass, radius, charge, kind: N::zero() }
+    }
+
+    /// The same body with a kind.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn of_kind(self, kind: N) -> Self {
+        Self { kind, ..self }
     }
 
     /// The same body in another type of number.
@@ -213,6 +238,7 @@ impl<N: Number, const D: usize> Particle<N, D> {
             mass: convert(self.mass),
             radius: convert(self.radius),
             charge: convert(self.charge),
+            kind: convert(self.kind),
         }
     }
 }

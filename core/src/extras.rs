@@ -5,21 +5,12 @@
 use glam::DVec3;
 
 use crate::spin::Spins;
-use crate::{Body, Features, Real};
+use crate::{Body, Features, Real, Vector};
 
 /// A field of [`Body`] as the numbers that a row holds.
 trait Numbers<const COUNT: usize>: Copy {
     fn numbers(self) -> [f64; COUNT];
     fn take(&mut self, numbers: [f64; COUNT]);
-}
-
-impl Numbers<1> for u8 {
-    fn numbers(self) -> [f64; 1] {
-        [self.into()]
-    }
-    fn take(&mut self, [number]: [f64; 1]) {
-        *self = number as Self;
-    }
 }
 
 impl Numbers<3> for DVec3 {
@@ -81,8 +72,8 @@ macro_rules! optional_columns {
     };
 }
 
-/// A flag takes no room in a row, since every [`Record`](crate::Record) has it.
-impl Numbers<0> for bool {
+/// A flag or a label takes no room in a row, since every [`Record`](crate::Record) has it.
+impl<Small: Copy + Into<u8>> Numbers<0> for Small {
     fn numbers(self) -> [f64; 0] {
         []
     }
@@ -90,9 +81,10 @@ impl Numbers<0> for bool {
 }
 
 optional_columns! {
-    KIND: [kind; 1], is used if |kind| kind != 0;
+    KIND: [kind; 0], is used if |kind| kind != 0;
     TRACER: [tracer; 0], is used if |tracer| tracer;
     SPIN: [spin; 3], is used if |spin| !crate::vector::is_zero(spin);
+    PUSH: [push; 3], is used if |push| !crate::vector::is_zero(push);
 }
 
 /// Which optional columns the rows have.
@@ -126,6 +118,23 @@ impl Layout {
     pub fn spins<R>(self, rows: R) -> Option<Spins<R>> {
         let place = self.place_of(Features::SPIN);
         (!place.is_empty()).then_some(Spins { rows, width: self.width(), first: place.start })
+    }
+
+    /// The push on each body of some rows. There are none without that column.
+    #[inline(always)]
+    pub fn pushes<T: Real, const D: usize>(self, rows: &[T]) -> impl Iterator<Item = Vector<T, D>> {
+        let place = self.place_of(Features::PUSH);
+        let rows = if place.is_empty() { &[] } else { rows };
+        rows.chunks_exact(self.width().max(1)).map(move |row| Vector::from_fn(|axis| row[place.start + axis]))
+    }
+
+    /// Sets them to zero.
+    #[inline(always)]
+    pub fn clear_pushes<T: Real>(self, rows: &mut [T]) {
+        let place = self.place_of(Features::PUSH);
+        if !place.is_empty() {
+            rows.chunks_exact_mut(self.width()).for_each(|row| row[place.clone()].fill(T::ZERO));
+        }
     }
 
     /// Where the row of the body at this index is, among all rows.

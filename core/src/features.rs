@@ -2,7 +2,9 @@
 //! backend names those that it has.
 
 use crate::force::Kind;
-use crate::{Collisions, Force, OneBody, Precision, Rules, Shape, Softening, Solver, Summation};
+use crate::{
+    Collisions, CustomForces, Force, OneBody, Precision, Rules, Shape, Softening, Solver, Summation,
+};
 
 /// A set of parts of the engine: each force, softening, solver, integrator, optional column, kind of arena and
 /// kind of world is one.
@@ -54,6 +56,9 @@ features! {
     27 WALLS "walls, or an arena that moves",
     28 BOUNDARY "periodic and shearing boxes",
     29 SPIN "spin",
+    30 PUSH "pushes on one body",
+    31 FORMULA "formulas",
+    32 PAIR "forces of pairs",
 }
 
 impl Features {
@@ -109,6 +114,7 @@ impl Features {
             emitters,
             walls,
             wall_points: _,
+            formulas: _,
             boundary,
         } = *rules;
         let mut set = Self::NONE;
@@ -143,9 +149,16 @@ impl Features {
             })
     }
 
+    /// What a program's own forces use.
+    pub const fn of_custom<U: CustomForces>() -> Self {
+        Self::PAIR.only_if(U::PAIR_LAWS > 0)
+    }
+
     const fn of_force(force: &Force, bodies: usize) -> Self {
         match force.kind() {
             Kind::OneBody(law) => law.features(),
+            Kind::Formula(_) => Self::FORMULA,
+            Kind::Pair(_) => Self::FORMULA.with(Self::PAIR),
             Kind::Near(contact) => {
                 Self::CONTACT.with(Self::FRICTION.with(Self::SPIN).only_if(contact.is_rough()))
             }

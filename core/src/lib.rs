@@ -5,7 +5,7 @@
 //! | To | See |
 //! | --- | --- |
 //! | describe a world | [`Body`], [`Rules`], [`Force`] |
-//! | write a force of your own | [`ForceLaw`], [`Number`], [`Vector`], [`SofteningLaw`] |
+//! | write a force of your own | [`ForceLaw`], [`PairLaw`], [`Number`], [`Vector`], [`SofteningLaw`] |
 //! | add and turn curvy vectors | [`curvy`] |
 //! | drive or write a backend | [`backend`] |
 //!
@@ -32,6 +32,7 @@
 
 mod body;
 mod boundary;
+mod exponential;
 mod force;
 mod number;
 mod rules;
@@ -45,6 +46,8 @@ pub mod backend;
 pub mod curvy;
 
 #[doc(hidden)]
+pub mod boris;
+#[doc(hidden)]
 pub mod charges;
 #[doc(hidden)]
 pub mod declare;
@@ -52,6 +55,8 @@ pub mod declare;
 pub mod extras;
 #[doc(hidden)]
 pub mod features;
+#[doc(hidden)]
+pub mod formula;
 #[doc(hidden)]
 pub mod granular;
 #[doc(hidden)]
@@ -62,6 +67,8 @@ pub mod merge;
 pub mod motion;
 #[doc(hidden)]
 pub mod multipole;
+#[doc(hidden)]
+pub mod pair;
 #[doc(hidden)]
 pub mod pairs;
 #[doc(hidden)]
@@ -93,13 +100,17 @@ pub use boundary::{Axes, Boundary, BoundaryKind, Shear};
 #[doc(inline)]
 pub use features::Features;
 pub use force::one_body::*;
-pub use force::{Contact, CustomForces, Force, ForceLaw, Mutual, Solver};
+pub use force::{Contact, CustomForces, Force, ForceLaw, FormulaForce, Mutual, PairForce, Solver};
 #[doc(hidden)]
 pub use force::{Kind, OneBody, Summation, one_body};
+#[doc(inline)]
+pub use formula::Formulas;
 pub use glam;
 #[doc(inline)]
 pub use granular::{ContactSpring, Partner};
 pub use number::{Mask, Number, Precision, Real};
+#[doc(inline)]
+pub use pair::{Pair, PairLaw, Pairwise};
 pub use rules::{
     Arena, Charges, Collisions, Conductor, Curvy, CurvyRules, Emitter, Integrator, Rules, Shape, Solids,
     Transfer,

@@ -4,7 +4,7 @@ use core::fmt::Debug;
 use core::ops::{Add, BitAnd, BitOr, Mul, Neg, Not, Sub};
 
 use crate::portable::{self, Bits32, Sealed};
-use crate::{sinusoid, subnormal};
+use crate::{exponential, sinusoid, subnormal};
 
 /// The result of a comparison. Combine masks with `&`, `|` and `!`, and spend them in [`Number::select`].
 ///
@@ -92,6 +92,13 @@ pub trait Number:
             Precision::F32 => self.unless_under(subnormal::LEAST),
             Precision::F64 => self,
         }
+    }
+
+    /// The nearest value whose magnitude is at most `most`. It is no NaN.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn limited_to(self, most: f64) -> Self {
+        self.smaller(Self::constant(most)).larger(Self::constant(-most))
     }
 
     /// Whether the mask may hold in any lane. A law may skip work if not, but the answer must not show in its result.
@@ -184,6 +191,19 @@ pub trait Number:
     fn cosine(self) -> Self {
         sinusoid::sine_after(self, 1.0)
     }
+
+    /// e to this power, to within two units in the last place. It is zero below −86 (−708 in `f64`), and grows no
+    /// more beyond 88 (709).
+    #[inline(always)]
+    fn exponential(self) -> Self {
+        exponential::exponential(self)
+    }
+
+    /// The natural logarithm, to within two units in the last place. Zero and negative values give zero.
+    #[inline(always)]
+    fn logarithm(self) -> Self {
+        exponential::logarithm(self)
+    }
 }
 
 /// How many bits a world's numbers have.
@@ -216,6 +236,9 @@ pub trait Real:
     /// [`Number::inverse`] and [`Number::inverse_sqrt`] treat smaller magnitudes as zero.
     #[doc(hidden)]
     const TINY: f64;
+    /// No value in a formula has a greater magnitude. Its inverse is found with no subnormal on the way.
+    #[doc(hidden)]
+    const HUGE: f64;
 
     /// The same value as `f64`, exactly.
     fn to_f64(self) -> f64;
@@ -224,7 +247,7 @@ pub trait Real:
     fn to_i32(self) -> i32;
 }
 
-const fn power_of_two(exponent: i64) -> f64 {
+pub(crate) const fn power_of_two(exponent: i64) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
 }
 
@@ -313,6 +336,7 @@ impl Real for f32 {
     const LIMIT: f64 = power_of_two(40);
     const SAME_POINT: f64 = power_of_two(-36);
     const TINY: f64 = power_of_two(-120);
+    const HUGE: f64 = power_of_two(100);
 
     #[inline(always)]
     fn to_f64(self) -> f64 {
@@ -331,6 +355,7 @@ impl Real for f64 {
     const LIMIT: f64 = power_of_two(250);
     const SAME_POINT: f64 = power_of_two(-240);
     const TINY: f64 = power_of_two(-1000);
+    const HUGE: f64 = power_of_two(1000);
 
     #[inline(always)]
     fn to_f64(self) -> f64 {

@@ -4,7 +4,7 @@
 
 use glam::DVec3;
 
-use crate::{Body, Boundary, Force, Kind, Shake, Wall};
+use crate::{Body, Boundary, Force, Formulas, Kind, Shake, Wall};
 
 /// The laws of a world. A backend is handed them with each call, so they may change between steps.
 ///
@@ -38,6 +38,8 @@ pub struct Rules<'a> {
     pub wall_points: &'a [DVec3],
     /// A box that wraps.
     pub boundary: Option<Boundary>,
+    /// What the forces that are formulas refer to.
+    pub formulas: Formulas<'a>,
 }
 
 impl<'a> Rules<'a> {
@@ -60,6 +62,7 @@ impl<'a> Rules<'a> {
             walls: &[],
             wall_points: &[],
             boundary: None,
+            formulas: Formulas::NONE,
         }
     }
 
@@ -98,7 +101,7 @@ impl<'a> Rules<'a> {
         self.merges() || self.escape.is_some() || self.recombines()
     }
 
-    /// Whether any force needs a broadphase.
+    /// Whether any force acts between bodies that touch.
     #[doc(hidden)]
     #[inline(always)]
     pub fn has_near_forces(&self) -> bool {

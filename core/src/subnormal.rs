@@ -6,9 +6,10 @@
 
 use core::ops::{Add, Mul, Neg, Sub};
 
+use crate::number::power_of_two;
 use crate::portable::Sealed;
 use crate::vector::each_axis;
-use crate::{ForceLaw, Number, Particle, Vector};
+use crate::{ForceLaw, Number, Particle, Precision, Real, Vector};
 
 /// Twice the least normal `f32`. Devices also disagree about a result that rounds up to that one.
 pub const LEAST: f64 = 2.0 * f32::MIN_POSITIVE as f64;
@@ -33,7 +34,7 @@ pub fn force<N: Number, const D: usize>(law: &impl ForceLaw, body: &Particle<N, 
 
 /// A number that is never subnormal.
 #[derive(Clone, Copy)]
-pub(crate) struct Flushed<N>(pub N);
+pub struct Flushed<N>(pub N);
 
 impl<N: Number> Flushed<N> {
     /// A vector that has no subnormals already.
@@ -119,7 +120,13 @@ impl<N: Number> Number for Flushed<N> {
     }
     #[inline(always)]
     fn inverse(self) -> Self {
-        Self::new(self.0.inverse())
+        if N::Real::PRECISION == Precision::F64 {
+            return Self(self.0.inverse());
+        }
+        // Past 2¹⁰², the last correction would be subnormal. Scaling by a power of two changes no other result.
+        let is_huge = self.0.abs().greater(N::constant(power_of_two(100)));
+        let scale = N::select(is_huge, N::constant(power_of_two(-32)), N::constant(1.0));
+        Self::new((self.0 * scale).inverse() * scale)
     }
     #[inline(always)]
     fn inverse_sqrt(self) -> Self {
@@ -128,6 +135,14 @@ impl<N: Number> Number for Flushed<N> {
     #[inline(always)]
     fn inverse_sqrt_quick(self) -> Self {
         Self(self.0.inverse_sqrt_quick())
+    }
+    #[inline(always)]
+    fn exponential(self) -> Self {
+        Self(self.0.exponential())
+    }
+    #[inline(always)]
+    fn logarithm(self) -> Self {
+        Self(self.0.logarithm())
     }
     #[inline(always)]
     fn beyond(self, limit: f64) -> N::Mask {

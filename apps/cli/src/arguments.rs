@@ -200,6 +200,9 @@ pub struct Run {
     /// Write each merge and impact: .csv
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
+    /// Add the start and the end of each contact to that log
+    #[arg(long, requires = "log")]
+    pub log_touches: bool,
     /// Write the mass, size and orbit of each clump of the last state: .csv
     #[arg(long, value_name = "FILE")]
     pub clumps: Option<PathBuf>,

@@ -6,16 +6,16 @@
 
 use motes::{BackendKind, Error, ForceLaw, Number, Particle, Scene, Simulation, Vector};
 
-/// A magnetic field along z, which bends each charge's path into a circle.
-struct Magnet {
-    field: f64,
+/// A drag that grows with the square of the speed.
+struct Air {
+    resistance: f64,
 }
 
-impl ForceLaw for Magnet {
-    const NAME: &'static str = "magnet";
+impl ForceLaw for Air {
+    const NAME: &'static str = "air";
 
     fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, _time: N) -> Vector<N, D> {
-        body.velocity.perp() * (body.charge * N::parameter(-self.field))
+        body.velocity * (body.velocity.length_squared().root() * N::parameter(-self.resistance))
     }
 }
 
@@ -25,7 +25,6 @@ dt = 0.001
 [[bodies]]
 shape = "disc"
 count = 500
-charge = 1
 dispersion = 0.5
 "#;
 
@@ -33,9 +32,9 @@ fn main() -> Result<(), Error> {
     let backend: BackendKind = std::env::args().nth(1).as_deref().unwrap_or("cpu").parse()?;
     let scene = Scene::parse(SCENE)?;
     let mut simulation =
-        Simulation::builder(&scene).backend(backend).custom_forces(Magnet { field: 2.0 }).build()?;
+        Simulation::builder(&scene).backend(backend).custom_forces(Air { resistance: 2.0 }).build()?;
     simulation.step(500)?;
-    simulation.custom_forces_mut().field = -2.0;
+    simulation.custom_forces_mut().resistance = 0.5;
     simulation.step(500)?;
     println!("{} on {}", simulation.hash()?, simulation.device());
     Ok(())

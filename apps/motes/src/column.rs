@@ -51,6 +51,12 @@ pub enum Column {
     Wy,
     /// Angular velocity about z, which is all that a flat world has.
     Wz,
+    /// A force along x for the next step only. Results have these three only while one is pending.
+    PushX,
+    /// Likewise along y.
+    PushY,
+    /// Likewise along z.
+    PushZ,
 }
 
 const _: () =
@@ -60,7 +66,10 @@ impl Column {
     /// Every column, in the order in which results have them.
     pub const ALL: &'static [Self] = {
         use Column::*;
-        &[Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed, Kind, Tracer, Wx, Wy, Wz]
+        &[
+            Id, X, Y, Z, Vx, Vy, Vz, Mass, Radius, Charge, Turn, Hx, Hy, Hz, Fixed, Kind, Tracer, Wx, Wy, Wz,
+            PushX, PushY, PushZ,
+        ]
     };
 
     /// The variants are in the order of the core's declarations.

@@ -55,3 +55,37 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// What is wrong, or unwise, at a dotted path such as `forces.0.rate`.
+#[derive(Clone, Debug)]
+pub(crate) struct Complaint {
+    pub path: String,
+    pub message: String,
+}
+
+impl Complaint {
+    pub fn new(path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { path: path.into(), message: message.into() }
+    }
+
+    /// The same, seen from the table or list that holds it at `key`.
+    pub fn within(self, key: impl fmt::Display) -> Self {
+        let path = if self.path.is_empty() { key.to_string() } else { format!("{key}.{}", self.path) };
+        Self { path, ..self }
+    }
+}
+
+impl fmt::Display for Complaint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path.escape_debug())?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl From<Complaint> for Error {
+    fn from(complaint: Complaint) -> Self {
+        Self::input(complaint.to_string())
+    }
+}

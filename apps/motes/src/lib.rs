@@ -31,7 +31,9 @@ mod elements;
 mod error;
 pub mod files;
 pub mod firmware;
+mod formula;
 mod generate;
+mod grids;
 #[doc(hidden)]
 pub mod limits;
 pub mod measure;
@@ -43,6 +45,8 @@ mod scene;
 mod settings;
 mod simulation;
 mod state;
+mod suggest;
+mod touch;
 mod units;
 mod verify;
 mod view;
@@ -52,23 +56,28 @@ pub use column::Column;
 pub use elements::Elements;
 pub use embedded_graphics;
 pub use error::{Error, ErrorKind};
+pub use formula::{Formula, FormulaList};
 #[doc(hidden)]
 pub use motes_core::Summation;
 #[doc(inline)]
 pub use motes_core::one_body::*;
 pub use motes_core::{
     Arena, Axes, Body, Boundary, BoundaryKind, Charges, Collisions, Conductor, Contact, ContactSpring, Curvy,
-    CurvyRules, CustomForces, Emitter, Event, EventKind, Floor, Force, ForceLaw, Grade, Integrator, Mask,
-    Mutual, Number, Particle, Partner, Plummer, Precision, Progress, Real, Record, Rules, Shake, Shape,
-    Shear, Softening, SofteningLaw, Solids, Solver, Spline, StateHash, Transfer, Vector, Wall, glam,
+    CurvyRules, CustomForces, Emitter, Event, EventKind, Floor, Force, ForceLaw, FormulaForce, Formulas,
+    Grade, Integrator, Mask, Mutual, Number, Pair, PairForce, PairLaw, Pairwise, Particle, Partner, Plummer,
+    Precision, Progress, Real, Record, Rules, Shake, Shape, Shear, Softening, SofteningLaw, Solids, Solver,
+    Spline, StateHash, Transfer, Vector, Wall, glam,
 };
 pub use motes_cpu::Instructions;
 #[cfg(feature = "gpu")]
 pub use motes_gpu::{Adapter, adapters};
 pub use scene::{Builtin, Scene, SceneBuilder};
 pub use settings::Settings;
-pub use simulation::{BackendKind, CurvyCollision, Hardware, Simulation, SimulationBuilder, Snapshot};
+pub use simulation::{
+    BackendKind, CurvyCollision, Hardware, RayHit, Simulation, SimulationBuilder, Snapshot,
+};
 pub use state::State;
+pub use touch::{Touch, TouchEvent, Touched};
 pub use units::Units;
 pub use verify::{Difference, verify};
 
@@ -105,5 +114,6 @@ pub mod wgpu_30 {
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/games.md")]
 #[doc = include_str!("../../../docs/pictures.md")]
 struct Manual;

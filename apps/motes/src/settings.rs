@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use motes_core::declare::{Character, Declared, Dimension, Field, Slot, Span};
+use motes_core::formula::{Program, Registers};
 use motes_core::glam::{DVec2, DVec3};
 use motes_core::{
-    Arena, Body, Boundary, Charges, Collisions, Conductor, Contact, Emitter, Force, Integrator, Kind, Mutual,
-    Rules, Wall,
+    Arena, Body, Boundary, Charges, Collisions, Conductor, Contact, Emitter, Force, FormulaForce, Integrator,
+    Kind, Mutual, PairForce, Record, Rules, Wall,
 };
 
+use crate::formula::{Formula, FormulaList};
 use crate::limits::{MOST_FIXTURES, MOST_FORCES, MOST_WALL_PIECES};
 
 /// [`Rules`] that own their lists, so that they can be kept and edited.
@@ -41,6 +43,8 @@ pub struct Settings {
     pub wall_points: Vec<DVec3>,
     /// A box that wraps.
     pub boundary: Option<Boundary>,
+    /// What the forces that are formulas refer to. [`add_formula`](Self::add_formula) fills both.
+    pub formulas: FormulaList,
 }
 
 impl Settings {
@@ -50,6 +54,27 @@ impl Settings {
         self.wall_points.extend(points.into_iter().map(|point| point.extend(0.0)));
         self.walls.push(Wall::chain(first as u32, (self.wall_points.len() - first) as u32));
         &mut self.walls[place]
+    }
+
+    /// Adds a force that is a formula, after the others.
+    pub fn add_formula(&mut self, formula: &Formula) {
+        let place = self.formulas.push(formula);
+        self.forces.push(match formula.cutoff {
+            Some(cutoff) => Force::Pair(PairForce::new(place, cutoff)),
+            None => Force::Formula(FormulaForce::new(place)),
+        });
+    }
+
+    /// The names and values of the parameters of the force at an index. It has none unless it is a formula.
+    pub fn parameters(&self, force: usize) -> Vec<(String, f64)> {
+        let source =
+            self.forces.get(force).and_then(formula_of).and_then(|place| self.formulas.source(place));
+        source.map(|source| source.parameters).unwrap_or_default()
+    }
+
+    /// One of those, to change it.
+    pub fn parameter_mut(&mut self, force: usize, name: &str) -> Option<&mut f64> {
+        self.formulas.parameter_mut(formula_of(self.forces.get(force)?)?, name)
     }
 
     /// The form that backends, measurements and pictures take.
@@ -69,6 +94,7 @@ impl Settings {
             walls,
             wall_points,
             boundary,
+            formulas,
         } = self;
         let mut rules = Rules::new(*dt, forces);
         rules.integrator = *integrator;
@@ -82,6 +108,7 @@ impl Settings {
         rules.walls = walls;
         rules.wall_points = wall_points;
         rules.boundary = *boundary;
+        rules.formulas = formulas.borrowed();
         rules
     }
 
@@ -103,6 +130,8 @@ pub(crate) enum Part<'a> {
     List(&'a mut dyn List, usize),
     /// A number that a scene gives as the only key of an optional table, which this field describes.
     Table(&'a mut Option<f64>, Field),
+    /// What a scene gives with each force.
+    Formulas(&'a mut FormulaList),
 }
 
 pub(crate) trait List {
@@ -134,7 +163,7 @@ impl Settings {
     }
 
     /// Each field with its declaration, in the order of their tags.
-    pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 13] {
+    pub(crate) fn parts(&mut self) -> [(Field, Part<'_>); 14] {
         let Self {
             dt,
             integrator,
@@ -149,6 +178,7 @@ impl Settings {
             walls,
             wall_points,
             boundary,
+            formulas,
         } = self;
         let plain = |tag, name, help| Field::plain(help).named(tag, name);
         let step =
@@ -182,6 +212,7 @@ impl Settings {
             (plain(11, Self::WALLS, "Planes and chains of segments."), Part::List(walls, MOST_WALL_PIECES)),
             (Field::UNLISTED.named(12, "wall_points"), Part::List(wall_points, MOST_WALL_PIECES)),
             (plain(13, "boundary", "A box that wraps."), Part::One(boundary.slot())),
+            (Field::UNLISTED.named(14, "formulas"), Part::Formulas(formulas)),
         ]
     }
 }
@@ -202,6 +233,7 @@ impl From<Rules<'_>> for Settings {
             walls: rules.walls.to_vec(),
             wall_points: rules.wall_points.to_vec(),
             boundary: rules.boundary,
+            formulas: rules.formulas.into(),
         }
     }
 }
@@ -209,6 +241,22 @@ impl From<Rules<'_>> for Settings {
 /// What a force of one body is like. Other forces have none.
 pub(crate) fn character(force: &Force) -> Option<Character> {
     if let Kind::OneBody(law) = force.kind() { Some(law.physics().character()) } else { None }
+}
+
+/// The place of a force's formula, if it is one.
+pub(crate) fn formula_of(force: &Force) -> Option<u32> {
+    match force.kind() {
+        Kind::Formula(law) => Some(law.formula),
+        Kind::Pair(law) => Some(law.formula),
+        Kind::OneBody(_) | Kind::Far(_) | Kind::Near(_) => None,
+    }
+}
+
+/// What a program gives for one body, in `f64`.
+pub(crate) fn evaluator<'a>(program: Program<'a>, time: f64) -> impl FnMut(&Body) -> DVec3 + use<'a> {
+    let mut registers = Registers::default();
+    registers.prepare(&program, time);
+    move |body| registers.of_body::<3, 3>(&program, &Record::from(body).particle()).into()
 }
 
 /// The forces by which every body acts on every other.

@@ -125,12 +125,16 @@ pub enum Colouring {
     Clump,
     /// Red for a body that turns anticlockwise about the line of sight, blue for clockwise and grey for neither.
     Spin,
+    /// One colour for each `kind`. They repeat after eight.
+    Kind,
 }
 
 impl Colouring {
-    const ALL: [Self; 6] = [Self::Density, Self::Speed, Self::Mass, Self::Charge, Self::Clump, Self::Spin];
+    const ALL: [Self; 7] =
+        [Self::Density, Self::Speed, Self::Mass, Self::Charge, Self::Clump, Self::Spin, Self::Kind];
     /// In the order of the variants.
-    pub(crate) const WORDS: [&str; Self::ALL.len()] = ["density", "speed", "mass", "charge", "clump", "spin"];
+    pub(crate) const WORDS: [&str; Self::ALL.len()] =
+        ["density", "speed", "mass", "charge", "clump", "spin", "kind"];
 
     pub(crate) fn word(self) -> &'static str {
         Self::WORDS[self as usize]

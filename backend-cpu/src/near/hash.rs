@@ -92,7 +92,7 @@ impl<T: Scalar, const D: usize> SpatialHash<T, D> {
         let buckets = room(starts, (1 << *bits) + 1, 0);
         workers.join(columns, || {
             workers.each(buckets.par_chunks_mut(16 * CHUNK).enumerate(), |(chunk, starts)| {
-                scan(order, chunk * 16 * CHUNK, starts)
+                sort::starts(order, chunk * 16 * CHUNK, starts)
             });
         });
     }
@@ -108,18 +108,4 @@ fn fill_column<T: Scalar, const D: usize>(
     workers.each(grains.par_chunks(4 * CHUNK).zip(column.par_chunks_mut(4 * CHUNK)), |(grains, column)| {
         grains.iter().zip(column).for_each(|(grain, place)| *place = value(grain));
     });
-}
-
-/// Fills in the starts of some buckets, from number `first` on.
-fn scan(order: &[Entry], first: usize, starts: &mut [u32]) {
-    let before = order.partition_point(|entry| (entry.key() as usize) < first);
-    starts.fill(0);
-    for entry in &order[before..] {
-        let Some(count) = starts.get_mut(entry.key() as usize - first) else { break };
-        *count += 1;
-    }
-    let mut start = before as u32;
-    for count in starts {
-        start += std::mem::replace(count, start);
-    }
 }

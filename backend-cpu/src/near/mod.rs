@@ -73,7 +73,7 @@ macro_rules! in_geometry {
         }
     };
 }
-use in_geometry;
+pub(crate) use in_geometry;
 
 /// Two bodies, by their places in the hash's order.
 #[derive(Clone, Copy, Debug, Default)]

@@ -40,6 +40,10 @@ impl<T: Scalar, const D: usize> Rubbing<T, D> {
         Ok(())
     }
 
+    pub fn copy_from(&mut self, other: &Self, is_kin: bool) {
+        self.table.copy_from(&other.table, is_kin);
+    }
+
     pub fn remembers(&self) -> bool {
         self.table.remembers()
     }

@@ -156,6 +156,24 @@ impl<T: Scalar, const D: usize> Table<T, D> {
         self.made_for == Some((near.edition, has))
     }
 
+    /// Becomes a copy of another table, which was made for an edition of the same lists only if it `is_kin`.
+    pub fn copy_from(&mut self, other: &Self, is_kin: bool) {
+        self.sheets.resize_with(other.sheets.len(), Sheet::default);
+        for (own, other) in self.sheets.iter_mut().zip(&other.sheets) {
+            let Sheet { starts, members, seats, counts, partners, shears, rolls } = other;
+            own.starts.clone_from(starts);
+            own.members.clone_from(members);
+            own.seats.clone_from(seats);
+            own.counts.clone_from(counts);
+            own.partners.clone_from(partners);
+            own.shears.clone_from(shears);
+            own.rolls.clone_from(rolls);
+        }
+        self.bodies.clone_from(&other.bodies);
+        self.ids.clone_from(&other.ids);
+        self.made_for = other.made_for.filter(|_| is_kin);
+    }
+
     /// Lays out the pairs that may touch now, with the springs that they have in an older table.
     pub fn follow(
         &mut self,

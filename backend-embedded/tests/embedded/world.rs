@@ -142,3 +142,21 @@ fn the_largest_host_world_needs_little_stack() {
     let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(run).unwrap();
     assert_eq!(thread.join().unwrap(), Vector([0.0, 0.0, 0.5]));
 }
+
+#[test]
+fn a_push_needs_its_feature_and_acts_once() {
+    const RULES: Rules = Rules::new(0.5, &[]);
+    const BARE: Plan = Plan::new(&RULES, BODIES);
+    const PUSHED: Plan = Plan::with_features(Features::PUSH, BODIES);
+    let refusal = filled(<world!(f32, 2, BARE)>::new()).apply_force(1, DVec3::X);
+    assert_eq!(refusal, Err(Lack::Feature("pushes on one body")));
+
+    let mut world = filled(<world!(f32, 2, PUSHED)>::new());
+    assert_eq!([1, 1, 99].map(|id| world.apply_force(id, DVec3::X)), [Ok(true), Ok(true), Ok(false)]);
+    assert!(world.apply_impulse(2, DVec3::Y) && world.take_out(0).is_some() && world.take_out(0).is_none());
+    world.advance(&RULES, &(), 3).unwrap();
+    assert_eq!(
+        [0, 1, 2].map(|index| world.bodies()[index].velocity.0),
+        [[4.0, -1.0], [3.0, 0.0], [3.0, -1.0]]
+    );
+}

@@ -136,7 +136,8 @@ structure!(Particle {
     mass: Float,
     radius: Float,
     charge: Float,
-} => Particle::new);
+    kind: Float,
+} => |position, velocity, mass, radius, charge, kind| Particle::new(position, velocity, mass, radius, charge).of_kind(kind));
 structure!(Bounds { min: Vector<D>, max: Vector<D> });
 structure!(Keying { origin: Vector<D>, scale: Float });
 structure!(Cell {

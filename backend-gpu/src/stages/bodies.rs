@@ -1,5 +1,7 @@
 //! How bodies lie in the device's memory. The twins of these structures are in `bodies.wgsl`.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use motes_core::extras::Layout;
 use motes_core::glam::{DVec3, Vec3};
@@ -67,8 +69,9 @@ pub fn widen<const D: usize>(vector: Vector<f32, D>) -> [f32; 3] {
 }
 
 pub fn pack<const D: usize>(record: Record<f32, D>) -> Packed {
-    let Record { id, position, velocity, mass, radius, charge, turn, half, fixed, parent, tracer, .. } =
-        record;
+    let Record {
+        id, position, velocity, mass, radius, charge, turn, half, fixed, parent, tracer, kind, ..
+    } = record;
     let parent = parent.map_or(0, |index| u32::from(index) + 1);
     Packed(
         Moving { position: widen(position), radius, velocity: widen(velocity), mass },
@@ -77,7 +80,7 @@ pub fn pack<const D: usize>(record: Record<f32, D>) -> Packed {
             turn,
             charge,
             id,
-            flags: u32::from(fixed) | u32::from(tracer) << 1,
+            flags: u32::from(fixed) | u32::from(tracer) << 1 | u32::from(kind) << 8,
             parent,
         },
     )
@@ -103,6 +106,7 @@ fn unpack((moving, traits): (Moving, Traits)) -> Body {
     body.half = wide(traits.half);
     body.fixed = traits.flags & 1 != 0;
     body.tracer = traits.flags & 2 != 0;
+    body.kind = (traits.flags >> 8) as u8;
     body.parent = traits.parent.checked_sub(1).map(|index| index as u16);
     body
 }
@@ -144,16 +148,38 @@ pub fn show<const D: usize>(session: &Session, storage: &Storage, index: usize, 
     session.queue.write_buffer(storage.get("traits"), offset, bytemuck::bytes_of(&packed.1));
 }
 
-/// The first `count` bodies.
+/// Closes the gap at an index among `count` bodies. Its last transfers are left pending.
+pub async fn close_gap(
+    session: &Session<'_>,
+    storage: &mut Storage,
+    layout: Layout,
+    index: usize,
+    count: usize,
+) -> Result<(), Error> {
+    let (index, later) = (index as u64, (count - index - 1) as u64);
+    for Column { name, saved, bytes } in columns(layout) {
+        storage.reserve(session, saved, later * bytes)?;
+        storage.copy_part((name, (index + 1) * bytes), (saved, 0), later * bytes);
+    }
+    // Pending transfers may be repeated, so none may overwrite what an earlier one reads.
+    storage.flush(session).await?;
+    for Column { name, saved, bytes } in columns(layout) {
+        storage.copy_part((saved, 0), (name, index * bytes), later * bytes);
+    }
+    Ok(())
+}
+
+/// The bodies at some indices.
 pub async fn read(
     session: &Session<'_>,
     storage: &mut Storage,
     layout: Layout,
-    count: usize,
+    indices: Range<usize>,
 ) -> Result<impl Iterator<Item = Body> + use<>, Error> {
-    let moving = storage.read(session, "bodies", count).await?;
-    let traits = storage.read(session, "traits", count).await?;
-    let rows: Vec<f32> = storage.read(session, "extras", count * layout.width()).await?;
+    let moving = storage.read_part(session, "bodies", indices.clone()).await?;
+    let traits = storage.read_part(session, "traits", indices.clone()).await?;
+    let numbers = layout.row(indices.start).start..layout.row(indices.end).start;
+    let rows: Vec<f32> = storage.read_part(session, "extras", numbers).await?;
     Ok(moving.into_iter().zip(traits).map(unpack).enumerate().map(move |(index, mut body)| {
         layout.unpack(&rows[layout.row(index)], &mut body);
         body

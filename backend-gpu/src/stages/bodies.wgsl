@@ -2,7 +2,8 @@
 
 struct Body { position: vec3<f32>, radius: f32, velocity: vec3<f32>, mass: f32 }
 
-// Bit 0 of `flags` marks a fixed body, and bit 1 a tracer. `parent` is one more than the index of a conductor, or zero.
+// Bit 0 of `flags` marks a fixed body, and bit 1 a tracer. Bits 8 to 15 are its kind.
+// `parent` is one more than the index of a conductor, or zero.
 struct Traits { half: vec3<f32>, turn: f32, charge: f32, id: u32, flags: u32, parent: u32 }
 
 var<storage, read_write> bodies: array<Body>;
@@ -17,7 +18,8 @@ fn position_of(index: u32) -> Vector {
 
 fn particle_of(index: u32) -> Particle {
     let body = bodies[index];
-    return Particle(narrow(body.position), narrow(body.velocity), body.mass, body.radius, traits[index].charge);
+    let kind = f32(traits[index].flags >> 8u);
+    return Particle(narrow(body.position), narrow(body.velocity), body.mass, body.radius, traits[index].charge, kind);
 }
 
 fn is_fixed(index: u32) -> bool {

@@ -3,7 +3,7 @@
 use motes_core::step::{Confinement, Path, Walls};
 use motes_core::{Rules, curvy, motion};
 
-use super::{conductors, removal};
+use super::{conductors, extras, removal};
 use crate::fusion::Access;
 use crate::law::{Flag, Float, Vector};
 use crate::plan::Plan;
@@ -17,6 +17,11 @@ pub fn confine<const D: usize>(
 ) {
     let Confinement { walls, path, escape } = confinement;
     let mut shader = super::motion::shader::<D>(plan);
+    if let Some(word) = plan.push_word {
+        let mut shader = shader.clone();
+        extras::declare_pushes(plan, &mut shader, word);
+        plan.run_each(&shader, "clear_pushes", Access::OwnItems);
+    }
     shader.include(include_str!("confine.wgsl")).constant("HAS_FATES", has_fates.into());
     shader
         .constant("HAS_SOLIDS", (path == Path::Sweep).into())

@@ -1,5 +1,5 @@
 //! The [optional columns](motes_core::extras): a row of words for each body, in a buffer that only the worlds
-//! that use one have. Kernels move whole rows, and know only where the spin is.
+//! that use one have. Kernels move whole rows, and know only where the spin and the push are.
 
 use motes_core::spin::Axial;
 
@@ -32,4 +32,10 @@ pub fn declare_spins<const D: usize>(plan: &mut Plan, shader: &mut Shader) {
         }
         None => shader.include("fn spin_of(index: u32) -> Axial { return no_spin(0.0); }"),
     };
+}
+
+/// Adds `pushes.wgsl` to a shader, in a world that has that column.
+pub fn declare_pushes(plan: &mut Plan, shader: &mut Shader, word: u32) {
+    declare(plan, shader);
+    shader.constant("PUSH_WORD", word).include(include_str!("pushes.wgsl"));
 }

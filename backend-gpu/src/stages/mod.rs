@@ -16,6 +16,7 @@ mod merge;
 mod motion;
 mod multipole;
 mod orbit;
+mod pair;
 pub mod partners;
 pub mod pyramid;
 mod recombination;
@@ -37,9 +38,8 @@ use motes_core::step::{Confinement, Kick, Moment, Path, Stages, Start};
 use motes_core::wisdom_holman::{Drift, perturbations};
 use motes_core::{Curvy, Features, Force, Precision, Rules};
 
-use crate::law::Law;
 use crate::plan::Plan;
-use sums::Sums;
+use sums::{Custom, Sums};
 
 /// How many bodies there can be while a batch runs. The count itself is `status.count`, on the device.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +62,7 @@ impl Counts {
 }
 
 /// Records one step. The core calls the stages, and so orders them.
-pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, custom: &Law) {
+pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, custom: &Custom) {
     plan.boundary = rules.boundary;
     tracers::list_massive(plan);
     let recorder = &mut Recorder::<D> { plan, counts, rules, custom, has_fates: false };
@@ -70,11 +70,11 @@ pub fn step<const D: usize>(plan: &mut Plan, counts: Counts, rules: &Rules<'_>, 
 }
 
 /// Records work that leaves the net force on each body in `sums`.
-pub fn net_forces<const D: usize>(plan: &mut Plan, rules: &Rules<'_>, custom: &Law) {
+pub fn net_forces<const D: usize>(plan: &mut Plan, rules: &Rules<'_>, custom: &Custom) {
     let counts = Counts { fewest: plan.most, most: plan.most };
     plan.boundary = rules.boundary;
     tracers::list_massive(plan);
-    let mut sums = Sums::<D>::new(plan, custom, 0);
+    let mut sums = Sums::<D>::new(plan, rules, custom, 0);
     let Ok(()) = motes_core::step::add_forces(&mut sums, &counts, rules, None);
     sums.keep();
 }
@@ -83,7 +83,7 @@ struct Recorder<'a, const D: usize> {
     plan: &'a mut Plan,
     counts: Counts,
     rules: &'a Rules<'a>,
-    custom: &'a Law,
+    custom: &'a Custom,
     /// Whether a stage of this step has given every body a fate yet.
     has_fates: bool,
 }
@@ -107,7 +107,7 @@ impl<const D: usize> Stages for Recorder<'_, D> {
     }
 
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Infallible> {
-        let mut sums = Sums::<D>::new(self.plan, self.custom, kick.index);
+        let mut sums = Sums::<D>::new(self.plan, self.rules, self.custom, kick.index);
         sums.step = Some(self.rules.dt);
         if kick.perturbs {
             for (force, without_primary) in perturbations(self.rules) {

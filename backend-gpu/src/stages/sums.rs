@@ -3,49 +3,99 @@
 use std::convert::Infallible;
 
 use motes_core::backend::Accumulator;
+use motes_core::formula::{Program, Registers};
 use motes_core::step::Pace;
 use motes_core::subnormal::add_force;
-use motes_core::{CustomForces, Force, Kind, Mutual, OneBody, Particle, Rules, Solver, Summation, motion};
+use motes_core::{
+    CustomForces, Force, Kind, Mutual, OneBody, Particle, Rules, Solver, Summation, boris, motion,
+};
 
-use super::{Counts, contact, direct, granular, multipole, pyramid, solids};
+use super::{Counts, contact, direct, extras, granular, multipole, pair, pyramid, solids};
 use crate::fusion::Access;
 use crate::law::{Flag, Float, Law, Vector};
 use crate::plan::Plan;
 use crate::shader::Shader;
 
-/// Records a program's own forces. It is all that depends on their type.
-pub fn custom_law<const D: usize>(custom: &impl CustomForces) -> Law {
-    Law::record("add_custom", |mut sum: Vector<D>, body: Particle<Float, D>, time: Float| {
-        custom.add_to(&mut sum, &body, time);
-        sum
-    })
+/// A program's own forces, recorded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Custom {
+    one_body: Law,
+    /// With their cutoffs.
+    pairs: Vec<(Law, f64)>,
+}
+
+impl Custom {
+    /// It is all that depends on their type.
+    pub fn record<const D: usize, U: CustomForces>(custom: &U) -> Self {
+        let one_body =
+            Law::record("add_custom", |mut sum: Vector<D>, body: Particle<Float, D>, time: Float| {
+                custom.add_to(&mut sum, &body, time);
+                sum
+            });
+        let of_pairs =
+            |law| (pair::law::<D>(|pair, time| custom.pair_factor(law, pair, time)), custom.pair_cutoff(law));
+        Self { one_body, pairs: (0..U::PAIR_LAWS).map(of_pairs).collect() }
+    }
+}
+
+/// A force of one body.
+enum Local<'a> {
+    Law(OneBody),
+    Formula(Program<'a>),
+}
+
+/// Registers that are ready for a program.
+fn prepared(program: &Program<'_>, time: Float) -> Registers<Float> {
+    let mut registers = Registers::default();
+    registers.prepare(program, time);
+    registers
 }
 
 /// Records the summing of forces.
 pub struct Sums<'a, const D: usize> {
     plan: &'a mut Plan,
-    custom: &'a Law,
+    custom: &'a Custom,
+    /// They have the formulas and the magnetic fields.
+    rules: &'a Rules<'a>,
     /// Which of the frame's times the forces see.
     kick: usize,
     /// The length of the step, if the sums are for one. Only then does friction change springs and spins.
     pub step: Option<f64>,
-    waiting: Vec<OneBody>,
+    waiting: Vec<Local<'a>>,
     /// Whether the buffer holds anything yet.
     begun: bool,
 }
 
 impl<'a, const D: usize> Sums<'a, D> {
-    /// Sums of zero. The program's own forces join them when they are spent or kept.
-    pub fn new(plan: &'a mut Plan, custom: &'a Law, kick: usize) -> Self {
+    /// Sums of the pushes alone. The program's own forces join them when they are spent or kept.
+    pub fn new(plan: &'a mut Plan, rules: &'a Rules<'a>, custom: &'a Custom, kick: usize) -> Self {
         plan.reserve("sums", plan.most, 16);
         plan.moment = kick;
-        Self { plan, custom, kick, step: None, waiting: Vec::new(), begun: false }
+        let mut sums = Self { plan, custom, rules, kick, step: None, waiting: Vec::new(), begun: false };
+        if let Some(word) = sums.plan.push_word {
+            let mut shader = sums.shader();
+            sums.plan.stage = "local forces";
+            extras::declare_pushes(sums.plan, &mut shader, word);
+            sums.plan.run_each(&shader, "start_from_pushes", Access::OwnItems);
+        }
+        sums
     }
 
     /// Leaves the net forces in the buffer.
     pub fn keep(mut self) {
+        let shader = self.last_shader();
+        self.plan.run_each(&shader, "keep_sums", Access::OwnItems);
+    }
+
+    /// Adds the program's own forces of pairs, and returns a shader for the net force.
+    fn last_shader(&mut self) -> Shader {
+        for (law, cutoff) in &self.custom.pairs {
+            let shader = self.next_shader();
+            pair::add::<D>(self.plan, shader, law, *cutoff);
+        }
         let mut shader = self.take_waiting();
-        self.plan.run_each(shader.recorded(self.custom), "keep_sums", Access::OwnItems);
+        shader.recorded(&self.custom.one_body);
+        shader
     }
 
     /// A shader that can add to the sums.
@@ -61,7 +111,11 @@ impl<'a, const D: usize> Sums<'a, D> {
         let forces = std::mem::take(&mut self.waiting);
         let mut shader = self.shader();
         shader.law("add_local", |sum: Vector<D>, body: Particle<Float, D>, time: Float| {
-            forces.iter().fold(sum, |sum, law| add_force(sum, law.force(&body, time)))
+            let force = |local: &Local<'_>| match local {
+                Local::Law(law) => law.force(&body, time),
+                Local::Formula(program) => prepared(program, time).of_body(program, &body),
+            };
+            forces.iter().fold(sum, |sum, local| add_force(sum, force(local)))
         });
         shader
     }
@@ -137,7 +191,13 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
 
     fn add(&mut self, counts: &Counts, force: &Force, rules: &Rules<'_>) -> Result<(), Infallible> {
         match force.kind() {
-            Kind::OneBody(law) => self.waiting.push(law),
+            Kind::OneBody(law) => self.waiting.push(Local::Law(law)),
+            Kind::Formula(law) => self.waiting.push(Local::Formula(self.rules.formulas.force(law.formula))),
+            Kind::Pair(law) => {
+                let (shader, program) = (self.next_shader(), rules.formulas.force(law.formula));
+                let factor = pair::law::<D>(|pair, time| prepared(&program, time).of_pair(&program, pair));
+                pair::add::<D>(self.plan, shader, &factor, law.cutoff);
+            }
             Kind::Far(mutual) => self.add_mutual(counts, mutual, false),
             Kind::Near(law) if rules.is_granular() => {
                 let shader = self.next_shader();
@@ -156,13 +216,15 @@ impl<const D: usize> Accumulator for Sums<'_, D> {
     }
 
     fn spend(&mut self, _: &mut Counts, dt: f64) {
-        let mut shader = self.take_waiting();
-        shader.recorded(self.custom).law(
-            "kick",
-            |body: Particle<Float, D>, force: Vector<D>, fixed: Flag| {
-                motion::kick(body.velocity, force, motion::mobility(body.mass, fixed), dt)
-            },
-        );
+        let (mut shader, rules) = (self.last_shader(), self.rules);
+        shader.law("kick", |body: Particle<Float, D>, mut force: Vector<D>, fixed: Flag, time: Float| {
+            let mobility = motion::mobility(body.mass, fixed);
+            if boris::sources(rules).next().is_some() {
+                let field = boris::field(rules, &body, time, Some(&mut Registers::default()));
+                force = boris::turned(force, field, [body.charge, mobility], dt);
+            }
+            motion::kick(body.velocity, force, mobility, dt)
+        });
         self.plan.stage = "kick";
         self.plan.run_each(&shader, "spend_sums", Access::OwnBody);
         self.begun = false;

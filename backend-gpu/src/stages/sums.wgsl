@@ -52,6 +52,6 @@ fn keep_sums(thread: Thread) {
 fn spend_sums(thread: Thread) {
     if thread.index < status.count {
         let body = particle_of(thread.index);
-        bodies[thread.index].velocity = widen(kick(body, net_force(thread.index, body), is_fixed(thread.index)));
+        bodies[thread.index].velocity = widen(kick(body, net_force(thread.index, body), is_fixed(thread.index), force_time()));
     }
 }

@@ -70,7 +70,7 @@ fn changing_the_conductors_needs_no_new_shader() {
             &mut plan,
             stages::Counts { fewest: 50, most: 50 },
             &rules,
-            &stages::sums::custom_law::<2>(&()),
+            &stages::sums::Custom::record::<2, _>(&()),
         );
         plan.dispatches.into_iter().map(|dispatch| dispatch.kernel.text).collect::<Vec<_>>()
     };

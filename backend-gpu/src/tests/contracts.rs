@@ -8,7 +8,7 @@ use crate::plan::Plan;
 use crate::shader::Shader;
 use crate::stages::Counts;
 use crate::stages::partners::Partners;
-use crate::stages::sums::{Sums, custom_law};
+use crate::stages::sums::{Custom, Sums};
 
 fn run(bodies: &[Body], record: &dyn Fn(&mut Plan)) -> Gpu {
     let mut gpu = Twins::<2>::new(bodies).gpu;
@@ -25,11 +25,11 @@ fn run(bodies: &[Body], record: &dyn Fn(&mut Plan)) -> Gpu {
 
 #[test]
 fn the_sums_are_an_accumulator() {
-    let custom = custom_law::<2>(&());
+    let custom = Custom::record::<2, _>(&());
     accumulator::check(|bodies, script| {
         let mut gpu = run(bodies, &|plan| {
             let mut counts = Counts { fewest: plan.most, most: plan.most };
-            script.run(&mut Sums::<2>::new(plan, &custom, 0), &mut counts);
+            script.run(&mut Sums::<2>::new(plan, &motes_core::Rules::new(1.0, &[]), &custom, 0), &mut counts);
         });
         let mut after = Vec::new();
         gpu.read(&mut |body| after.push(*body)).unwrap();

@@ -17,7 +17,7 @@ fn dispatches(bodies: u32, forces: &[Force], change: impl FnOnce(&mut Rules<'_>)
         &mut plan,
         Counts { fewest: bodies, most: bodies },
         &rules,
-        &sums::custom_law::<2>(&()),
+        &sums::Custom::record::<2, _>(&()),
     );
     plan.dispatches.len()
 }

@@ -17,19 +17,19 @@ fn eventful(emitters: &[Emitter]) -> Rules<'_> {
     rules
 }
 
-fn gun(kind: u8) -> [Emitter; 1] {
+fn gun(spin: f64) -> [Emitter; 1] {
     let mut body = Body::at(DVec3::new(0.1, 0.2, 0.0));
     body.velocity.x = 1.0;
-    body.kind = kind;
+    body.spin.z = spin;
     [Emitter::new(2, body)]
 }
 
 #[test]
-fn kinds_follow_bodies_through_merging_escape_and_emission() {
+fn spins_and_kinds_follow_bodies_through_merging_escape_and_emission() {
     let mut bodies = cloud(400, 0.015);
-    bodies.iter_mut().for_each(|body| body.kind = body.id as u8);
+    bodies.iter_mut().for_each(|body| (body.spin.z, body.kind) = (body.id.into(), body.id as u8));
     let mut twins = Twins::<2>::new(&bodies);
-    let Progress { merged, escaped, emitted, .. } = twins.step(&eventful(&gun(200)), 12).progress;
+    let Progress { merged, escaped, emitted, .. } = twins.step(&eventful(&gun(2.0)), 12).progress;
     assert!(merged > 20 && escaped > 10 && emitted == 6, "{:?}", twins.progress);
 }
 
@@ -37,12 +37,12 @@ fn kinds_follow_bodies_through_merging_escape_and_emission() {
 fn the_buffer_comes_with_the_first_edit_or_emitter_that_needs_it() {
     let bodies = cloud(50, 0.015);
     let mut twins = Twins::<2>::new(&bodies);
-    assert!(!has_buffer(twins.step(&eventful(&gun(0)), 3)));
-    assert!(has_buffer(twins.step(&eventful(&gun(7)), 3)));
+    assert!(!has_buffer(twins.step(&eventful(&gun(0.0)), 3)));
+    assert!(has_buffer(twins.step(&eventful(&gun(7.0)), 3)));
 
     let (mut twins, mut body) = (Twins::<2>::new(&bodies), bodies[9]);
-    body.kind = 255;
+    body.push.x = 0.3;
     assert!(twins.gpu.edit(&body).unwrap());
     LAYOUT.pack(&body, &mut twins.rows[LAYOUT.row(9)]);
-    assert!(has_buffer(twins.assert_same().step(&eventful(&gun(0)), 3)));
+    assert!(has_buffer(twins.assert_same().step(&eventful(&gun(0.0)), 3)));
 }

@@ -137,6 +137,32 @@ fn parameters_change_without_a_new_shader() {
 }
 
 #[test]
+fn nor_do_those_of_a_formula() {
+    use motes_core::formula::{Code, Operation, Role, Section, Tape};
+
+    // The force along x is a parameter times a constant.
+    let operations = [
+        Operation(Code::Parameter, 11, [0; 3]),
+        Operation(Code::Constant, 12, [1, 0, 0]),
+        Operation(Code::Multiply, 13, [11, 12, 0]),
+    ];
+    let section = Section { bounds: [0, 3, 3], registers: 14, results: [13, 2, 2] };
+    let tapes = [Tape { role: Role::Force, first_number: 0, force: section, value: section }];
+    let (mut twins, forces) =
+        (Twins::<2>::new(&cloud(10, 0.0)), [Force::Formula(motes_core::FormulaForce::new(0))]);
+    for value in [0.5, 0.0, 1.0, -3.0] {
+        let (mut rules, numbers) = (Rules::new(0.013, &forces), [value, 0.054_321]);
+        rules.formulas =
+            motes_core::Formulas { tapes: &tapes, operations: &operations, numbers: &numbers, text: "" };
+        twins.step(&rules, 9);
+        assert_eq!(
+            block_on(twins.gpu.device.session()).kernels_with(&format!("{:#x}", 0.054_321f32.to_bits())),
+            1
+        );
+    }
+}
+
+#[test]
 fn sines_and_cosines_match() {
     struct Waves;
     impl ForceLaw for Waves {

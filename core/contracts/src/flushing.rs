@@ -78,6 +78,7 @@ impl Real for Flushing {
     const FLUSH: f64 = f32::FLUSH;
     const LIMIT: f64 = f32::LIMIT;
     const SAME_POINT: f64 = f32::SAME_POINT;
+    const HUGE: f64 = <f32 as Real>::HUGE;
     const TINY: f64 = f32::TINY;
 
     fn to_f64(self) -> f64 {

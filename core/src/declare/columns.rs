@@ -140,6 +140,7 @@ const VELOCITY: Field = Field::of(Dimension::SPEED, "Velocity.");
 const HALF: Field = Field { help: "Half a solid's side.", ..POSITION.not_negative() };
 const SPIN: Field =
     Field::of(Dimension::RATE, "Angular velocity, anticlockwise about z.").within(Span::UpToScale);
+const PUSH: Field = Field::of(Dimension::FORCE, "A force for the next step only.").within(Span::UpToAmount);
 
 // A new column goes last, with the next unused tags. No tag ever moves.
 columns! {
@@ -181,7 +182,7 @@ columns! {
         Fixed 30 78 "fixed" ["pinned"] Field::plain("Whether forces and blows leave its velocity alone."),
     }
     kind {
-        Kind 32 80 "kind" [] Field::plain("A label of your own. No built-in law reads it."),
+        Kind 32 80 "kind" [] Field::plain("A label of your own, which formulas can read."),
     }
     tracer {
         Tracer 33 81 "tracer" [] Field::plain("Whether it feels forces but exerts none."),
@@ -190,6 +191,11 @@ columns! {
         Wx [x 0] 34 82 "wx" ["omegax", "spinx"] Field { help: "Angular velocity, in three dimensions.", ..SPIN },
         Wy [y 1] 35 83 "wy" ["omegay", "spiny"] Field { help: "Angular velocity, in three dimensions.", ..SPIN },
         Wz [z 2] 36 84 "wz" ["omegaz", "spinz"] SPIN,
+    }
+    push {
+        PushX [x 0] 37 85 "push_x" ["pushx"] PUSH,
+        PushY [y 1] 38 86 "push_y" ["pushy"] PUSH,
+        PushZ [z 2] 39 87 "push_z" ["pushz"] PUSH,
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Field {
     pub follows_others: bool,
     /// Whether its keys stand in its owner's table, where its own key names the variant.
     pub flattened: bool,
+    /// Whether it is a vector of which a flat world has only z, given as one number.
+    pub axial: bool,
     /// What it measures.
     pub dimension: Dimension,
     /// The values that make sense.
@@ -38,6 +40,7 @@ impl Field {
             required: false,
             follows_others: false,
             flattened: false,
+            axial: false,
             dimension,
             sign: Sign::Any,
             span: dimension.span,
@@ -105,6 +108,7 @@ impl Dimension {
     /// Acceleration per unit of length.
     pub const STIFFNESS: Self = Self::new([0, 0, -2, 0], Span::UpToAmount);
     pub const ELECTRIC_FIELD: Self = Self::new([1, 1, -2, -1], Span::UpToAmount);
+    pub const MAGNETIC_FIELD: Self = Self::new([0, 1, -1, -1], Span::UpToAmount);
     pub const GRAVITATIONAL_CONSTANT: Self = Self::new([3, -1, -2, 0], Span::Product);
     /// That constant times a mass.
     pub const GRAVITATIONAL_PARAMETER: Self = Self::new([3, 0, -2, 0], Span::Amount);

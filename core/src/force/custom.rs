@@ -1,6 +1,6 @@
 //! A force of one body as a trait, and the lists of them that a program adds to a world.
 
-use crate::{Number, Particle, Vector, subnormal};
+use crate::{Number, Pair, PairLaw, Pairwise, Particle, Vector, pair, subnormal};
 
 /// A force that depends on one body, the time and its own parameters. Write it once, and it runs on every
 /// backend with the same bits.
@@ -37,8 +37,8 @@ mod sealed {
     pub trait Sealed {}
 }
 
-/// The forces that a program adds after the scene's own: `()`, one [`ForceLaw`], or a tuple of up to six.
-/// Tuples nest. It is sealed: implement [`ForceLaw`] instead.
+/// The forces that a program adds after the scene's own: `()`, one [`ForceLaw`] or [`Pairwise`], or a tuple of
+/// up to six. Tuples nest. It is sealed: implement [`ForceLaw`] or [`PairLaw`] instead.
 pub trait CustomForces: Sync + sealed::Sealed {
     /// How many forces there are.
     const COUNT: usize;
@@ -46,8 +46,48 @@ pub trait CustomForces: Sync + sealed::Sealed {
     /// Visits each force's name, in order.
     fn names(visit: &mut dyn FnMut(&'static str));
 
-    /// Adds each force on `body` to `sum`, in order.
+    /// Adds each force of one body on `body` to `sum`, in order.
     fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N);
+
+    /// How many of the forces are of pairs.
+    #[doc(hidden)]
+    const PAIR_LAWS: usize = 0;
+
+    /// The cutoff of one of those.
+    #[doc(hidden)]
+    fn pair_cutoff(&self, _index: usize) -> f64 {
+        0.0
+    }
+
+    /// Its [factor](pair::add_pull).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn pair_factor<N: Number>(&self, _index: usize, _pair: &Pair<N>, _time: N) -> N {
+        N::zero()
+    }
+}
+
+impl<L: PairLaw> sealed::Sealed for Pairwise<L> {}
+
+impl<L: PairLaw> CustomForces for Pairwise<L> {
+    const COUNT: usize = 1;
+    const PAIR_LAWS: usize = 1;
+
+    fn names(visit: &mut dyn FnMut(&'static str)) {
+        visit(L::NAME);
+    }
+
+    #[inline(always)]
+    fn add_to<N: Number, const D: usize>(&self, _: &mut Vector<N, D>, _: &Particle<N, D>, _: N) {}
+
+    fn pair_cutoff(&self, _: usize) -> f64 {
+        self.0.cutoff()
+    }
+
+    #[inline(always)]
+    fn pair_factor<N: Number>(&self, _: usize, pair: &Pair<N>, time: N) -> N {
+        pair::factor(&self.0, pair, time)
+    }
 }
 
 impl<F: ForceLaw> sealed::Sealed for F {}
@@ -72,6 +112,7 @@ macro_rules! custom_tuple {
         #[allow(unused_variables, reason = "the empty tuple has no force to pass them to")]
         impl<$($force: CustomForces),*> CustomForces for ($($force,)*) {
             const COUNT: usize = 0 $(+ $force::COUNT)*;
+            const PAIR_LAWS: usize = 0 $(+ $force::PAIR_LAWS)*;
 
             fn names(visit: &mut dyn FnMut(&'static str)) {
                 $($force::names(visit);)*
@@ -80,6 +121,21 @@ macro_rules! custom_tuple {
             #[inline(always)]
             fn add_to<N: Number, const D: usize>(&self, sum: &mut Vector<N, D>, body: &Particle<N, D>, time: N) {
                 $(self.$index.add_to(sum, body, time);)*
+            }
+
+            fn pair_cutoff(&self, index: usize) -> f64 {
+                $(let Some(index) = index.checked_sub($force::PAIR_LAWS) else {
+                    return self.$index.pair_cutoff(index);
+                };)*
+                0.0
+            }
+
+            #[inline(always)]
+            fn pair_factor<N: Number>(&self, index: usize, pair: &Pair<N>, time: N) -> N {
+                $(let Some(index) = index.checked_sub($force::PAIR_LAWS) else {
+                    return self.$index.pair_factor(index, pair, time);
+                };)*
+                N::zero()
             }
         }
     };

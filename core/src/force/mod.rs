@@ -5,14 +5,17 @@ mod contact;
 mod custom;
 mod drag;
 mod electric;
+mod formula;
 mod gas;
 mod leash;
+mod magnetic;
 mod mutual;
 mod weight;
 mod wind;
 
 pub use contact::Contact;
 pub use custom::{CustomForces, ForceLaw};
+pub use formula::{FormulaForce, PairForce};
 pub use mutual::{Mutual, Solver, Summation};
 
 use self::one_body::*;
@@ -30,6 +33,10 @@ pub enum Kind<'a> {
     Far(&'a Mutual),
     /// The bodies that a broadphase finds.
     Near(&'a Contact),
+    /// One body alone, and the rules' formulas.
+    Formula(&'a FormulaForce),
+    /// The bodies within a cutoff, and the rules' formulas.
+    Pair(&'a PairForce),
 }
 
 /// Something to do with a law whose type is known when it is compiled.
@@ -66,6 +73,10 @@ macro_rules! one_body_forces {
             Mutual(Mutual),
             /// See [`Contact`].
             Contact(Contact),
+            /// See [`FormulaForce`].
+            Formula(FormulaForce),
+            /// See [`PairForce`].
+            Pair(PairForce),
         }
 
         /// A built-in force that depends on one body alone.
@@ -95,6 +106,8 @@ macro_rules! one_body_forces {
                     $(Self::$law(law) => Kind::OneBody(OneBody::$law(*law)),)*
                     Self::Mutual(mutual) => Kind::Far(mutual),
                     Self::Contact(contact) => Kind::Near(contact),
+                    Self::Formula(formula) => Kind::Formula(formula),
+                    Self::Pair(pair) => Kind::Pair(pair),
                 }
             }
 
@@ -105,6 +118,8 @@ macro_rules! one_body_forces {
                     Self::Mutual(mutual) if mutual.is_coulomb() => COULOMB.word,
                     Self::Mutual(_) => GRAVITY.word,
                     Self::Contact(_) => CONTACT.word,
+                    Self::Formula(_) => FORMULA.word,
+                    Self::Pair(_) => PAIR.word,
                 }
             }
         }
@@ -115,7 +130,7 @@ macro_rules! one_body_forces {
             }
 
             fn variants(&self) -> &'static [Variant] {
-                const { &[$(variant($tag, $law::NAME, stringify!($law)),)* GRAVITY, COULOMB, CONTACT] }
+                const { &[$(variant($tag, $law::NAME, stringify!($law)),)* GRAVITY, COULOMB, CONTACT, FORMULA, PAIR] }
             }
 
             fn tag(&self) -> u16 {
@@ -124,6 +139,8 @@ macro_rules! one_body_forces {
                     Self::Mutual(mutual) if mutual.is_coulomb() => COULOMB.tag,
                     Self::Mutual(_) => GRAVITY.tag,
                     Self::Contact(_) => CONTACT.tag,
+                    Self::Formula(_) => FORMULA.tag,
+                    Self::Pair(_) => PAIR.tag,
                 }
             }
 
@@ -132,6 +149,8 @@ macro_rules! one_body_forces {
                     $($tag => Self::$law($law::BLANK),)*
                     tag if tag == GRAVITY.tag => Self::Mutual(Mutual::gravity(1.0)),
                     tag if tag == COULOMB.tag => Self::Mutual(Mutual::coulomb(1.0)),
+                    tag if tag == FORMULA.tag => Self::Formula(FormulaForce::BLANK),
+                    tag if tag == PAIR.tag => Self::Pair(PairForce::BLANK),
                     _ => Self::Contact(Contact::BLANK),
                 };
             }
@@ -141,6 +160,8 @@ macro_rules! one_body_forces {
                     $(Self::$law(law) => law,)*
                     Self::Mutual(mutual) => mutual,
                     Self::Contact(contact) => contact,
+                    Self::Formula(formula) => formula,
+                    Self::Pair(pair) => pair,
                 })
             }
         }
@@ -184,6 +205,8 @@ macro_rules! one_body_forces {
 const GRAVITY: Variant = variant(8, "gravity", "Mutual");
 const COULOMB: Variant = variant(9, "coulomb", "Mutual");
 const CONTACT: Variant = variant(10, "contact", "Contact");
+const FORMULA: Variant = variant(12, "formula", "Formula");
+const PAIR: Variant = variant(13, "pair", "Pair");
 
 const fn variant(tag: u16, word: &'static str, name: &'static str) -> Variant {
     Variant { tag, word, name, has_fields: true }
@@ -198,21 +221,7 @@ one_body_forces! {
     5 leash::Leash LEASH "leashes",
     6 drag::Drag DRAG "drag",
     7 gas::Gas GAS "gas",
-}
-
-impl Force {
-    /// This force on one body, or `None` if it also depends on other bodies.
-    #[doc(hidden)]
-    pub fn on_one_body<N: Number, const D: usize>(
-        &self,
-        body: &Particle<N, D>,
-        time: N,
-    ) -> Option<Vector<N, D>> {
-        match self.kind() {
-            Kind::OneBody(law) => Some(law.force(body, time)),
-            Kind::Far(_) | Kind::Near(_) => None,
-        }
-    }
+    11 magnetic::Magnetic MAGNETIC "magnetic fields",
 }
 
 impl Declared for Force {

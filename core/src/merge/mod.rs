@@ -90,7 +90,8 @@ fn fuse<T: Real, const D: usize>(
             observe(Merger { survivor: survivor.id, absorbed: member.id, speed });
         }
     }
-    let Particle { position, velocity, mass, radius, charge } = blend.finish(&totals, &kept, survivor.fixed);
+    let Particle { position, velocity, mass, radius, charge, .. } =
+        blend.finish(&totals, &kept, survivor.fixed);
     if let Some(spins) = spins.filter(|_| !survivor.fixed) {
         spins.set(place, blend.spin(angular, radius));
     }

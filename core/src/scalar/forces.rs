@@ -5,19 +5,21 @@
 
 use core::marker::PhantomData;
 
+use super::formulas;
 use super::granular::{self, Setting};
 use super::pyramid::source;
 use super::tree::list_massive;
 use super::{Everything, FeatureSet, Full, Multipoles, Pyramid, Reach, Scratch, SpatialHash};
 use crate::backend::{Accumulator, Broadphase};
+use crate::extras::Layout;
 use crate::features::{each_softening, has, only_with};
 use crate::force::WithLaw;
+use crate::formula::Registers;
 use crate::space::{Space, separation};
-use crate::spin::Spins;
 use crate::subnormal::{self, add_force};
 use crate::{
     Arena, Boundary, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape,
-    SofteningLaw, Summation, Vector, motion, solids, step, wisdom_holman,
+    SofteningLaw, Summation, Vector, boris, motion, solids, step, wisdom_holman,
 };
 
 /// Runs a function with an arena whose kind of shape is known when it is compiled.
@@ -63,10 +65,13 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         Ok(Self { scratch, time: T::constant(time), setting, features: PhantomData })
     }
 
-    /// For friction: the bodies' spins, and how long the springs have stretched since they were kept.
+    /// Gives it the bodies' optional columns, before any force. The springs have stretched for `dt` since they were kept.
     #[inline(always)]
-    pub(super) fn turning(mut self, spins: Option<Spins<&'s [T]>>, dt: f64) -> Self {
-        self.setting = Setting { spins, dt, ..self.setting };
+    pub(super) fn with_extras(mut self, (layout, rows): (Layout, &'s [T]), dt: f64) -> Self {
+        only_with!(F, FRICTION, self.setting = Setting { spins: layout.spins(rows), dt, ..self.setting });
+        only_with!(F, PUSH, {
+            self.scratch.sums.iter_mut().zip(layout.pushes(rows)).for_each(|(sum, push)| *sum = push);
+        });
         self
     }
 
@@ -79,8 +84,7 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         step: Option<u64>,
     ) -> Result<(), Full> {
         step::add_forces(self, bodies, rules, step.filter(|_| has!(F, MULTIRATE)))?;
-        self.add_custom(bodies, custom);
-        Ok(())
+        self.add_custom(bodies, rules, custom)
     }
 
     /// The same for the kick of a Wisdom-Holman step, whose primary may be one of the bodies.
@@ -99,14 +103,34 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
             }
             added?;
         }
-        self.add_custom(bodies, custom);
-        Ok(())
+        self.add_custom(bodies, rules, custom)
     }
 
     #[inline(always)]
-    fn add_custom(&mut self, bodies: &[Record<T, D>], custom: &impl CustomForces) {
+    fn add_custom<U: CustomForces>(
+        &mut self,
+        bodies: &[Record<T, D>],
+        rules: &Rules<'_>,
+        custom: &U,
+    ) -> Result<(), Full> {
+        let time = self.time;
+        for law in 0..U::PAIR_LAWS {
+            let factor = &mut |pair: &_| custom.pair_factor(law, pair, time);
+            in_geometry!(F, rules, self.setting.time, |geometry| {
+                formulas::add_pairs(self.scratch, bodies, geometry, custom.pair_cutoff(law), factor)?;
+            });
+        }
         for (sum, body) in self.scratch.sums.iter_mut().zip(bodies) {
-            custom.add_to(sum, &body.particle(), self.time);
+            custom.add_to(sum, &body.particle(), time);
+        }
+        Ok(())
+    }
+
+    /// Makes whole sums ready for a kick of length `dt` in the rules' magnetic fields.
+    #[inline(always)]
+    pub(super) fn turn(&mut self, bodies: &[Record<T, D>], rules: &Rules<'_>, dt: f64) {
+        if (has!(F, MAGNETIC) || has!(F, FORMULA)) && boris::sources(rules).next().is_some() {
+            formulas::turn::<F, T, D>(self.scratch.sums, bodies, rules, self.time, dt);
         }
     }
 
@@ -279,6 +303,23 @@ impl<T: Real, const D: usize, F: FeatureSet> Accumulator for Sums<'_, '_, T, D, 
             Kind::OneBody(law) => {
                 law.specialise::<F>(&mut EachBody { sums: self.scratch.sums, bodies, time: self.time });
             }
+            Kind::Formula(law) => only_with!(F, FORMULA, {
+                formulas::add_formula(
+                    self.scratch.sums,
+                    bodies,
+                    &rules.formulas.force(law.formula),
+                    self.time,
+                );
+            }),
+            Kind::Pair(law) if has!(F, FORMULA) && has!(F, PAIR) => {
+                let (program, mut registers) = (rules.formulas.force(law.formula), Registers::default());
+                registers.prepare(&program, self.time);
+                let factor = &mut |pair: &_| registers.of_pair(&program, pair);
+                in_geometry!(F, rules, self.setting.time, |geometry| {
+                    formulas::add_pairs(self.scratch, bodies, geometry, law.cutoff, factor)?;
+                });
+            }
+            Kind::Pair(_) => {}
             Kind::Far(mutual) => {
                 if has!(F, DIRECT) || has!(F, PYRAMID) {
                     each_softening!(F, mutual.softening, |law, _| self.add_mutual(

@@ -15,6 +15,7 @@ macro_rules! in_geometry {
 }
 
 mod forces;
+mod formulas;
 mod granular;
 mod hash;
 mod multipole;

@@ -9,12 +9,12 @@ use super::substeps::Substeps;
 use super::tree::list_massive;
 use super::{Everything, Extras, FeatureSet, Features, Full, Lack, Reach, Scratch, SpatialHash, Sums, World};
 use crate::backend::Accumulator;
+use crate::extras::Layout;
 use crate::features::{has, only_with};
 use crate::merge::{self, Merger};
 use crate::radau::{Clock, Pause};
 use crate::solids::{self, Impact, Workspace, is_solid};
 use crate::space::{Geometry, Space, Travel};
-use crate::spin::Spins;
 use crate::step::{Confinement, Kick, Moment, Path, Stages, Start, Walls};
 use crate::wisdom_holman::Drift;
 use crate::{
@@ -40,7 +40,7 @@ pub fn step_with<F: FeatureSet, T: Real, const D: usize>(
     custom: &impl CustomForces,
     log: Option<&mut (dyn FnMut(&Event) + '_)>,
 ) -> Result<(), Fault<Lack>> {
-    Lack::check::<F>(Features::of(rules, world.count))?;
+    Lack::check::<F>(used(rules, custom, world.count))?;
     if has!(F, RADAU) && T::PRECISION == Precision::F32 && rules.integrator == Integrator::Radau {
         return Err(Lack::Feature("radau, and so f64").into());
     }
@@ -48,6 +48,11 @@ pub fn step_with<F: FeatureSet, T: Real, const D: usize>(
         Fault::BlowUp { step, id } => Fault::BlowUp { step, id },
         Fault::Backend(full) => Fault::Backend(full.into()),
     })
+}
+
+#[inline(always)]
+fn used<U: CustomForces>(rules: &Rules<'_>, _: &U, bodies: usize) -> Features {
+    Features::of(rules, bodies).with(Features::of_custom::<U>())
 }
 
 fn advance<F: FeatureSet, T: Real, const D: usize>(
@@ -134,13 +139,14 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Scalar<'_, '_, '_,
     fn kick(&mut self, kick: Kick) -> Result<(), Full> {
         let World { storage, extras: Extras { layout, rows }, count, .. } = &mut *self.world;
         let (bodies, time) = (&mut storage[..*count], kick.time(self.number - 1, self.rules));
-        let kicked = Sums::<T, D, F>::admitted(self.scratch, bodies.len(), time).and_then(|mut sums| {
-            only_with!(F, FRICTION, sums = sums.turning(layout.spins(rows), self.rules.dt));
+        let kicked = Sums::<T, D, F>::admitted(self.scratch, bodies.len(), time).and_then(|sums| {
+            let mut sums = sums.with_extras((*layout, rows), self.rules.dt);
             if has!(F, WISDOM_HOLMAN) && kick.perturbs {
                 sums.add_perturbations(bodies, self.rules, self.custom)?;
             } else {
                 sums.add_all(bodies, self.rules, self.custom, Some(self.number - 1))?;
             }
+            sums.turn(bodies, self.rules, kick.dt);
             sums.spend(bodies, kick.dt);
             Ok(())
         });
@@ -286,7 +292,8 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
         let Self { world, scratch, rules, custom, number, features, .. } = self;
         let time = (*number - 1) as f64 * rules.dt;
         match (Substeps {
-            bodies: world.bodies(),
+            bodies: &mut world.storage[..world.count],
+            extras: (world.extras.layout, world.extras.rows),
             scratch,
             rules,
             custom: *custom,
@@ -353,6 +360,10 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> Stages for Scalar<
     fn confine(&mut self, Confinement { walls, path, escape }: Confinement<'_>) -> Result<(), Fault<Full>> {
         self.turn();
         let Self { world, scratch, rules, number, .. } = self;
+        only_with!(F, PUSH, {
+            let Extras { layout, rows } = &mut world.extras;
+            layout.clear_pushes(&mut rows[..layout.row(world.count).start]);
+        });
         let bodies = world.bodies();
         let pins_solids = has!(F, SOLIDS) && path == Path::Sweep;
         let swept = if pins_solids { &mut scratch.kept[..bodies.len()] } else { &mut [] };
@@ -439,7 +450,7 @@ fn flush<T: Real, const D: usize>(bodies: &mut [Record<T, D>]) {
     }
 }
 
-/// The net force on each body where it is now, as [`Backend::forces`](crate::Backend::forces) reports it, if none spins.
+/// The net force on each body where it is now, as [`Backend::forces`](crate::Backend::forces) reports it, if none spins or is pushed.
 pub fn net_forces<'s, T: Real, const D: usize>(
     step: u64,
     bodies: &[Record<T, D>],
@@ -451,17 +462,17 @@ pub fn net_forces<'s, T: Real, const D: usize>(
     Ok(&scratch.sums[..bodies.len()])
 }
 
-/// [`net_forces`] with any spins, and only the code that `F` names. It refuses rules that use more.
+/// [`net_forces`] with any optional columns, and only the code that `F` names. It refuses rules that use more.
 pub fn net_forces_with<'s, F: FeatureSet, T: Real, const D: usize>(
     step: u64,
-    (bodies, spins): (&[Record<T, D>], Option<Spins<&[T]>>),
+    (bodies, extras): (&[Record<T, D>], (Layout, &[T])),
     scratch: &'s mut Scratch<'_, T, D>,
     rules: &Rules<'_>,
     custom: &impl CustomForces,
 ) -> Result<&'s [Vector<T, D>], Lack> {
-    Lack::check::<F>(Features::of(rules, bodies.len()))?;
+    Lack::check::<F>(used(rules, custom, bodies.len()))?;
     Sums::<T, D, F>::admitted(scratch, bodies.len(), step as f64 * rules.dt)?
-        .turning(spins, 0.0)
+        .with_extras(extras, 0.0)
         .add_all(bodies, rules, custom, None)?;
     Ok(&scratch.sums[..bodies.len()])
 }

@@ -3,11 +3,13 @@
 use core::marker::PhantomData;
 
 use super::{FeatureSet, Full, Scratch, Sums};
+use crate::extras::Layout;
 use crate::radau::{self, Clock, Pause, System, Track};
 use crate::{CustomForces, Real, Record, Rules, Vector};
 
 pub(super) struct Substeps<'a, 's, F, T, const D: usize, U> {
     pub bodies: &'a mut [Record<T, D>],
+    pub extras: (Layout, &'a [T]),
     pub scratch: &'a mut Scratch<'s, T, D>,
     pub rules: &'a Rules<'a>,
     pub custom: &'a U,
@@ -49,8 +51,8 @@ impl<F: FeatureSet, T: Real, const D: usize, U: CustomForces> System<D> for Subs
 
     #[inline(never)]
     fn sum_forces(&mut self, after: f64) -> Result<(), Full> {
-        let mut sums = Sums::<T, D, F>::admitted(self.scratch, self.bodies.len(), self.time + after)?;
-        sums.add_all(self.bodies, self.rules, self.custom, None)
+        let sums = Sums::<T, D, F>::admitted(self.scratch, self.bodies.len(), self.time + after)?;
+        sums.with_extras(self.extras, 0.0).add_all(self.bodies, self.rules, self.custom, None)
     }
 
     fn acceleration(&self, index: usize) -> Vector<T, D> {

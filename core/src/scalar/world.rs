@@ -38,6 +38,14 @@ impl<T: Real, const D: usize> World<'_, T, D> {
         &mut self.storage[..self.count]
     }
 
+    /// Removes the body with this id, and its springs.
+    pub fn remove_body<F: FeatureSet>(&mut self, id: u32, springs: &mut [Kept<T, D>]) {
+        self.remove::<F>(&mut [], |_, body| body.id == id);
+        if has!(F, FRICTION) {
+            super::granular::prune(springs, self.bodies());
+        }
+    }
+
     /// Removes bodies, and keeps the rest in order with any `origins` that they have. Returns how many went.
     pub(super) fn remove<F: FeatureSet>(
         &mut self,

@@ -85,6 +85,18 @@ impl<N: Number, const D: usize> Space<N, D> {
         self.shears
     }
 
+    /// The same for some points in the box, without the axes along which none is within `reach` of a face. That
+    /// changes no offset that is shorter than `reach`, and makes no other one so short. Far inside, none is left.
+    #[inline(always)]
+    pub fn around(mut self, points: Vector<N, D>, reach: N) -> Option<Self> {
+        for axis in 0..D {
+            let gap = (points[axis] - self.min[axis]).smaller(self.max[axis] - points[axis]);
+            let slides = axis == 1 && self.shears && self.wraps[0];
+            self.wraps[axis] &= slides || N::anywhere(gap.at_most(reach + self.slack));
+        }
+        (self.wraps != [false; 3]).then_some(self)
+    }
+
     /// Takes whole boxes off a point and its velocity, as many along each axis as `count` says.
     #[inline(always)]
     fn reduce(

@@ -17,8 +17,9 @@ pub trait Stages {
     /// Keeps what later stages look back at, and then makes the first drift.
     fn start(&mut self, start: Start) -> Result<(), Self::Error>;
 
-    /// Sums the rules' forces with [`add_forces`](super::add_forces) and then the program's own, spends them,
-    /// and moves the bodies along `path` for `time`. The step fails at the lowest id that has blown up.
+    /// Adds to each body's push the rules' forces with [`add_forces`](super::add_forces), and then the program's
+    /// own. Then it [turns](crate::boris) the sums, spends them, and moves the bodies along `path` for `time`. The
+    /// step fails at the lowest id that has blown up.
     fn kick_and_move(&mut self, kick: Kick, path: Path, time: f64) -> Result<(), Self::Error>;
 
     /// In a world with a boundary, lets the bodies [travel](crate::space::Travel) for `time`, up to some moment. The
@@ -41,7 +42,7 @@ pub trait Stages {
     fn merge(&mut self) -> Result<(), Self::Error>;
 
     /// All that ends a step and looks at one body: the walls, the [conductors](crate::charges), the
-    /// [flush](crate::motion::flush) and the escape radius, in that order.
+    /// [flush](crate::motion::flush) and the escape radius, in that order. It also clears the pushes.
     fn confine(&mut self, confinement: Confinement<'_>) -> Result<(), Self::Error>;
 
     /// [Recombines](crate::charges) opposite charges.

@@ -195,6 +195,7 @@ fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     plan.plot.clone_from(&arguments.plot);
     plan.series_every = arguments.series_every;
     plan.log.clone_from(&arguments.log);
+    plan.log_touches = arguments.log_touches;
     plan.clumps.clone_from(&arguments.clumps);
     plan.elements.clone_from(&arguments.elements);
     plan.eccentricity_plot.clone_from(&arguments.eccentricity_plot);

@@ -34,6 +34,30 @@ fn a_series_a_log_and_a_catalogue_hold_the_textbook_values() {
 }
 
 #[test]
+fn a_log_of_touches_survives_a_resume_and_keeps_its_columns() {
+    let desk = desk_with(
+        "dt = 1\nsteps = 6\nbodies = [{ radius = 1, rows = [{ vx = 2 }, { x = 5 }] }]\n\
+         arena = { shape = 'box', min = [-9, -9], max = [10.5, 9] }",
+    );
+    desk.ok("run s.toml --log whole.csv --log-touches");
+    let rows = [
+        "step,time,kind,id,other,speed,x,y,z,nx,ny,nz",
+        "2,2,touch-begins,0,1,2,4.5,0,0,-1,0,0",
+        "4,4,touch-ends,0,1,-2,5.5,0,0,1,0,0",
+        "5,5,arena-begins,0,1,2,10.5,0,0,-1,0,0",
+        "6,6,arena-ends,0,1,-2,10.5,0,0,-1,0,0",
+    ];
+    assert_eq!(desk.text("whole.csv"), rows.join("\n") + "\n");
+    desk.ok("run s.toml --steps 3 --log broken.csv --log-touches --checkpoint wide");
+    desk.ok("run s.toml --log broken.csv --log-touches --resume wide");
+    assert_eq!(desk.text("broken.csv"), desk.text("whole.csv"));
+    desk.ok("run s.toml --steps 3 --log narrow.csv --checkpoint narrow");
+    desk.ok("run s.toml --steps 4 --log narrow.csv --log-touches --resume narrow");
+    assert_eq!(desk.text("narrow.csv"), "step,time,kind,id,other,speed\n4,4,touch-ends,0,1,-2\n");
+    desk.fails("run s.toml --log-touches", 2, "--log");
+}
+
+#[test]
 fn logs_and_series_are_the_same_on_every_backend() {
     let desk = Desk::new();
     for scene in [

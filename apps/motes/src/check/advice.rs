@@ -40,6 +40,7 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
     accuracy.extend(rounding(range, settings, bodies, steps));
     let mut advice = Advice { intent, accuracy };
     super::solver::advise(&mut advice, range, settings, bodies);
+    super::formulas::advise(&mut advice, range, settings, bodies);
     super::integrator::advise(&mut advice, settings, bodies);
     advice
 }
@@ -167,7 +168,7 @@ pub(super) fn longest_steps(force: &Force, integrator: Integrator, dimensions: u
             let explicit = if integrator == Integrator::Euler { damping } else { 0.0 };
             (2.0 / frequency.max(explicit), (PI / frequency / STEPS_IN_A_BOUNCE).min(1.0 / damping))
         }
-        Kind::Far(_) => (f64::INFINITY, f64::INFINITY),
+        Kind::Far(_) | Kind::Formula(_) | Kind::Pair(_) => (f64::INFINITY, f64::INFINITY),
         Kind::Near(contact) => {
             (contact.longest_step(dimensions), PI / (2.0 * contact.stiffness).sqrt() / STEPS_IN_A_BOUNCE)
         }

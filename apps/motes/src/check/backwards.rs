@@ -12,7 +12,7 @@ pub fn backwards(settings: &Settings) -> Checked {
     }
     let damped = settings.forces.iter().find(|force| match force.kind() {
         Kind::OneBody(law) => law.physics().character().damping > 0.0,
-        Kind::Far(_) => false,
+        Kind::Far(_) | Kind::Formula(_) | Kind::Pair(_) => false,
         Kind::Near(contact) => contact.damping > 0.0 || contact.is_rough(),
     });
     let one_way = [

@@ -40,6 +40,16 @@ pub fn blow_up(
     if settings.integrator == Integrator::Radau {
         causes.push(format!("radau needed more than {MOST_SUBSTEPS} substeps in one step; shorten dt"));
     }
+    let too_strong = |force: &Force| match force {
+        Force::Pair(_) => Some(
+            "two bodies came too close for dt under the pair's potential; start them farther apart, or shorten dt",
+        ),
+        Force::Formula(_) => {
+            Some("a formula's force is too strong for dt; soften it where it is singular, or shorten dt")
+        }
+        _ => None,
+    };
+    causes.extend(felt().find_map(too_strong).map(String::from));
     if !custom.is_empty() {
         causes.push(format!("the force {} is too strong for dt, or is not finite", custom.join(" or ")));
     }
@@ -56,6 +66,8 @@ fn feels(body: &Body, force: &Force, settings: &Settings, bodies: &[Body]) -> bo
         _ if body.fixed => false,
         Kind::OneBody(_) => body.charge != 0.0 || !character(force).is_some_and(|law| law.needs_charge),
         Kind::Far(mutual) => others.any(|other| mutual.amount(1.0, body.charge * other.charge) != 0.0),
+        Kind::Formula(_) => true,
+        Kind::Pair(_) => !body.tracer && others.next().is_some(),
         Kind::Near(_) => {
             settings.arena.is_some()
                 || others.any(|other| body.radius + other.radius + body.half.x + other.half.x > 0.0)

@@ -70,7 +70,24 @@ impl Range {
         if let Some((_, path, message)) = refusals.into_iter().find(|(holds, ..)| *holds) {
             return Err(Complaint::new(path, message));
         }
+        for (index, force) in settings.forces.iter().enumerate() {
+            let Force::Pair(pair) = force else { continue };
+            self.fits_box(settings, &format!("forces.{index}.cutoff"), "it is", pair.cutoff)?;
+        }
         self.fits_box(settings, "charges.recombine", "it is", settings.charges.recombine)
+    }
+
+    /// The cutoff of a program's own force of pairs.
+    pub fn custom_cutoff(&self, settings: &Settings, cutoff: f64) -> Checked {
+        let path = "the cutoff of your own force";
+        require(cutoff > 0.0, path, "must be positive")?;
+        self.within(path, "", cutoff, self.bounds(Span::Scale))?;
+        require(
+            settings.integrator != Integrator::Radau,
+            path,
+            "radau's substeps could pass over it unseen",
+        )?;
+        self.fits_box(settings, path, "it is", cutoff)
     }
 
     /// Refuses bodies of which one could touch two copies of another.

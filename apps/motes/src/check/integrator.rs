@@ -45,7 +45,8 @@ fn has_one_centre(forces: &[Force]) -> Checked {
 }
 
 fn is_smooth(settings: &Settings) -> Checked {
-    let contact = settings.forces.iter().position(|force| matches!(force, Force::Contact(_)));
+    let contact =
+        settings.forces.iter().position(|force| matches!(force, Force::Contact(_) | Force::Pair(_)));
     let sudden = [
         contact.map(|index| format!("forces.{index}")),
         settings.arena.map(|_| "arena".into()),

@@ -84,7 +84,8 @@ impl Range {
     pub(super) fn vector(&self, vector: DVec3, field: &Field) -> Checked {
         let (_, most) = self.bounds(field.span);
         vector.to_array().into_iter().try_for_each(|value| self.within("", "", value, (0.0, most)))?;
-        require(self.dimensions == 3 || vector.z == 0.0, "", FLAT)
+        let is_flat = if field.axial { vector.x == 0.0 && vector.y == 0.0 } else { vector.z == 0.0 };
+        require(self.dimensions == 3 || is_flat, "", FLAT)
     }
 
     /// A body that is to live under these settings.

@@ -6,7 +6,7 @@ use motes_core::{Body, Grade, Kind, Precision, Record, SofteningLaw};
 use super::scales::Scales;
 use super::{Complaint, Range};
 use crate::Settings;
-use crate::settings::{massive, mutual_forces};
+use crate::settings::{evaluator, massive, mutual_forces};
 
 const EPSILON: f64 = f32::EPSILON as f64;
 /// A change of fewer units in the last place than this is mostly rounding.
@@ -92,7 +92,8 @@ fn acceleration(settings: &Settings, bodies: &[Body], body: &Body) -> DVec3 {
             };
             massive(bodies).map(pull).sum::<DVec3>() * mutual.amount(body.mass, body.charge).abs()
         }
-        Kind::Near(_) => DVec3::ZERO,
+        Kind::Formula(law) => evaluator(settings.rules().formulas.force(law.formula), 0.0)(body).abs(),
+        Kind::Near(_) | Kind::Pair(_) => DVec3::ZERO,
     };
     settings.forces.iter().map(|each| force(each.kind())).sum::<DVec3>() / body.mass
 }

@@ -148,7 +148,7 @@ impl Scales {
             Kind::Far(mutual) => {
                 self.pull(force).map_or(0.0, |pull| pull.field) * mutual.amount(mass, charge) / mass
             }
-            Kind::Near(_) => 0.0,
+            Kind::Near(_) | Kind::Formula(_) | Kind::Pair(_) => 0.0,
         }
     }
 }
@@ -184,8 +184,11 @@ impl Range {
                 .and_then(|()| self.friction(force, settings, bodies))
                 .map_err(|complaint| complaint.within(index).within("forces"))?;
         }
-        // Slow bodies are harmless where a contact is about to throw them apart.
-        if !settings.forces.iter().any(|force| matches!(force, Force::Contact(_)))
+        // Slow bodies are harmless where a contact or a formula is about to throw them.
+        if !settings
+            .forces
+            .iter()
+            .any(|force| matches!(force, Force::Contact(_) | Force::Formula(_) | Force::Pair(_)))
             || scales.acceleration > 0.0
         {
             self.within("bodies", "the typical speed", scales.speed, small)?;
@@ -198,7 +201,7 @@ impl Range {
     fn friction(&self, force: &Force, settings: &Settings, bodies: &[Body]) -> Checked {
         let rate = match force.kind() {
             Kind::OneBody(law) => law.physics().character().damping,
-            Kind::Far(_) => 0.0,
+            Kind::Far(_) | Kind::Formula(_) | Kind::Pair(_) => 0.0,
             Kind::Near(contact) => contact.damping,
         };
         // A weaker one is lost in the rounding of a velocity.

@@ -13,6 +13,7 @@ impl Range {
         for (field, part) in settings.clone().parts().into_iter().filter(|(field, _)| !field.key.is_empty()) {
             self.part(part, &field).map_err(|complaint| complaint.within(field.key))?;
         }
+        self.formulas(settings)?;
         super::backwards::backwards(settings)?;
         paces(settings)?;
         self.integrator(settings)?;
@@ -27,6 +28,7 @@ impl Range {
             Part::Table(number, inner) => {
                 number.map_or(Ok(()), |number| self.number(inner.key, number, &inner))
             }
+            Part::Formulas(_) => Ok(()),
             Part::List(list, most) => {
                 let slots = list.slots();
                 require(

@@ -8,7 +8,7 @@ use std::fmt::{Debug, Display};
 
 use motes_core::declare::{Construction, Declared, Slot, Structure, Values};
 use motes_core::glam::{DVec2, DVec3};
-use motes_core::{Body, Features, Progress, Real, Record, Rules, Vector};
+use motes_core::{Body, Features, Formulas, Progress, Real, Record, Rules, Vector};
 use motes_embedded::{Scene, View};
 
 use crate::settings::Part;
@@ -146,12 +146,26 @@ impl<T: Real + Code, const D: usize> Code for Scene<'_, T, D> {
     }
 }
 
+/// `Debug` prints a tape and an operation as Rust reads them.
+impl Code for Formulas<'_> {
+    fn code(&self) -> Result<String, Error> {
+        let Self { tapes, operations, numbers, text } = *self;
+        let (numbers, text) = (list(numbers, ", ")?, text.code()?);
+        Ok(format!(
+            "const {{ use formula::{{Code::*, Operation, Role::*, Section, Tape}}; Formulas {{\n        \
+             tapes: &{tapes:?},\n        operations: &{operations:?},\n        numbers: &[{numbers}],\n        \
+             text: {text},\n    }} }}"
+        ))
+    }
+}
+
 impl Code for Rules<'_> {
     fn code(&self) -> Result<String, Error> {
         let fields = |mut settings: Settings| -> Result<Vec<_>, Error> {
             let code = |part| match part {
                 Part::One(slot) => declared(slot),
                 Part::Table(number, _) => declared(number.slot()),
+                Part::Formulas(formulas) => formulas.borrowed().code(),
                 Part::List(list, _) => {
                     Ok(slice(&list.slots().into_iter().map(declared).collect::<Result<Vec<_>, _>>()?))
                 }

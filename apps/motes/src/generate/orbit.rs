@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 use std::ops::Range;
 
+use motes_core::formula::Role;
 use motes_core::glam::DVec3;
-use motes_core::{Body, Force, Grade, Mutual, Record, SofteningLaw};
+use motes_core::{Body, Force, Grade, Kind, Mutual, Record, Rules, SofteningLaw};
 
 use super::Ring;
-use crate::settings::{character, massive, mutual_forces};
+use crate::settings::{evaluator, massive, mutual_forces};
 
 /// The bands across a ring. The field is tabulated at their edges, halfway between hoops.
 const BANDS: usize = 64;
@@ -25,10 +26,10 @@ pub fn set_orbiting(
     group: Range<usize>,
     (ring, center): (&Ring, DVec3),
     factor: f64,
-    forces: &[Force],
+    rules: &Rules<'_>,
 ) -> usize {
     let fields: Vec<_> =
-        mutual_forces(forces).map(|force| MeanField::new(force, bodies, ring, center)).collect();
+        mutual_forces(rules.forces).map(|force| MeanField::new(force, bodies, ring, center)).collect();
     let mut adrift = 0;
     for body in &mut bodies[group] {
         let offset = (body.position - center).with_z(0.0);
@@ -39,7 +40,7 @@ pub fn set_orbiting(
         // A pull that is the same on the far side moves the whole ring, as a star's does a planet's moons.
         let mut opposite = *body;
         opposite.position -= 2.0 * offset;
-        let external = 0.5 * (central_force(body, forces) - central_force(&opposite, forces));
+        let external = 0.5 * (central_force(body, rules) - central_force(&opposite, rules));
         let mutual: f64 = fields
             .iter()
             .map(|field| field.inwards(radius) * field.force.amount(body.mass, body.charge))
@@ -54,10 +55,17 @@ pub fn set_orbiting(
     adrift
 }
 
-fn central_force(body: &Body, forces: &[Force]) -> DVec3 {
+/// Of the forces that pull towards a point, and the formulas that are potentials.
+fn central_force(body: &Body, rules: &Rules<'_>) -> DVec3 {
     let particle = Record::<f64, 3>::from(body).particle();
-    let central = forces.iter().filter(|force| character(force).is_some_and(|law| law.central));
-    central.filter_map(|force| force.on_one_body(&particle, 0.0)).map(DVec3::from).sum()
+    let of_force = |force: &Force| match force.kind() {
+        Kind::OneBody(law) if law.physics().character().central => law.force(&particle, 0.0).into(),
+        Kind::Formula(law) if rules.formulas.role(law.formula) == Role::Potential => {
+            evaluator(rules.formulas.force(law.formula), 0.0)(body)
+        }
+        _ => DVec3::ZERO,
+    };
+    rules.forces.iter().map(of_force).sum()
 }
 
 #[derive(Clone, Copy, Default)]

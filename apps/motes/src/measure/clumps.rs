@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use motes_core::{Force, Rules};
 
-use super::grids::Grids;
 use crate::glam::DVec3;
+use crate::grids::Grids;
 use crate::settings::massive;
 use crate::wrap::{self, Wrap};
 use crate::{Body, Elements, State};

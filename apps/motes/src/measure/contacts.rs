@@ -7,8 +7,8 @@ use motes_core::{Body, Contact, Partner, Record, Rules};
 use rayon::prelude::*;
 
 use super::elastic::reduced_mass;
-use super::grids::Grids;
 use crate::State;
+use crate::grids::Grids;
 use crate::settings::contacts;
 use crate::wrap::{self, Wrap};
 

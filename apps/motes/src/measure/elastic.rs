@@ -5,8 +5,8 @@ use motes_core::{Body, Force, Rules};
 use rayon::prelude::*;
 
 use super::contacts;
-use super::grids::Grids;
 use crate::State;
+use crate::grids::Grids;
 use crate::wrap::{self, Wrap};
 
 /// The energy held by squeezed contacts: between round bodies, and against solids and walls. With friction it

@@ -13,7 +13,7 @@ mod charges;
 mod clumps;
 mod contacts;
 mod elastic;
-mod grids;
+mod formulas;
 mod orbits;
 mod pairs;
 mod radii;
@@ -82,7 +82,8 @@ fn inertia(state: &State, body: &Body) -> f64 {
     inertia_factor(state.dimensions) * body.mass * body.radius * body.radius
 }
 
-/// The energy held by wind, weight, attractors, electric fields, leashes, gravity and Coulomb's law. That of
+/// The energy held by wind, weight, attractors, electric fields, leashes, gravity, Coulomb's law and the formulas
+/// that are potentials. That of a pair counts from its value at the cutoff. That of
 /// [squeezed contacts](elastic_energy), and of forces of your own, is left out.
 ///
 /// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3. In a box
@@ -97,6 +98,8 @@ pub fn potential_energy(state: &State, rules: &Rules<'_>) -> f64 {
         Kind::OneBody(law) => massive(&state.bodies).map(|body| law.physics().potential(body)).sum(),
         Kind::Far(mutual) => pairs::energy(mutual, &state.bodies, &copies),
         Kind::Near(_) => 0.0,
+        Kind::Formula(law) => formulas::energy(state, rules, law),
+        Kind::Pair(law) => formulas::energy_of_pairs(state, rules, law),
     };
     rules.forces.iter().map(of_force).fold(tide, |sum, energy| sum + energy)
 }

@@ -97,6 +97,9 @@ pub(super) fn of_bodies(
                     .lerp(sense, (body.spin.length() / fast.max(f64::MIN_POSITIVE)).min(1.0).sqrt() as f32)
             })
         }
+        Colouring::Kind => {
+            state.bodies.iter().map(|body| DISTINCT[usize::from(body.kind) % DISTINCT.len()]).collect()
+        }
         Colouring::Clump => {
             let colour = |id: u32| DISTINCT[(id.wrapping_mul(0x9E37_79B9) >> 29) as usize];
             measure::clump_labels_under(state, rules)

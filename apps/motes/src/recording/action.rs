@@ -37,6 +37,20 @@ pub enum Action {
     },
     /// Replaces the settings. Solid collisions cannot be turned on, as boxes may overlap by then.
     Settings(Box<Settings>),
+    /// See [`Simulation::apply_force`].
+    ApplyForce {
+        /// Which body.
+        id: u32,
+        /// What acts on it in the next step.
+        force: DVec3,
+    },
+    /// See [`Simulation::apply_impulse`].
+    ApplyImpulse {
+        /// Which body.
+        id: u32,
+        /// The change of its momentum.
+        impulse: DVec3,
+    },
 }
 
 impl Action {
@@ -61,6 +75,8 @@ impl Action {
                 }
                 simulation.add_body(body).map(drop)
             }
+            Self::ApplyForce { id, force } => simulation.apply_force(id, force),
+            Self::ApplyImpulse { id, impulse } => simulation.apply_impulse(id, impulse),
             Self::Remove(id) => simulation.remove_body(id).map(drop),
             Self::DriveConductor { index, velocity } => {
                 let missing = || Error::input(format!("there is no conductor {index}"));

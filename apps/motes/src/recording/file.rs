@@ -106,7 +106,7 @@ record!(View = View::default(); 1 width = 1024, 2 height = None, 3 frame = None,
     5 colour = Colouring::Density, 6 exposure = 1.0, 7 tilt = 62.0, 8 azimuth = 25.0, 9 field = false,
     10 circles = false, 11 trails = 0, 12 chains = false);
 record!(Frame = Frame::default(); 1 min = Default::default(), 2 max = Default::default());
-choice!(Colouring; 1 Density, 2 Speed, 3 Mass, 4 Charge, 5 Clump, 6 Spin);
+choice!(Colouring; 1 Density, 2 Speed, 3 Mass, 4 Charge, 5 Clump, 6 Spin, 7 Kind);
 
 impl Value for usize {
     fn put(&self, out: &mut Vec<u8>) {
@@ -142,6 +142,8 @@ impl Value for Action {
                 (5, Motion { which: index, velocity, ..Motion::default() }.encoded())
             }
             Self::Settings(ref settings) => (6, settings.encoded()),
+            Self::ApplyForce { id, force } => (7, (id, force).encoded()),
+            Self::ApplyImpulse { id, impulse } => (8, (id, impulse).encoded()),
         };
         put_field(out, tag, |out| out.extend(bytes));
     }
@@ -161,6 +163,8 @@ impl Value for Action {
             5 => Value::take(field)
                 .map(|Motion { which, velocity, .. }| Self::DriveConductor { index: which, velocity }),
             6 => Value::take(field).map(|settings| Self::Settings(Box::new(settings))),
+            7 => Value::take(field).map(|(id, force)| Self::ApplyForce { id, force }),
+            8 => Value::take(field).map(|(id, impulse)| Self::ApplyImpulse { id, impulse }),
             _ => Err(unknown("Action", tag)),
         }
     }

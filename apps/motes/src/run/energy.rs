@@ -4,8 +4,9 @@
 //! from one measurement to the next is of the bodies that are in both. What those may have traded with bodies that
 //! came or went in between is allowed for, and the rest is error.
 
+use motes_core::formula::{Role, TIME};
 use motes_core::glam::DVec3;
-use motes_core::{Collisions, CurvyRules, Force, Integrator, Kind, Rules};
+use motes_core::{Collisions, CurvyRules, Force, FormulaForce, Integrator, Kind, PairForce, Rules};
 
 use crate::check::{self, Range};
 use crate::files::checkpoint::Packed;
@@ -45,6 +46,15 @@ impl Law {
                     drives |= law.physics().character().drives;
                 }
                 Kind::Far(_) => {}
+                Kind::Formula(FormulaForce { formula, .. }) | Kind::Pair(PairForce { formula, .. }) => {
+                    drives |= match rules.formulas.role(*formula) {
+                        Role::Force => true,
+                        Role::MagneticField => false,
+                        Role::Potential | Role::PairPotential => {
+                            rules.formulas.value(*formula).reads(TIME..TIME + 1)
+                        }
+                    };
+                }
                 Kind::Near(contact) => dissipates |= contact.damping > 0.0 || contact.is_rough(),
             }
         }
@@ -57,7 +67,10 @@ impl Law {
         dissipates |= rules.arena.is_some_and(|arena| arena.restitution < 1.0);
         drives |= rules.conductors.iter().any(|metal| metal.velocity != DVec3::ZERO);
         let mut all = bodies.iter().chain(rules.emitters.iter().map(|emitter| &emitter.body));
-        drives |= all.any(|body| body.fixed && (body.velocity != DVec3::ZERO || body.spin != DVec3::ZERO));
+        drives |= all.any(|body| {
+            body.fixed && (body.velocity != DVec3::ZERO || body.spin != DVec3::ZERO)
+                || body.push != DVec3::ZERO
+        });
         // The shear feeds a box, and a body that wraps leaves some copies behind and meets others.
         drives |= rules.walls_move()
             || rules.boundary.is_some_and(|boundary| boundary.omega().is_some() || feels_place(rules));
@@ -73,7 +86,7 @@ impl Law {
 fn feels_place(rules: &Rules<'_>) -> bool {
     let wraps = rules.boundary.map_or([false; 3], |boundary| boundary.wraps(3));
     rules.forces.iter().any(|force| match force {
-        Force::Contact(_) | Force::Drag(_) => false,
+        Force::Contact(_) | Force::Pair(_) | Force::Drag(_) | Force::Magnetic(_) => false,
         Force::Weight(weight) => (0..3).any(|axis| wraps[axis] && weight.acceleration[axis] != 0.0),
         _ => true,
     })
@@ -249,7 +262,7 @@ impl Sample {
             }
         }
         let interact = rules.collisions.is_some()
-            || rules.forces.iter().any(|force| !matches!(force.kind(), Kind::OneBody(_)));
+            || rules.forces.iter().any(|force| !matches!(force.kind(), Kind::OneBody(_) | Kind::Formula(_)));
         // A body that falls into another's well can release its potential energy more than once over.
         (after.total() - before.total(), if interact { 2.0 * traded } else { 0.0 })
     }

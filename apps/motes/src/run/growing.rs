@@ -89,7 +89,11 @@ impl Growing {
             orbits: plan.orbit_plot.clone().map(orbits).transpose()?,
             trajectory: plan.trajectory.as_deref().map(trajectory).transpose()?,
             series: plan.series.as_deref().map(|path| Series::open(path, mark(Series::LABEL))).transpose()?,
-            log: plan.log.as_deref().map(|path| EventLog::open(path, mark(EventLog::LABEL))).transpose()?,
+            log: plan
+                .log
+                .as_deref()
+                .map(|path| EventLog::open(path, mark(EventLog::LABEL), plan.log_touches))
+                .transpose()?,
             trails: Trails::new(Trails::MAX_LENGTH),
             frames: plan.trajectory.as_ref().map(|_| Beat::every(plan.frame_period())),
             rows: plan
@@ -108,7 +112,9 @@ impl Growing {
 
     pub fn log_events<U: CustomForces>(&mut self, simulation: &mut Simulation<U>) -> Result<(), Error> {
         match &mut self.log {
-            Some(log) => log.write(&simulation.take_events(), simulation.rules().dt),
+            Some(log) => {
+                log.write(&simulation.take_events(), &simulation.take_touches(), simulation.rules().dt)
+            }
             None => Ok(()),
         }
     }

@@ -141,6 +141,7 @@ impl<U: CustomForces> Run<U> {
         let mut growing = Growing::open(&plan, &marks, &mut warnings)?;
         if plan.log.is_some() {
             simulation.keep_events(true);
+            simulation.keep_touches(plan.log_touches);
         }
         growing.record(simulation)?;
         Ok(Self { driver, plan, growing, watch, encounters, batch: 1, stepping: Duration::ZERO, warnings })

@@ -37,6 +37,8 @@ pub struct Plan {
     pub series_every: Option<NonZeroU64>,
     /// Where to write each merge and impact, as CSV.
     pub log: Option<PathBuf>,
+    /// Whether that log also has the start and the end of each [contact](crate::TouchEvent).
+    pub log_touches: bool,
     /// Where to write the [clumps](crate::measure::clumps) of the last state.
     pub clumps: Option<PathBuf>,
     /// Where to write each body's [orbital elements](crate::measure::elements) in the last state, as CSV.

@@ -253,7 +253,7 @@ impl Gathered {
     }
 
     /// Gives rings and discs their `orbit`, which needs every body and every force.
-    pub fn set_orbits(&mut self, root: &Node, forces: &[Force], range: &Range) -> Checked {
+    pub fn set_orbits(&mut self, root: &Node, rules: &Rules<'_>, range: &Range) -> Checked {
         let groups = root.list(keys::BODIES);
         for (index, (span, recipe)) in self.groups.iter().enumerate() {
             let factor = groups[index].number(keys::ORBIT);
@@ -263,7 +263,7 @@ impl Gathered {
                 continue;
             };
             let adrift =
-                set_orbiting(&mut self.bodies, span.clone(), (ring, template.position), factor, forces);
+                set_orbiting(&mut self.bodies, span.clone(), (ring, template.position), factor, rules);
             if adrift > span.len() / 20 {
                 let message = format!(
                     "{adrift} of {} bodies are not pulled towards the centre, so they have no orbit; \

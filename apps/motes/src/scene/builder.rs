@@ -6,7 +6,7 @@ use super::{Scene, bodies};
 use crate::check::{self, Advice, Range};
 use crate::limits::{MOST_BODIES, MOST_STEPS};
 use crate::view::View;
-use crate::{Error, Settings};
+use crate::{Error, Formula, Settings};
 
 /// Describes a [`Scene`] without a file. Its defaults and its checks are those of a scene file.
 ///
@@ -84,6 +84,11 @@ impl SceneBuilder {
     pub fn forces(mut self, forces: impl IntoIterator<Item = Force>) -> Self {
         self.settings.forces.extend(forces);
         self
+    }
+
+    /// Adds a force that is a formula, after any added so far.
+    pub fn formula(self, formula: &Formula) -> Self {
+        self.edit_settings(|settings| settings.add_formula(formula))
     }
 
     /// Sets anything else: the integrator, the arena, collisions, walls, a boundary, conductors or emitters.

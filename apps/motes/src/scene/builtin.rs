@@ -54,6 +54,10 @@ impl Builtin {
         builtin!("brazil-nut"),
         builtin!("rubble-pile"),
         builtin!("saturn-wakes"),
+        builtin!("cyclotron"),
+        builtin!("paul-trap"),
+        builtin!("magnetic-bottle"),
+        builtin!("liquid"),
     ];
 
     /// The one with this name.
@@ -63,7 +67,7 @@ impl Builtin {
     /// If there is none. The message suggests the nearest.
     pub fn named(name: &str) -> Result<Self, crate::Error> {
         Self::ALL.iter().copied().find(|builtin| builtin.name == name).ok_or_else(|| {
-            let advice = super::conform::suggest(name, Self::ALL.iter().map(|builtin| builtin.name));
+            let advice = crate::suggest::suggest(name, Self::ALL.iter().map(|builtin| builtin.name));
             crate::Error::input(format!("no built-in scene is called {name:?}; {advice}"))
         })
     }

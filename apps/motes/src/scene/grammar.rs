@@ -25,7 +25,15 @@ pub enum Kind {
     IdOr(&'static str),
     /// One number for each dimension.
     Vector,
+    /// The same, but in two dimensions one number, along z.
+    Axial,
+    /// The text of a formula, or a number.
+    Formula,
+    /// One of those, or a list of them.
+    Formulas,
     List(&'static Kind),
+    /// A table whose keys are the user's own.
+    Named(&'static Kind),
     Table(Keys),
     /// A table whose keys depend on the word at one key, which is named first.
     Tagged(&'static str, &'static [Variant]),

@@ -247,7 +247,7 @@ impl Scene {
         }
         let settings = laws::tuned(settings, root, fineness)?;
         range.settings(&settings)?;
-        gathered.set_orbits(root, &settings.forces, &range)?;
+        gathered.set_orbits(root, &settings.rules(), &range)?;
         gathered.add_shear(&settings);
         if root.flag(keys::BARYCENTRIC) {
             orbits::move_to_barycenter(&mut gathered.bodies);

@@ -31,6 +31,10 @@ fn describe(kind: Kind) -> Value {
         Kind::Vector => {
             json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 })
         }
+        Kind::Axial => json!({ "oneOf": [describe(Kind::Number(Sign::Any)), describe(Kind::Vector)] }),
+        Kind::Formula => json!({ "type": ["string", "number"] }),
+        Kind::Formulas => json!({ "oneOf": [describe(Kind::Formula), describe(Kind::List(&Kind::Formula))] }),
+        Kind::Named(kind) => json!({ "type": "object", "additionalProperties": describe(*kind) }),
         Kind::List(kind) => json!({ "type": "array", "items": describe(*kind) }),
         Kind::Table(keys) => table(keys, None),
         Kind::Tagged(tag, variants) => json!({ "oneOf": tables(tag, variants).collect::<Vec<_>>() }),

@@ -32,7 +32,8 @@ impl<'a> SimulationBuilder<'a> {
         Self { scene, hardware: Hardware::default(), custom: (), open: engine::open_plain }
     }
 
-    /// Adds a [`ForceLaw`](crate::ForceLaw), or a tuple of up to six, after the scene's forces.
+    /// Adds a [`ForceLaw`](crate::ForceLaw), a [`Pairwise`](crate::Pairwise) law, or a tuple of up to six,
+    /// after the scene's forces.
     ///
     /// ```
     /// use motes::{ForceLaw, Number, Particle, Scene, Simulation, Vector};
@@ -129,6 +130,9 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
             edits: 0,
             footprint,
             provided_for: 0,
+            held_for: 0,
+            widest: None,
+            touches: None,
         })
     }
 }

@@ -1,89 +1,14 @@
-//! Changing a simulation between steps.
+//! Changing a simulation's laws, or its backend, between steps.
 
-use std::mem;
-
-use motes_core::glam::DVec3;
-use motes_core::{Body, Collisions, CustomForces};
+use motes_core::{Collisions, CustomForces};
 
 use super::footprint::Footprint;
-use super::{Hardware, Simulation, custom_names};
-use crate::files::Checkpoint;
-use crate::files::checkpoint::Packed;
-use crate::memory;
+use super::{Hardware, Simulation};
+use crate::suggest::suggest;
 use crate::wrap::Wrap;
-use crate::{Error, Settings, State};
-
-/// A simulation's state and parameters at one step, to go back to. Forces of your own are yours to keep.
-///
-/// ```
-/// use motes::{Scene, Simulation};
-///
-/// let mut simulation = Simulation::new(&Scene::load("swarm")?)?;
-/// let start = simulation.save()?;
-/// simulation.step(10)?;
-/// simulation.restore(&start)?;
-/// assert_eq!(simulation.hash()?, start.state().hash());
-/// # Ok::<(), motes::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot {
-    pub(super) state: State,
-    pub(super) settings: Settings,
-}
-
-impl Snapshot {
-    /// The state that it holds.
-    pub fn state(&self) -> &State {
-        &self.state
-    }
-}
+use crate::{Error, Settings, memory};
 
 impl<U: CustomForces> Simulation<U> {
-    /// Replaces the body that has this one's id. Placing a solid, or any body in a box, takes a pass over them all.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such body, or a scene would refuse this one. Nothing has then changed.
-    pub fn set_body(&mut self, mut body: Body) -> Result<(), Error> {
-        self.intact()?;
-        self.admit(&mut body)?;
-        self.edits += 1;
-        if self.engine.edit(&body)? { Ok(()) } else { Err(no_body(body.id)) }
-    }
-
-    /// Adds a body under a new id, and returns that id. It reloads all the bodies.
-    ///
-    /// # Errors
-    ///
-    /// If a scene would refuse the body, or the backend has no room for it. Nothing has then changed.
-    pub fn add_body(&mut self, mut body: Body) -> Result<u32, Error> {
-        let mut state = self.state()?;
-        body.id = state.progress.next_id;
-        self.admit(&mut body)?;
-        state.progress.next_id =
-            body.id.checked_add(1).ok_or_else(|| Error::input("every id has been used"))?;
-        state.bodies.push(body);
-        memory::ensure_each(state.bodies.len(), self.footprint.held, "load")?;
-        self.edits += 1;
-        self.engine.load(&state)?;
-        Ok(body.id)
-    }
-
-    /// Removes a body and returns it. It reloads all the bodies.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such body.
-    pub fn remove_body(&mut self, id: u32) -> Result<Body, Error> {
-        let mut state = self.state()?;
-        let index = state.bodies.binary_search_by_key(&id, |body| body.id).map_err(|_| no_body(id))?;
-        let body = state.bodies.remove(index);
-        state.springs.retain(|spring| !spring.ids().contains(&id));
-        self.edits += 1;
-        self.engine.load(&state)?;
-        Ok(body)
-    }
-
     /// Changes the parameters from the next step on.
     ///
     /// # Errors
@@ -113,6 +38,26 @@ impl<U: CustomForces> Simulation<U> {
                 self.engine.load(&state)?;
             }
         }
+        self.edits += 1;
+        self.widest = None;
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Changes one parameter of the formula at an index among the forces. A GPU needs no new shader for it.
+    ///
+    /// # Errors
+    ///
+    /// If that force has no such parameter, or the value is out of range. Nothing has then changed.
+    pub fn set_parameter(&mut self, force: usize, name: &str, value: f64) -> Result<(), Error> {
+        let mut settings = self.settings.clone();
+        *settings.parameter_mut(force, name).ok_or_else(|| {
+            let known = self.settings.parameters(force);
+            let advice = suggest(name, known.iter().map(|(name, _)| name.as_str()));
+            let advice = if known.is_empty() { "it has none" } else { &advice };
+            Error::input(format!("forces.{force} has no parameter {name:?}; {advice}"))
+        })? = value;
+        self.range.settings(&settings)?;
         self.edits += 1;
         self.settings = settings;
         Ok(())
@@ -146,109 +91,4 @@ impl<U: CustomForces> Simulation<U> {
         self.provided_for = 0;
         Ok(())
     }
-
-    /// Keeps this moment in memory.
-    ///
-    /// # Errors
-    ///
-    /// If the [bodies cannot be read](Self#errors).
-    pub fn save(&mut self) -> Result<Snapshot, Error> {
-        Ok(Snapshot { state: self.state()?, settings: self.settings.clone() })
-    }
-
-    /// [Saves](Self::save) over an old snapshot, whose storage for bodies is used again.
-    ///
-    /// # Errors
-    ///
-    /// If the [bodies cannot be read](Self#errors).
-    pub fn save_into(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
-        self.intact()?;
-        snapshot.state = self.state_in(mem::take(&mut snapshot.state.bodies))?;
-        if snapshot.settings != self.settings {
-            snapshot.settings = self.settings.clone();
-        }
-        Ok(())
-    }
-
-    /// Goes back, or forward, to a saved moment. The steps that follow have the same bits as before.
-    ///
-    /// # Errors
-    ///
-    /// If the snapshot has another precision or dimension, or is more than the backend can hold.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        self.load(&snapshot.state, &snapshot.settings)
-    }
-
-    /// This moment in a form that can be [written to a file](Checkpoint::write).
-    ///
-    /// # Errors
-    ///
-    /// If the [bodies cannot be read](Self#errors).
-    pub fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
-        memory::ensure_each(self.body_count(), self.footprint.held, "save")?;
-        let mut state = Packed::new(self.range.dimensions, self.range.precision, self.progress());
-        self.for_each_body(|body| state.push(body))?;
-        state.springs = self.engine.springs()?;
-        let mut checkpoint = Checkpoint::new(state, self.settings.clone(), self.scene);
-        checkpoint.custom_forces = custom_names::<U>().into_iter().map(String::from).collect();
-        Ok(checkpoint)
-    }
-
-    /// Carries on from a checkpoint. Show its [`warning`](Checkpoint::warning) to your user.
-    ///
-    /// # Errors
-    ///
-    /// If it is of another scene, had other forces of your own, or is more than the backend can hold.
-    pub fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
-        checkpoint.check(self.scene, &custom_names::<U>())?;
-        self.range.settings(&checkpoint.settings)?;
-        self.load(&checkpoint.try_to_state(0)?, &checkpoint.settings)
-    }
-
-    /// Checks a new or changed body as a scene's would be, and brings it into any box.
-    fn admit(&mut self, body: &mut Body) -> Result<(), Error> {
-        let (range, mut apart) = (self.range, Ok(()));
-        range.member(body, &self.settings)?;
-        self.engine.admit(&self.settings.rules(), std::slice::from_ref(body))?;
-        if let Some(wrap) = Wrap::at(&self.rules(), range.dimensions, self.progress().step) {
-            wrap.bring_in(body);
-            let mut largest = Body::default();
-            self.for_each_body(|other| {
-                largest = if other.id != body.id && other.radius > largest.radius { *other } else { largest }
-            })?;
-            range.reach(&self.settings, [&*body, &largest])?;
-        }
-        if body.half != DVec3::ZERO {
-            self.for_each_body(|other| {
-                if apart.is_ok() {
-                    apart = range.pair(body, other);
-                }
-            })?;
-        }
-        Ok(apart?)
-    }
-
-    fn load(&mut self, state: &State, settings: &Settings) -> Result<(), Error> {
-        if (state.precision, state.dimensions) != (self.range.precision, self.range.dimensions) {
-            return Err(Error::input(
-                "the saved state has another precision or dimension than this simulation",
-            ));
-        }
-        self.engine.admit(&settings.rules(), &state.bodies)?;
-        self.edits += 1;
-        if state.bodies.len() > self.body_count() {
-            memory::ensure_each(state.bodies.len(), self.footprint.held, "load")?;
-        }
-        self.engine.load(state)?;
-        if self.settings != *settings {
-            self.settings = settings.clone();
-        }
-        self.failure = None;
-        self.take_events();
-        Ok(())
-    }
-}
-
-fn no_body(id: u32) -> Error {
-    Error::input(format!("there is no body with id {id}"))
 }

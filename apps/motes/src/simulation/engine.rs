@@ -87,6 +87,11 @@ pub trait Engine<U> {
     fn admit(&self, rules: &Rules<'_>, bodies: &[Body]) -> Result<(), Error>;
     fn load(&mut self, state: &State) -> Result<(), Error>;
     fn edit(&mut self, body: &Body) -> Result<bool, Error>;
+    fn body(&mut self, id: u32) -> Result<Option<Body>, Error>;
+    /// These two say `false` if the backend has to be loaded instead.
+    fn append(&mut self, bodies: &[Body]) -> Result<bool, Error>;
+    fn remove(&mut self, id: u32) -> Result<bool, Error>;
+    fn as_cpu(&mut self) -> Option<&mut Cpu>;
     fn step(
         &mut self,
         rules: &Rules<'_>,
@@ -141,7 +146,7 @@ impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
         // Emitters may yet take the world past the few bodies that are summed directly.
         let grown = Features::of(rules, if rules.emitters.is_empty() { 0 } else { usize::MAX });
         let used = if grown.has(Features::MULTIPOLE) { used.with(Features::MULTIPOLE) } else { used };
-        match used.without(self.supports()).name_one() {
+        match used.with(Features::of_custom::<U>()).without(self.supports()).name_one() {
             Some(name) => Err(refused(format!("this world uses {name}, which the backend does not support"))),
             None => Ok(()),
         }
@@ -159,6 +164,22 @@ impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
 
     fn edit(&mut self, body: &Body) -> Result<bool, Error> {
         Backend::edit(self, body).map_err(failed)
+    }
+
+    fn body(&mut self, id: u32) -> Result<Option<Body>, Error> {
+        self.read_one(id).map_err(failed)
+    }
+
+    fn append(&mut self, bodies: &[Body]) -> Result<bool, Error> {
+        self.append_in_place(bodies).map_err(not_started)
+    }
+
+    fn remove(&mut self, id: u32) -> Result<bool, Error> {
+        self.remove_in_place(id).map_err(failed)
+    }
+
+    fn as_cpu(&mut self) -> Option<&mut Cpu> {
+        (self as &mut dyn std::any::Any).downcast_mut()
     }
 
     fn step(

@@ -53,7 +53,7 @@ impl<U: CustomForces> Simulation<U> {
             self.advance(1, Some(&mut events))?;
             if !events.is_empty() {
                 let after = self.state()?;
-                self.engine.load(&before.state)?;
+                self.engine.load(before.state())?;
                 let collisions = self.retrace(curvy, &events);
                 self.engine.load(&after)?;
                 self.events.iter_mut().for_each(|kept| kept.extend(&events));

@@ -47,6 +47,8 @@ impl Footprint {
             near * usize::from(searches),
             // Two tables of springs, for a close packing.
             if rules.is_granular() { (8 + 40 * usize::from(rules.is_rough())) * unit } else { 0 },
+            // Lists of the 80 or so partners that a body has in a liquid.
+            (4 * unit + 384) * rules.forces.iter().filter(|force| matches!(force, Force::Pair(_))).count(),
             near * usize::from(rules.charges.recombine > 0.0),
             (boxes as f64 * solids as f64 / bodies.len().max(1) as f64) as usize,
         ];

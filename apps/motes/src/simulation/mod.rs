@@ -1,10 +1,13 @@
 //! A running world.
 
+mod bodies;
 mod builder;
 mod edit;
 mod engine;
 mod events;
 mod footprint;
+mod queries;
+mod snapshot;
 pub mod structures;
 
 use std::fmt;
@@ -13,9 +16,10 @@ use motes_core::glam::DVec3;
 use motes_core::{Body, CustomForces, Event, Fault, Progress, Rules, StateHash};
 
 pub use builder::SimulationBuilder;
-pub use edit::Snapshot;
 pub use engine::{BackendKind, Hardware, WithBackend};
 pub use events::CurvyCollision;
+pub use queries::RayHit;
+pub use snapshot::Snapshot;
 
 use self::footprint::Footprint;
 use crate::check::{self, Range};
@@ -51,11 +55,16 @@ pub struct Simulation<U = ()> {
     failure: Option<Error>,
     /// Those not yet taken, if they are being kept.
     events: Option<Vec<Event>>,
+    touches: Option<queries::TouchWatch>,
     /// How often something other than a step has changed the bodies or the rules.
     edits: u64,
     footprint: Footprint,
     /// The most bodies whose steps are known to find memory.
     provided_for: usize,
+    /// The most bodies that are known to find memory as they are added.
+    held_for: usize,
+    /// In a box, a radius that no body exceeds, if one is known.
+    widest: Option<f64>,
 }
 
 impl Simulation {
@@ -82,15 +91,23 @@ impl<U: CustomForces> Simulation<U> {
     /// If a body blows up, by passing the range of its precision, or if memory runs short or the backend loses
     /// its device.
     pub fn step(&mut self, count: u64) -> Result<(), Error> {
-        let mut events = self.events.take();
-        let stepped = self.advance(count, events.as_mut());
-        self.events = events;
+        let (mut events, mut touches) = (self.events.take(), self.touches.take());
+        let stepped = match &mut touches {
+            Some(watch) => (0..count)
+                .try_for_each(|_| self.step_watched(watch, events.as_mut().unwrap_or(&mut Vec::new()))),
+            None => self.advance(count, events.as_mut()),
+        };
+        (self.events, self.touches) = (events, touches);
         stepped
     }
 
     fn advance(&mut self, count: u64, mut log: Option<&mut Vec<Event>>) -> Result<(), Error> {
         self.intact()?;
         self.provide()?;
+        self.check_custom()?;
+        if self.settings.collisions.is_some() || !self.settings.emitters.is_empty() {
+            self.widest = None;
+        }
         let old = log.as_ref().map_or(0, |log| log.len());
         let stepped = self.engine.step(&self.settings.rules(), &self.custom, count, log.as_deref_mut());
         if let Some(log) = log {
@@ -198,21 +215,6 @@ impl<U: CustomForces> Simulation<U> {
         self.state_in(Vec::new())
     }
 
-    /// The body with this id, if it is still there. It takes a pass over all of them.
-    ///
-    /// # Errors
-    ///
-    /// If the [bodies cannot be read](Self#errors).
-    pub fn body(&mut self, id: u32) -> Result<Option<Body>, Error> {
-        let mut found = None;
-        self.for_each_body(|body| {
-            if body.id == id {
-                found = Some(*body);
-            }
-        })?;
-        Ok(found)
-    }
-
     /// The net force on each body where it is now, in id order.
     ///
     /// # Errors
@@ -225,6 +227,7 @@ impl<U: CustomForces> Simulation<U> {
             self.footprint.stepping + size_of::<DVec3>(),
             "sum the forces on",
         )?;
+        self.check_custom()?;
         let mut forces = Vec::with_capacity(self.body_count());
         self.engine.forces(&self.settings.rules(), &self.custom, &mut |force| forces.push(force))?;
         Ok(forces)
@@ -255,14 +258,18 @@ impl<U: CustomForces> Simulation<U> {
         memory::ensure_each(self.body_count().saturating_sub(bodies.capacity()), memory::STATE, "copy")?;
         bodies.reserve_exact(self.body_count());
         self.for_each_body(|body| bodies.push(*body))?;
+        Ok(State { bodies, springs: self.engine.springs()?, ..self.empty_state() })
+    }
+
+    fn empty_state(&self) -> State {
         let Range { dimensions, precision, .. } = self.range;
-        Ok(State {
-            dimensions,
-            precision,
-            progress: self.progress(),
-            bodies,
-            springs: self.engine.springs()?,
-        })
+        State { dimensions, precision, progress: self.progress(), bodies: Vec::new(), springs: Vec::new() }
+    }
+
+    /// A program may have changed its cutoffs since the last step.
+    fn check_custom(&self) -> Result<(), Error> {
+        let mut cutoffs = (0..U::PAIR_LAWS).map(|law| self.custom.pair_cutoff(law));
+        Ok(cutoffs.try_for_each(|cutoff| self.range.custom_cutoff(&self.settings, cutoff))?)
     }
 
     fn intact(&self) -> Result<(), Error> {

@@ -112,7 +112,7 @@ fn other_units_give_the_same_force_by_the_declared_dimensions() {
             .forces([force]);
         Simulation::new(&scene.build().unwrap()).unwrap().net_forces().unwrap()[0]
     };
-    for mut force in samples::forces() {
+    for mut force in samples::plain_forces() {
         let expected = net(force, pair) * factor([1, 1, -2, 0]);
         convert(Slot::Choice(&mut force), 1.0);
         assert!(net(force, converted).distance(expected) < 1e-9 * expected.length(), "{force:?}");

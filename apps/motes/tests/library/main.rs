@@ -7,15 +7,19 @@ mod columns;
 mod declared;
 mod diagnostics;
 mod docs;
+mod edits;
 mod energy_watch;
+mod formulas;
 mod friction;
 mod galaxies;
 mod generators;
 mod kepler;
 mod layers;
 mod long_rows;
+mod magnetic;
 mod measurements;
 mod orbits;
+mod pairs;
 mod radau;
 mod range;
 #[path = "../samples/mod.rs"]
@@ -24,6 +28,7 @@ mod scene_files;
 mod simulation;
 mod solids;
 mod solvers;
+mod touches;
 mod tracers;
 mod verify;
 mod walls;
@@ -31,7 +36,7 @@ mod warnings;
 mod wisdom_holman;
 mod worlds;
 
-use motes::{ErrorKind, Scene, Simulation, State};
+use motes::{BackendKind, ErrorKind, Scene, Simulation, State};
 
 fn scene(text: &str) -> Scene {
     Scene::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"))
@@ -42,6 +47,11 @@ fn refusal(text: &str) -> String {
     let Err(error) = Scene::parse(text) else { panic!("accepted:\n{text}") };
     assert_eq!(error.kind(), ErrorKind::Input);
     error.to_string()
+}
+
+/// The same scene on each backend. It is in `f32`.
+fn on_each_backend(scene: &Scene) -> impl Iterator<Item = Simulation> {
+    BackendKind::ALL.iter().map(|&backend| Simulation::builder(scene).backend(backend).build().unwrap())
 }
 
 fn last_state(scene: &Scene) -> State {

@@ -1,7 +1,7 @@
 //! Each declared force, with no field at its default.
 
 use motes::glam::DVec3;
-use motes::{Body, Column, Force, Scene};
+use motes::{Body, Column, Force, Formula, Scene, SceneBuilder};
 use motes_core::declare::{Choice, Declared, Slot, Structure};
 
 /// Numbers rise from one field to the next and stay below 1, which suits every relation but that of a tolerance.
@@ -41,6 +41,21 @@ pub fn forces() -> Vec<Force> {
     Force::BLANK.variants().iter().map(sample).collect()
 }
 
+/// Those that need no formula.
+pub fn plain_forces() -> Vec<Force> {
+    forces().into_iter().filter(|force| !matches!(force, Force::Formula(_) | Force::Pair(_))).collect()
+}
+
+fn formulas() -> [Formula; 4] {
+    [
+        Formula::force(&["-k * x", "sin(t)", "1e-7 / 3"], &[("k", 0.1)]),
+        Formula::potential("kind * exp(-a * z) +\n\tb * y^2", &[("a", -0.3), ("b", 2.0)]),
+        Formula::magnetic_field(&["0", "z", "y"], &[]),
+        Formula::pair("charge1 * mass2 / r", 4.0, &[]),
+    ]
+    .map(Result::unwrap)
+}
+
 /// A round body with every column in use.
 pub fn body() -> Body {
     let mut body = Body::default();
@@ -57,7 +72,7 @@ pub fn body() -> Body {
 
 /// A world in three dimensions with all of those forces, which has that body and emits it too.
 pub fn scene() -> Scene {
-    let builder =
-        Scene::builder(0.001).dimensions(3).steps(3).bodies([Body::default(), body()]).forces(forces());
+    let builder = Scene::builder(0.001).dimensions(3).steps(3).bodies([Body::default(), body()]);
+    let builder = formulas().iter().fold(builder.forces(plain_forces()), SceneBuilder::formula);
     builder.edit_settings(|settings| settings.emitters.push(motes::Emitter::new(2, body()))).build().unwrap()
 }

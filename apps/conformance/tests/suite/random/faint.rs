@@ -6,6 +6,7 @@ use std::ops::Range;
 use motes::{ForceLaw, Number, Particle, Real, Scene, Simulation, Vector, verify};
 use motes_contracts::flushing::Flushing;
 use motes_embedded::HeapWorld;
+use motes_embedded::motes_core::subnormal::Flushed;
 
 use super::{scene, seeds};
 
@@ -68,6 +69,11 @@ fn nor_any_with_friction_walls_or_a_box() {
     hunt(0..200, |seed| scene::write_granular(seed, seed, false, true));
 }
 
+#[test]
+fn nor_any_with_formulas() {
+    hunt(0..400, |seed| scene::write_formulas(seed, seed, false, true));
+}
+
 fn hunt(usual: Range<u64>, write: fn(u64) -> String) {
     let (seeds, mut run, mut failures) = (seeds(usual), 0, Vec::new());
     for seed in seeds.clone() {
@@ -93,4 +99,16 @@ fn the_flushing_type_flushes() {
         N::constant(1e-20) * N::constant(1e-20) * N::constant(1e30)
     }
     assert!(lifted::<f32>() > 0.0 && lifted::<Flushing>() == Flushing::ZERO);
+}
+
+#[test]
+fn a_law_may_invert_a_huge_number() {
+    for power in 0..2500 {
+        let huge = (100.0 + f64::from(power) / 100.0).exp2();
+        let [keeping, flushing] = [
+            Flushed::<f32>::constant(huge).inverse().0.to_f64(),
+            Flushed::<Flushing>::constant(huge).inverse().0.to_f64(),
+        ];
+        assert!(keeping == flushing && (keeping * huge - 1.0).abs() < 3e-7, "{huge:e}");
+    }
 }

@@ -1,9 +1,10 @@
 //! Everything combines. Random scenes run on the embedded backend a step at a time, where each step is
 //! checked for truth, and on another backend in batches, with edits, rollbacks and checkpoints between.
 //!
-//! `MOTES_SEEDS=1000..9000` hunts through other scenes. A failure prints its seed and its scene.
+//! `MOTES_SEEDS=1000..9000` hunts through other scenes. A failure prints its seed and its scene, and so does a lone seed.
 
 mod dice;
+mod expression;
 mod faint;
 mod scene;
 mod truths;
@@ -52,6 +53,16 @@ fn the_gpu_agrees_on_random_grains() {
     hunt(30..34, |seed| scene::write_granular(seed / OF_A_KIND, seed, false, false), &|_| {
         BackendKind::Gpu.into()
     });
+}
+
+#[test]
+fn the_cpu_agrees_on_random_formulas() {
+    hunt(0..250, |seed| scene::write_formulas(seed, seed, true, false), &any_cpu);
+}
+
+#[test]
+fn the_gpu_agrees_on_random_formulas() {
+    hunt(0..6, |seed| scene::write_formulas(seed, seed, false, false), &|_| BackendKind::Gpu.into());
 }
 
 fn any_cpu(dice: &mut Dice) -> Hardware {
@@ -107,6 +118,9 @@ fn hunt(usual: Range<u64>, write: impl Fn(u64) -> String, hardware: &dyn Fn(&mut
     let (mut refused, mut failures) = (Vec::new(), Vec::new());
     for seed in seeds.clone() {
         let text = write(seed);
+        if seeds.end == seeds.start + 1 {
+            eprintln!("{text}");
+        }
         match Scene::parse(&text).map(|scene| Trial::new(&scene, seed, hardware).run()) {
             Ok(Ok(())) => {}
             Ok(Err(failure)) => {
@@ -242,6 +256,13 @@ impl<'a> Trial<'a> {
                 let choice = self.dice.below(7);
                 self.both("settings", |simulation| change_settings(simulation, choice))
             }
+            8 => {
+                let force = -body.velocity * body.mass / self.pair[0].settings().dt;
+                self.both("push", |simulation| simulation.apply_force(body.id, force))
+            }
+            9 => self.both("impulse", |simulation| {
+                simulation.apply_impulse(body.id, -0.3 * body.velocity * body.mass)
+            }),
             _ => Ok(()),
         }
     }

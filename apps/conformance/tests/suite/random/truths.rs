@@ -145,13 +145,15 @@ impl Step<'_> {
         let (before, after, rules) = (self.before.progress, self.after.progress, &self.rules);
         let alone = rules.conductors.is_empty() && self.before.bodies.iter().all(|body| !body.fixed);
         let skips = rules.forces.iter().any(|force| matches!(force, Force::Mutual(law) if law.every > 1));
+        let is_forced = self.forces.iter().any(|&force| force != DVec3::ZERO) || !rules.forces.is_empty();
         // A step stretches the springs before they pull, and in a shearing box the move is no straight line.
         let shears = rules.boundary.is_some_and(|boundary| boundary.omega().is_some());
         if !alone
             || skips
             || shears
             || rules.is_rough()
-            || rules.integrator != Integrator::Euler && !rules.forces.is_empty()
+            || motes_core::boris::sources(rules).next().is_some()
+            || rules.integrator != Integrator::Euler && is_forced
         {
             return Ok(());
         }

@@ -1,6 +1,7 @@
 //! Checkpoints. `docs/checkpoints.md` describes the format.
 
 mod envelope;
+mod formulas;
 mod rules;
 mod springs;
 mod state;

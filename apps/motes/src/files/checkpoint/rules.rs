@@ -22,6 +22,7 @@ impl Value for Settings {
             match found.ok_or_else(|| unknown("Settings", tag))?.1 {
                 Part::One(slot) => take(slot, bytes),
                 Part::Table(number, _) => take(number.slot(), bytes),
+                Part::Formulas(formulas) => Value::take(bytes).map(|taken| *formulas = taken),
                 Part::List(list, _) => {
                     Vec::<Vec<u8>>::take(bytes)?.iter().try_for_each(|item| take(list.push_blank(), item))
                 }
@@ -46,6 +47,7 @@ fn encoded_part(part: Part<'_>) -> Vec<u8> {
     match part {
         Part::One(slot) => encoded(slot),
         Part::Table(number, _) => number.encoded(),
+        Part::Formulas(formulas) => formulas.encoded(),
         Part::List(list, _) => list.slots().into_iter().map(encoded).collect::<Vec<_>>().encoded(),
     }
 }

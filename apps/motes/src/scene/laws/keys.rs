@@ -2,7 +2,7 @@
 
 use motes_core::declare::{Choice, Field, Slot, Structure};
 
-use super::{Laws, TYPE, chains, shorthands, write};
+use super::{Laws, TYPE, chains, formulas, shorthands, write};
 use crate::limits::MOST_STEPS;
 use crate::scene::grammar::{Key, Keys, Kind, Need, Variant, key};
 use crate::scene::keys::COLUMNS;
@@ -14,6 +14,7 @@ pub fn keys() -> Vec<Key> {
             Part::One(slot) => return of_field(slot, &field),
             Part::List(list, _) => Kind::List(Box::leak(Box::new(kind(list.push_blank(), &field)))),
             Part::Table(_, inner) => Kind::Table(kept(vec![of_field(Slot::Number(&mut 0.0), &inner)])),
+            Part::Formulas(_) => unreachable!("they have no key of their own"),
         };
         key(field.key, kind, Need::Optional, field.help)
     };
@@ -38,6 +39,7 @@ fn of_field(mut slot: Slot<'_>, field: &Field) -> Key {
 fn kind(slot: Slot<'_>, field: &Field) -> Kind {
     match slot {
         Slot::Number(_) => Kind::Number(field.sign),
+        Slot::Vector(_) if field.axial => Kind::Axial,
         Slot::Vector(_) => Kind::Vector,
         Slot::Flag(_) => Kind::Flag,
         Slot::Whole(whole) => {
@@ -69,6 +71,7 @@ fn of_structure(structure: &mut dyn Structure) -> Vec<Key> {
     let listed = fields.filter(|(_, field)| !field.key.is_empty() && !field.flattened);
     let mut keys: Vec<_> = listed.map(|(index, field)| of_field(structure.field(index), field)).collect();
     keys.extend(chains::key(structure.form()));
+    keys.extend(formulas::keys(structure.form()));
     keys
 }
 

@@ -1,6 +1,7 @@
 //! The rules in a scene file. Their keys, their reader and their writer all follow from their declarations.
 
 mod chains;
+mod formulas;
 mod keys;
 mod read;
 mod shorthands;
@@ -38,6 +39,7 @@ impl Laws {
             }
         }
         chains::read(&mut laws.settings, root)?;
+        formulas::read(&mut laws.settings, root)?;
         Ok(laws)
     }
 

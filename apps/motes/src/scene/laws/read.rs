@@ -1,6 +1,7 @@
 //! From a conformed document to declared values.
 
 use motes_core::declare::{Choice, Declared, Slot, Structure};
+use motes_core::glam::DVec3;
 
 use super::{TYPE, shorthands};
 use crate::check::Checked;
@@ -15,6 +16,7 @@ pub fn part(part: Part<'_>, node: &Node) -> Checked {
     match part {
         Part::One(one) => slot(one, node),
         Part::Table(number, inner) => slot(number.slot(), node.child(inner.key).expect(CONFORMED)),
+        Part::Formulas(_) => Ok(()),
         Part::List(list, _) => node.items().iter().enumerate().try_for_each(|(index, item)| {
             slot(list.push_blank(), item).map_err(|complaint| complaint.within(index))
         }),
@@ -24,7 +26,9 @@ pub fn part(part: Part<'_>, node: &Node) -> Checked {
 fn slot(target: Slot<'_>, node: &Node) -> Checked {
     match target {
         Slot::Number(number) => *number = node.as_number().expect(CONFORMED),
-        Slot::Vector(vector) => *vector = node.as_vector(),
+        Slot::Vector(vector) => {
+            *vector = node.as_number().map_or_else(|| node.as_vector(), |z| DVec3::ZERO.with_z(z))
+        }
         Slot::Flag(flag) => *flag = node.as_number().expect(CONFORMED) != 0.0,
         Slot::Whole(whole) => whole.set(node.as_whole().expect(CONFORMED)),
         Slot::Body(body) => *body = with_inertia(with_columns(*body, node)),

@@ -3,7 +3,7 @@
 use motes_core::Body;
 use motes_core::declare::{Choice, Field, Slot, Structure};
 
-use super::{Laws, TYPE, chains};
+use super::{Laws, TYPE, chains, formulas};
 use crate::scene::text::{Entries, Text};
 use crate::settings::Part;
 use crate::{Column, Settings};
@@ -15,6 +15,7 @@ pub fn entries(mut laws: Laws, dimensions: usize) -> Entries {
         Part::Table(number, inner) => {
             number.map(|number| Text::Table(vec![(inner.key, Text::number(number))]))
         }
+        Part::Formulas(_) => None,
         Part::List(list, _) => list
             .slots()
             .into_iter()
@@ -27,8 +28,12 @@ pub fn entries(mut laws: Laws, dimensions: usize) -> Entries {
         Some((field.key, given.filter(|given| Some(given) != default.as_ref())?))
     };
     let mut entries: Entries = laws.parts().zip(Laws::blank().parts()).filter_map(entry).collect();
-    if let Some((_, walls)) = entries.iter_mut().find(|(key, _)| *key == Settings::WALLS) {
-        chains::write(&laws.settings, walls);
+    for (key, text) in &mut entries {
+        match *key {
+            Settings::WALLS => chains::write(&laws.settings, text),
+            Settings::FORCES => formulas::write(&laws.settings, text),
+            _ => {}
+        }
     }
     entries
 }
@@ -68,6 +73,9 @@ fn fields(structure: &mut dyn Structure, dimensions: usize) -> Entries {
     {
         match structure.field(index) {
             Slot::Choice(choice) if field.flattened => entries.extend(variant(field.key, choice, dimensions)),
+            Slot::Vector(vector) if field.axial && dimensions == 2 => {
+                entries.push((field.key, Text::number(vector.z)))
+            }
             slot => entries.extend(value(slot, dimensions).map(|text| (field.key, text))),
         }
     }

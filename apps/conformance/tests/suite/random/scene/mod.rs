@@ -1,5 +1,6 @@
 //! Writes small scenes in which any features may meet.
 
+mod formulas;
 mod granular;
 
 use super::dice::Dice;
@@ -44,8 +45,15 @@ pub fn write_granular(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> St
     write_with(kind, seed, Style { offers_f64, faint, granular: true, ..Style::default() })
 }
 
+/// A scene of any of those kinds with formulas, forces of pairs or magnetic fields.
+pub fn write_formulas(kind: u64, seed: u64, offers_f64: bool, faint: bool) -> String {
+    let (orbits, granular) = (kind % 5 == 4, kind % 5 < 2);
+    write_with(kind, seed, Style { offers_f64, faint, orbits, granular, formulas: true, throng: false })
+}
+
 #[derive(Default)]
 struct Style {
+    formulas: bool,
     offers_f64: bool,
     faint: bool,
     throng: bool,
@@ -53,7 +61,8 @@ struct Style {
     granular: bool,
 }
 
-fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng, orbits, granular }: Style) -> String {
+fn write_with(kind: u64, seed: u64, style: Style) -> String {
+    let Style { offers_f64, faint, throng, orbits, granular, formulas } = style;
     let (mut laws, mut dice) = (Dice::new(kind, 0), Dice::new(seed, 1));
     let double = laws.one_in(if orbits { 2 } else { 4 }) && offers_f64;
     let collisions =
@@ -116,6 +125,9 @@ fn write_with(kind: u64, seed: u64, Style { offers_f64, faint, throng, orbits, g
     let mut rows = writer.rows(collisions == "solid");
     if granular {
         writer.make_granular((integrator, collisions), &mut forces, &mut fixtures, &mut rows);
+    }
+    if formulas {
+        writer.add_formulas(integrator, &mut forces);
     }
     lines.push(format!("forces = {}", list(forces)));
     lines.extend(fixtures.into_iter().chain(collision_line));

@@ -1,4 +1,4 @@
-//! A broadphase for measurements: a hierarchy of sorted grids, which keeps no list of pairs.
+//! A broadphase for looking at a state: a hierarchy of sorted grids, which keeps no list of pairs.
 
 use std::collections::BTreeMap;
 
@@ -14,6 +14,7 @@ pub struct Grids<'a> {
     wrap: Option<Wrap>,
     /// From the finest up.
     grids: Vec<Grid>,
+    pairs_solids: bool,
 }
 
 /// Bodies sorted by cell, in the order z, y, x. A cell is as wide as the largest of them.
@@ -45,7 +46,12 @@ impl<'a> Grids<'a> {
             entries.par_sort_unstable();
             Grid { side, solid, entries }
         };
-        Self { state, wrap, grids: by_size.into_iter().map(grid).collect() }
+        Self { state, wrap, grids: by_size.into_iter().map(grid).collect(), pairs_solids: false }
+    }
+
+    /// Lets two solids be a pair too.
+    pub fn with_pairs_of_solids(self) -> Self {
+        Self { pairs_solids: true, ..self }
     }
 
     /// Pieces of work that together cover every pair. They do not depend on the number of threads.
@@ -54,9 +60,10 @@ impl<'a> Grids<'a> {
         grids.flat_map(|(level, grid)| grid.entries.chunks(4096).map(move |entries| (level, entries)))
     }
 
-    /// Visits the indices of pairs that may touch, each once. Two solids are never a pair.
+    /// Visits the indices of pairs that may touch, each once. By default two solids are no pair.
     pub fn pairs_at(&self, (level, entries): Place<'_>, mut visit: impl FnMut(usize, usize)) {
-        let can_touch = |grid: &Grid| grid.side > 0.0 && !(grid.solid && self.grids[level].solid);
+        let can_touch =
+            |grid: &Grid| grid.side > 0.0 && (self.pairs_solids || !(grid.solid && self.grids[level].solid));
         for (above, grid) in self.grids[level..].iter().enumerate().filter(|(_, grid)| can_touch(grid)) {
             for &(_, a) in entries {
                 let own = self.state.bodies[a].position;

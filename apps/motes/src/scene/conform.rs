@@ -1,15 +1,12 @@
 //! Holds a document against the [keys](super::keys), and fills in the defaults.
 
-mod suggest;
-
 use std::borrow::Cow;
-
-pub use self::suggest::suggest;
 
 use super::document::{Node, Origin, Value};
 use super::grammar::{Keys, Kind, Need, POSITIVE, Variant, each};
 use super::keys;
 use crate::check::Complaint;
+use crate::suggest::suggest;
 
 pub fn scene(root: &mut Node) -> Result<(), Complaint> {
     // A newer file may have keys that this release would call misspelt, so this comes first.
@@ -35,6 +32,10 @@ impl Conformer {
             (Kind::Table(keys), Value::Table(_)) => self.table(node, keys, None),
             (Kind::Tagged(tag, variants), Value::Table(_)) => self.tagged(node, tag, variants),
             (Kind::Group, Value::Table(_)) => self.group(node),
+            (Kind::Named(kind), Value::Table(entries)) => entries.iter_mut().try_for_each(|(name, item)| {
+                self.node(item, *kind).map_err(|complaint| complaint.within(name))
+            }),
+            (Kind::Formulas, Value::List(_)) => self.node(node, Kind::List(&Kind::Formula)),
             (Kind::List(kind), Value::List(items)) => {
                 items.iter_mut().enumerate().try_for_each(|(index, item)| {
                     self.node(item, *kind).map_err(|complaint| complaint.within(index))
@@ -65,6 +66,16 @@ impl Conformer {
             (Kind::Flag, _) => Err(expected("true or false (or 1 or 0)", value)),
             (Kind::Text, Value::Text(_)) => Ok(()),
             (Kind::Text, _) => Err(expected("text in quotes", value)),
+            (Kind::Formula | Kind::Formulas, Value::Text(_)) => Ok(()),
+            (Kind::Formula | Kind::Formulas, _) => {
+                let constant = number(value).map_err(|_| expected("a formula in quotes", value))?;
+                *value = Value::Text(format!("{constant:?}"));
+                Ok(())
+            }
+            (Kind::Axial, _) if self.dimensions == 2 => number(value)
+                .map(drop)
+                .map_err(|_| expected("one number, along z, as the scene is flat", value)),
+            (Kind::Axial, _) => self.plain(value, Kind::Vector),
             (Kind::Word(words), _) => word(value, words.iter().copied()).map(drop),
             (Kind::Axes(words), _) => {
                 let mut letters: Vec<char> = match &*value {
@@ -109,7 +120,7 @@ impl Conformer {
             (Kind::Tagged(tag, _), _) => {
                 Err(expected(&format!("a table, such as {{ {tag} = \"…\" }}"), value))
             }
-            (Kind::Table(_) | Kind::Group, _) => Err(expected("a table", value)),
+            (Kind::Table(_) | Kind::Named(_) | Kind::Group, _) => Err(expected("a table", value)),
         }
     }
 

@@ -20,6 +20,8 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("box", &["rectangle", "square", "cube"]),
     ("lattice", &["grid"]),
     ("drag", &["friction"]),
+    ("ln", &["log"]),
+    ("t", &["time"]),
 ];
 
 /// "did you mean …?" if one of the names is close to `word` in spelling or sense, and otherwise all of them.
