@@ -166,6 +166,21 @@ impl Cpu {
         with_engine!(&mut *self.engine, engine => saved.give_to(engine))
     }
 
+    /// Fills an empty world with so many bodies, whose ids count from 0.
+    #[doc(hidden)]
+    pub fn load_each(&mut self, count: usize, bodies: &mut dyn Iterator<Item = Body>) {
+        with_engine!(&mut *self.engine, engine => {
+            engine.bodies.reserve(count);
+            bodies.for_each(|body| engine.append(&[body]));
+        });
+    }
+
+    /// Copies each body's position or velocity into a row with a number for each dimension, in id order.
+    #[doc(hidden)]
+    pub fn read_motion(&self, velocity: bool, rows: &mut [f64]) {
+        with_engine!(&*self.engine, engine => engine.read_motion(velocity, rows));
+    }
+
     /// Runs `work` on a thread of the pool, where the others stay awake from one stage to the next.
     fn in_pool<R: Send>(&mut self, work: impl FnOnce(&mut AnyEngine) -> R + Send) -> R {
         let workers = self.workers.shared_if(self.body_count() >= WORTH_THREADS);

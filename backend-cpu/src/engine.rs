@@ -10,7 +10,7 @@ use motes_core::{
 };
 
 use crate::Error;
-use crate::bodies::{BLOCK, Bodies, Column};
+use crate::bodies::{BLOCK, Block, Bodies, Column};
 use crate::custom::Custom;
 use crate::far::FarField;
 use crate::few;
@@ -131,6 +131,26 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
 
     pub fn read(&self, visit: &mut dyn FnMut(&Body)) {
         in_id_order(&self.bodies, &self.tracers, |home, index| visit(&home.read(index)));
+    }
+
+    pub fn read_motion(&self, velocity: bool, rows: &mut [f64]) {
+        let (rows, _) = rows.as_chunks_mut::<D>();
+        let row = |block: &Block<T, D>, at: usize| {
+            let columns = if velocity { &block.velocity } else { &block.position };
+            std::array::from_fn(|axis| columns[axis].0[at].to_f64())
+        };
+        if self.tracers.len() == 0 {
+            for (block, rows) in self.bodies.blocks.iter().zip(rows.chunks_mut(BLOCK)) {
+                rows.iter_mut().zip(0..BLOCK).for_each(|(slot, at)| *slot = row(block, at));
+            }
+        } else {
+            let mut rows = rows.iter_mut();
+            in_id_order(&self.bodies, &self.tracers, |home, index| {
+                rows.next()
+                    .into_iter()
+                    .for_each(|slot| *slot = row(&home.blocks[index / BLOCK], index % BLOCK));
+            });
+        }
     }
 
     pub fn read_springs(&self, visit: &mut dyn FnMut(&ContactSpring)) {

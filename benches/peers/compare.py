@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
+import binding
 import far_field
 import formulas
 import grains
@@ -111,6 +112,7 @@ WORKLOADS = {
     "W12": formulas.melt,
     "W13": rings.patch,
     "attractor": formulas.attractor,
+    "python": binding.overhead,
     "orbits": orbits.expected,
     "grains": grains.classics,
     "wakes": rings.wakes,

@@ -17,8 +17,10 @@ pub fn settle() -> Result<(), Error> {
     }
     // glibc takes 64 MB for each thread, or failing that a page for each allocation. It reads this setting only at
     // the start, so the program starts again. If it cannot, it goes on as it is.
-    if let (None, Ok(program)) = (env::var_os(ARENAS), env::current_exe()) {
-        let _ = Command::new(program).args(env::args_os().skip(1)).env(ARENAS, "1").exec();
+    let mut line = env::args_os();
+    if let (None, Ok(program), Some(name)) = (env::var_os(ARENAS), env::current_exe(), line.next()) {
+        // Python finds its virtual environment by that name.
+        let _ = Command::new(program).arg0(name).args(line).env(ARENAS, "1").exec();
     }
     rayon::ThreadPoolBuilder::new().build_global().map_err(|error| {
         Error::input(format!(

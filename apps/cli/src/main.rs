@@ -1,40 +1,5 @@
 //! The `motes` command.
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod address_space;
-mod arguments;
-mod commands;
-mod console;
-
-use std::process::ExitCode;
-
-use clap::Parser;
-use motes::{Error, ErrorKind};
-
-use crate::arguments::{Arguments, Command};
-
-fn carry_out(command: Command) -> Result<(), Error> {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    address_space::settle()?;
-    match command {
-        Command::Run(arguments) => commands::run(&arguments),
-        Command::Forces(arguments) => commands::forces(&arguments),
-        Command::Verify(arguments) => commands::verify(&arguments),
-        Command::Compare(arguments) => commands::compare(&arguments),
-        Command::Conform(arguments) => commands::conform(&arguments),
-        Command::Collision(arguments) => commands::collision(&arguments),
-        Command::Firmware(arguments) => commands::firmware(&arguments),
-        Command::Preview(arguments) => commands::preview(&arguments),
-        Command::Devices { json } => commands::devices(json),
-        Command::Scenes { name, json } => commands::scenes(name.as_deref(), json),
-        Command::New { name, from } => commands::new(&name, from.as_deref()),
-        Command::Schema => console::print(&motes::Scene::schema()),
-        Command::Completions { shell } => commands::completions(shell),
-    }
-}
-
-fn main() -> ExitCode {
-    let Err(error) = carry_out(Arguments::parse().command) else { return ExitCode::SUCCESS };
-    console::note(format_args!("error: {error}"));
-    ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+fn main() -> std::process::ExitCode {
+    motes_cli::main(std::env::args_os()).into()
 }

@@ -94,7 +94,8 @@ impl Column {
     }
 
     /// The column with this name or alias. Letter case, spaces, `_`, `-` and `.` make no difference.
-    pub(crate) fn parse(name: &str) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn parse(name: &str) -> Option<Self> {
         let name = plain(name);
         Self::ALL.iter().copied().find(|column| column.names().any(|known| known == name))
     }
@@ -181,6 +182,14 @@ impl Column {
         }
         self.set_unchecked(body, value);
         Ok(())
+    }
+
+    /// [Sets](Self::set) it as a scene would, where a tracer's mass of 0 stands for the default.
+    #[doc(hidden)]
+    #[inline]
+    pub fn give(self, body: &mut Body, value: f64) -> Result<(), Error> {
+        let is_massless = self == Self::Mass && value == 0.0 && body.tracer;
+        self.set(body, if is_massless { self.default_value() } else { value })
     }
 
     /// The values that it takes, in words.

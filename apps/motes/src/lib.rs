@@ -33,6 +33,8 @@ pub mod files;
 pub mod firmware;
 mod formula;
 mod generate;
+#[doc(hidden)]
+pub mod gravity;
 mod grids;
 #[doc(hidden)]
 pub mod limits;
@@ -72,6 +74,8 @@ pub use motes_cpu::Instructions;
 #[cfg(feature = "gpu")]
 pub use motes_gpu::{Adapter, adapters};
 pub use scene::{Builtin, Scene, SceneBuilder};
+#[doc(hidden)]
+pub use scene::{Change, Data};
 pub use settings::Settings;
 pub use simulation::{
     BackendKind, CurvyCollision, Hardware, RayHit, Simulation, SimulationBuilder, Snapshot,

@@ -15,7 +15,7 @@ mod contacts;
 mod elastic;
 mod formulas;
 mod orbits;
-mod pairs;
+pub(crate) mod pairs;
 mod radii;
 mod shear;
 mod totals;

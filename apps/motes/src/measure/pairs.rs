@@ -20,14 +20,14 @@ pub struct Source {
     pub amount: f64,
 }
 
-struct Group<'a> {
-    sources: &'a [Source],
-    center: DVec3,
-    radius: f64,
-    amount: f64,
+pub struct Group<'a> {
+    pub sources: &'a [Source],
+    pub center: DVec3,
+    pub radius: f64,
+    pub amount: f64,
     dipole: DVec3,
-    second_moment: DMat3,
-    halves: Option<Box<(Self, Self)>>,
+    pub second_moment: DMat3,
+    pub halves: Option<Box<(Self, Self)>>,
 }
 
 /// `copies` are the offsets of whole copies of the bodies, each of which also stands for the one opposite.
@@ -76,7 +76,7 @@ pub fn arrange(sources: &mut [Source], leaf: usize) {
 }
 
 impl<'a> Group<'a> {
-    fn new(sources: &'a [Source], leaf: usize) -> Self {
+    pub fn new(sources: &'a [Source], leaf: usize) -> Self {
         let bulk: f64 = sources.iter().map(|source| source.amount.abs()).sum();
         // Measured from one of them, so that sources at one point have a radius of exactly zero.
         let first = sources.first().map_or(DVec3::ZERO, |source| source.position);

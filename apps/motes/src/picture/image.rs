@@ -45,7 +45,9 @@ impl Image {
         })
     }
 
-    pub(super) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// The contents of a PNG file.
+    #[doc(hidden)]
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.width, self.height);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;

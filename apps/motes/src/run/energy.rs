@@ -140,6 +140,16 @@ impl EnergyWatch {
         self.period.map(|period| self.last.progress.step.saturating_add(period))
     }
 
+    pub fn extend(&mut self, rules: &Rules<'_>, bodies: usize, until: u64) {
+        self.period = self.period.map(|_| period(rules, bodies, until.saturating_sub(self.first_step)));
+    }
+
+    /// Whether it has seen under half of the steps up to this one.
+    pub fn is_behind(&self, step: u64) -> bool {
+        let seen = self.last.progress.step;
+        self.period.is_some() && step.saturating_sub(seen) > seen.saturating_sub(self.first_step)
+    }
+
     /// Measures a state, and warns at most once in a run.
     pub fn measure(
         &mut self,

@@ -28,6 +28,7 @@ mod plan;
 mod resuming;
 mod series;
 pub(crate) mod trajectory;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -35,10 +36,11 @@ use std::time::{Duration, Instant};
 use motes_core::CustomForces;
 
 pub use self::plan::Plan;
+#[doc(hidden)]
+pub use self::watch::Watch;
 
 use self::catalogue::write_clumps;
 use self::driver::Driver;
-use self::encounters::EncounterWatch;
 use self::energy::EnergyWatch;
 use self::growing::{Beat, Growing};
 use crate::files::{Checkpoint, write_state};
@@ -59,8 +61,7 @@ pub struct Run<U = ()> {
     driver: Driver<U>,
     plan: Plan,
     growing: Growing,
-    watch: EnergyWatch,
-    encounters: EncounterWatch,
+    watch: Watch,
     batch: u64,
     stepping: Duration,
     warnings: Vec<String>,
@@ -123,12 +124,8 @@ impl<U: CustomForces> Run<U> {
             .and_then(|()| simulation.provide())
             .map_err(Shortage::before_the_run)?;
         let state = simulation.state()?;
-        let watch =
-            EnergyWatch::start(&state, simulation.settings(), simulation.edits(), U::COUNT > 0, plan.until);
-        let mut encounters = EncounterWatch::start(simulation.settings(), step, state.bodies.len());
-        if encounters.next().is_some() {
-            warnings.extend(plan.tolerate(encounters.look(step, &state.bodies, simulation.settings()))?);
-        }
+        let (watch, warning) = Watch::start(simulation, &state, plan.until);
+        warnings.extend(plan.tolerate(warning)?);
         let exists = |id: &u32| state.bodies.binary_search_by_key(id, |body| body.id).is_ok();
         if let Some(id) =
             plan.followed.iter().find(|id| step == 0 && !exists(id) && simulation.rules().emitters.is_empty())
@@ -144,7 +141,7 @@ impl<U: CustomForces> Run<U> {
             simulation.keep_touches(plan.log_touches);
         }
         growing.record(simulation)?;
-        Ok(Self { driver, plan, growing, watch, encounters, batch: 1, stepping: Duration::ZERO, warnings })
+        Ok(Self { driver, plan, growing, watch, batch: 1, stepping: Duration::ZERO, warnings })
     }
 
     /// Takes a moment's worth of steps, but no more than `most`, and writes whatever falls due.
@@ -156,9 +153,7 @@ impl<U: CustomForces> Run<U> {
         let (step, saves) = (self.now(), self.plan.checkpoint_period().map(Beat::every));
         let stops = self.growing.beats().chain(saves).map(|beat| beat.next_after(step));
         // A program may have stepped the simulation past the watch.
-        let stops = stops.chain(
-            [self.watch.next(), self.encounters.next()].into_iter().flatten().map(|next| next.max(step + 1)),
-        );
+        let stops = stops.chain(self.watch.next().map(|next| next.max(step + 1)));
         let count = stops.fold(self.plan.until, u64::min).saturating_sub(step).min(most).min(self.batch);
 
         let start = Instant::now();
@@ -171,21 +166,10 @@ impl<U: CustomForces> Run<U> {
         // The impacts that led up to a blow-up are worth keeping.
         stepped.and(self.growing.log_events(self.driver.simulation_mut()))?;
         self.growing.record(self.driver.simulation_mut())?;
-        if self.watch.next().is_some_and(|next| next <= self.now()) && !self.is_done() {
-            let simulation = self.driver.simulation_mut();
-            let (_, warning) = self.watch.measure(
-                &simulation.state_to_measure()?,
-                simulation.settings(),
-                simulation.edits(),
-                false,
-            );
-            self.warnings.extend(self.plan.tolerate(warning)?);
-        }
-        if self.encounters.next().is_some_and(|next| next <= self.now()) && !self.is_done() {
-            let simulation = self.driver.simulation_mut();
-            let state = simulation.state_to_measure()?;
-            let warning = self.encounters.look(state.progress.step, &state.bodies, simulation.settings());
-            self.warnings.extend(self.plan.tolerate(warning)?);
+        if !self.is_done() {
+            for warning in self.watch.look(self.driver.simulation_mut(), false)? {
+                self.warnings.extend(self.plan.tolerate(Some(warning))?);
+            }
         }
         match self.plan.checkpoint.clone() {
             Some(path) if saves.is_some_and(|beat| beat.falls_on(self.now())) && !self.is_done() => {
@@ -288,7 +272,7 @@ impl<U: CustomForces> Run<U> {
             plan.picture.map(draw),
         ];
         outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
-        Ok((state, watch, warnings))
+        Ok((state, watch.energy, warnings))
     }
 
     fn now(&self) -> u64 {

@@ -10,7 +10,7 @@ use motes_core::{Body, Force, Precision, Progress, Real, Record, Rules, extras};
 use super::builtin::Builtin;
 use super::document::{Node, Origin};
 use super::orbits::{self, Primary};
-use super::{keys, shapes};
+use super::{arrays, keys, shapes};
 use crate::check::{Checked, Complaint, Range};
 use crate::column::{MASSLESS, with_inertia};
 use crate::files::{TableOptions, parse_table, read_table};
@@ -117,9 +117,16 @@ impl Gathered {
                 self.bodies.push(body);
             }
             numbered = true;
+        } else if let Some((_, first)) = group.arrays().next() {
+            self.reserve(first.len())?;
+            self.bodies.resize(start + first.len(), template);
         }
         if !numbered {
             self.bodies[start..].iter_mut().enumerate().try_for_each(|(index, body)| number(body, index))?;
+        }
+        if group.arrays().next().is_some() {
+            arrays::fill(&mut self.bodies[start..], group)?;
+            self.bodies[start..].iter_mut().for_each(|body| *body = with_inertia(*body));
         }
         self.groups.push((start..self.bodies.len(), recipe));
         Ok(())
@@ -231,6 +238,9 @@ impl Gathered {
         let (group, row) = (&groups[number], index - self.groups[number].0.start);
         let column = complaint.path.as_str();
         let complaint = match group.get(keys::ROWS).and_then(|rows| rows.item(row)) {
+            _ if group.arrays().any(|(name, _)| name == column) => {
+                Complaint::new(column, format!("row {row}: {}", complaint.message))
+            }
             Some(node) if node.child(column).is_some() || group.child(column).is_none() => {
                 complaint.within(row).within("rows")
             }

@@ -19,19 +19,20 @@ pub fn scene(root: &mut Node) -> Result<(), Complaint> {
         whole(&dimensions.value, 2, 3).map_err(|message| Complaint::new("dimensions", message))?;
     }
     let dimensions = root.optional(keys::DIMENSIONS).map_or(2, |dimensions| dimensions as usize);
-    Conformer { dimensions }.table(root, *keys::SCENE, None)
+    Conformer { dimensions, in_group: false }.table(root, *keys::SCENE, None)
 }
 
 struct Conformer {
     dimensions: usize,
+    in_group: bool,
 }
 
 impl Conformer {
     fn node(&self, node: &mut Node, kind: Kind) -> Result<(), Complaint> {
         match (kind, &mut node.value) {
-            (Kind::Table(keys), Value::Table(_)) => self.table(node, keys, None),
+            (Kind::Table(keys), Value::Table(_)) => Self { in_group: false, ..*self }.table(node, keys, None),
             (Kind::Tagged(tag, variants), Value::Table(_)) => self.tagged(node, tag, variants),
-            (Kind::Group, Value::Table(_)) => self.group(node),
+            (Kind::Group, Value::Table(_)) => Self { in_group: true, ..*self }.group(node),
             (Kind::Named(kind), Value::Table(entries)) => entries.iter_mut().try_for_each(|(name, item)| {
                 self.node(item, *kind).map_err(|complaint| complaint.within(name))
             }),
@@ -53,6 +54,12 @@ impl Conformer {
 
     fn plain(&self, value: &mut Value, kind: Kind) -> Result<(), String> {
         match (kind, &*value) {
+            // Each value is checked as its body is made.
+            (Kind::Number(_) | Kind::Mass | Kind::Whole(..) | Kind::Flag, Value::Array(_))
+                if self.in_group =>
+            {
+                Ok(())
+            }
             (Kind::Number(sign), _) => match number(value)? {
                 number if sign.allows(number) => Ok(()),
                 number => Err(format!("must be {}, not {number:?}", sign.words())),
@@ -130,6 +137,9 @@ impl Conformer {
             [true, false, false] => self.table(node, keys::FILE_GROUP, None),
             [false, true, false] => self.table(node, keys::ROWS_GROUP, None),
             [false, false, true] => self.tagged(node, keys::SHAPE.name, keys::SHAPES),
+            [false, false, false] if node.arrays().next().is_some() => {
+                self.table(node, keys::ARRAYS_GROUP, None)
+            }
             [false, false, false] => {
                 let message =
                     "a group needs one of `file`, `rows` and `shape`, as in rows = [{ x = 1, vy = 1 }]";
@@ -233,6 +243,7 @@ fn expected(wanted: &str, value: &Value) -> String {
         Value::List(items) => format!("a list of {}", items.len()),
         Value::Rows(..) => "a list".into(),
         Value::Table(_) => "a table".into(),
+        Value::Array(_) => "an array".into(),
     };
     format!("expected {wanted}, but found {found}")
 }

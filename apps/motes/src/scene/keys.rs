@@ -137,6 +137,8 @@ pub const FILE_GROUP: Keys =
 
 pub const ROWS_GROUP: Keys = &[&[ID], COLUMNS, &[ROWS, PRIMARY, ANGLES], ELEMENTS];
 
+pub const ARRAYS_GROUP: Keys = &[&[ID], COLUMNS, &[PRIMARY, ANGLES], ELEMENTS];
+
 pub const COUNT: Key = key("count", BODY_COUNT, Required, "How many bodies.");
 pub const TOTAL_MASS: Key =
     key("total_mass", POSITIVE, Optional, "The mass of the whole group, in place of mass.");

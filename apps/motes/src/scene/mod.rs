@@ -1,9 +1,11 @@
 //! Scene files. `docs/scenes.md` describes them.
 
+mod arrays;
 mod bodies;
 mod builder;
 mod builtin;
 mod conform;
+mod data;
 mod document;
 mod grammar;
 mod keys;
@@ -21,6 +23,7 @@ use motes_core::Rules;
 
 pub use self::builder::SceneBuilder;
 pub use self::builtin::Builtin;
+pub use self::data::{Change, Data};
 
 use self::bodies::{Gathered, Home};
 use self::document::{Node, Origin};
@@ -30,6 +33,8 @@ use crate::files::{Fingerprint, decode_text, read_text};
 use crate::limits::{LARGEST_SCENE_FILE, MOST_STEPS};
 use crate::view::View;
 use crate::{Error, Settings, State, Units};
+
+const SET: &str = "--set ";
 
 /// A world at step 0, with its laws: read, checked and ready to [run](crate::Simulation).
 ///
@@ -81,16 +86,24 @@ impl Scene {
     ///
     /// As for [`load`](Self::load), or if an override is invalid.
     pub fn load_with(scene: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, Error> {
-        let path = scene.as_ref();
+        Self::load_edited(scene.as_ref(), SET, |root| apply_overrides(overrides, root))
+    }
+
+    /// `flag` is what messages put before a key that was edited.
+    fn load_edited(
+        path: &Path,
+        flag: &str,
+        edit: impl FnOnce(&mut Node) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         let label = path.display().to_string();
         let bare = path.extension().is_none() && path.components().count() == 1;
         if bare && !path.is_file() {
             let builtin = Builtin::named(&label)
                 .map_err(|error| Error::input(format!("there is no file {label}, and {error}")))?;
-            return Self::read(&label, builtin.text, Home::Builtin(builtin), overrides);
+            return Self::read(&label, builtin.text, Home::Builtin(builtin), flag, edit);
         }
         let text = read_text(path, LARGEST_SCENE_FILE as u64)?;
-        let mut scene = Self::read(&label, &text, Home::Folder(path.parent().unwrap_or(path)), overrides)?;
+        let mut scene = Self::read(&label, &text, Home::Folder(path.parent().unwrap_or(path)), flag, edit)?;
         scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         scene.inputs.push(path.into());
         Ok(scene)
@@ -116,7 +129,8 @@ impl Scene {
                 "the scene is larger than the limit of {LARGEST_SCENE_FILE} bytes"
             )));
         }
-        Self::read("scene", &decode_text("scene", text.as_bytes())?, Home::Folder(Path::new("")), overrides)
+        let text = decode_text("scene", text.as_bytes())?;
+        Self::read("scene", &text, Home::Folder(Path::new("")), SET, |root| apply_overrides(overrides, root))
     }
 
     /// The JSON Schema of scene files.
@@ -212,17 +226,25 @@ impl Scene {
         Fingerprint::of(&self.state, &self.settings)
     }
 
-    fn read(label: &str, text: &str, home: Home<'_>, overrides: &[&str]) -> Result<Self, Error> {
+    fn read(
+        label: &str,
+        text: &str,
+        home: Home<'_>,
+        flag: &str,
+        edit: impl FnOnce(&mut Node) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         let mut root = Node::parse(&paths::with_slashes(text))
             .map_err(|(line, cause)| Error::input(format!("{label}, line {line}: {cause}")))?;
-        for assignment in overrides {
-            root.apply(assignment).map_err(|cause| Error::input(format!("--set {assignment}: {cause}")))?;
-        }
+        edit(&mut root)?;
+        Self::of_document(label, root, home, flag)
+    }
+
+    fn of_document(label: &str, mut root: Node, home: Home<'_>, flag: &str) -> Result<Self, Error> {
         let conformed = conform::scene(&mut root);
         let placed = |complaint: Complaint| match root.locate(&complaint.path) {
             Origin::Line(line) => format!("{label}, line {line}: {complaint}"),
-            Origin::Override => format!("{label}, --set {complaint}"),
-            Origin::Nowhere => format!("{label}: {complaint}"),
+            Origin::Override => format!("{label}, {flag}{complaint}"),
+            Origin::Program | Origin::Nowhere => format!("{label}: {complaint}"),
         };
         let built = conformed.and_then(|()| Self::build(label, &root, home));
         let (scene, warnings) = built.map_err(|complaint| Error::input(placed(complaint)))?;
@@ -278,4 +300,10 @@ impl Scene {
         };
         Ok((scene, warnings))
     }
+}
+
+fn apply_overrides(overrides: &[&str], root: &mut Node) -> Result<(), Error> {
+    overrides.iter().try_for_each(|assignment| {
+        root.apply(assignment).map_err(|cause| Error::input(format!("{SET}{assignment}: {cause}")))
+    })
 }

@@ -25,6 +25,12 @@ pub fn hold(body: &mut Body, elements: [f64; 6]) {
     (body.position, body.velocity) = (DVec3::from_slice(&elements), DVec3::from_slice(&elements[3..]));
 }
 
+pub fn hold_one(body: &mut Body, place: usize, element: f64) {
+    let mut elements = held(body);
+    elements[place] = element;
+    hold(body, elements);
+}
+
 /// Takes the elements from a table, which is `group` or one of its rows, and refuses what has no place in it.
 pub fn read(body: &mut Body, table: &Node, group: &Node) -> Checked {
     let given = |name: &&str| table.child(name).is_some();

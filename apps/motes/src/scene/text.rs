@@ -74,7 +74,10 @@ pub fn write(state: &State, rules: &Rules<'_>, view: &View, table: &str) -> Stri
     ];
     entries.extend(laws::entries(Laws { precision: state.precision, settings }, state.dimensions));
     entries.push((keys::VIEW.name, Text::Table(view::entries(view, state.dimensions))));
+    lines(entries)
+}
 
+pub fn lines(entries: Entries) -> String {
     let (mut top, mut tables) = (String::new(), String::new());
     for (key, text) in entries {
         match text {

@@ -115,12 +115,29 @@ impl<U: CustomForces> Simulation<U> {
         let body = self.body(id)?.ok_or_else(|| no_body(id))?;
         self.edits += 1;
         if !self.engine.remove(id)? {
-            let mut state = self.state()?;
-            state.bodies.retain(|body| body.id != id);
-            state.springs.retain(|spring| !spring.ids().contains(&id));
-            self.engine.load(&state)?;
+            self.remove_bodies(&[id])?;
         }
         Ok(body)
+    }
+
+    /// Removes any number of bodies in one pass over the world.
+    ///
+    /// # Errors
+    ///
+    /// If one of them is not there. None has then been removed.
+    pub fn remove_bodies(&mut self, ids: &[u32]) -> Result<(), Error> {
+        let (mut state, mut ids) = (self.state()?, ids.to_vec());
+        ids.sort_unstable();
+        if let Some(&id) =
+            ids.iter().find(|id| state.bodies.binary_search_by_key(*id, |body| body.id).is_err())
+        {
+            return Err(no_body(id));
+        }
+        let stays = |id: &u32| ids.binary_search(id).is_err();
+        state.bodies.retain(|body| stays(&body.id));
+        state.springs.retain(|spring| spring.ids().iter().all(stays));
+        self.edits += 1;
+        self.engine.load(&state)
     }
 
     /// One column's value for each body, in id order.
@@ -130,9 +147,31 @@ impl<U: CustomForces> Simulation<U> {
     /// If the [bodies cannot be read](Self#errors).
     pub fn column(&mut self, column: Column) -> Result<Vec<f64>, Error> {
         memory::ensure_each(self.body_count(), size_of::<f64>(), "read a column of")?;
-        let mut values = Vec::with_capacity(self.body_count());
-        self.for_each_body(|body| values.push(column.get(body)))?;
-        Ok(values)
+        let mut values = vec![0.0; self.body_count()];
+        self.read_columns(&[column], &mut values).map(|()| values)
+    }
+
+    /// Fills a row of some columns for each body, in id order. Positions and velocities are fastest on their own.
+    ///
+    /// # Errors
+    ///
+    /// If the rows have another length, or the [bodies cannot be read](Self#errors).
+    pub fn read_columns(&mut self, columns: &[Column], rows: &mut [f64]) -> Result<(), Error> {
+        use Column::{Vx, Vy, Vz, X, Y, Z};
+        self.intact()?;
+        let (wanted, dimensions) = (columns.len() * self.body_count(), self.range.dimensions);
+        if rows.len() != wanted {
+            return Err(Error::input(format!("the rows hold {} values, and there are {wanted}", rows.len())));
+        }
+        let motion = [[X, Y, Z], [Vx, Vy, Vz]].iter().position(|vector| vector[..dimensions] == *columns);
+        if let Some((cpu, motion)) = self.engine.as_cpu().zip(motion) {
+            cpu.read_motion(motion == 1, rows);
+            return Ok(());
+        }
+        let mut values = rows.iter_mut();
+        self.for_each_body(|body| {
+            columns.iter().zip(&mut values).for_each(|(column, value)| *value = column.get(body))
+        })
     }
 
     /// Replaces some columns at once, each with a value for every body in id order.
@@ -153,7 +192,7 @@ impl<U: CustomForces> Simulation<U> {
             }
             for (body, &value) in state.bodies.iter_mut().zip(values) {
                 column
-                    .set(body, value)
+                    .give(body, value)
                     .map_err(|error| Error::input(format!("body {}: {error}", body.id)))?;
             }
         }

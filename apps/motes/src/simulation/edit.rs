@@ -6,7 +6,7 @@ use super::footprint::Footprint;
 use super::{Hardware, Simulation};
 use crate::suggest::suggest;
 use crate::wrap::Wrap;
-use crate::{Error, Settings, memory};
+use crate::{Change, Error, Settings, Units, check, memory};
 
 impl<U: CustomForces> Simulation<U> {
     /// Changes the parameters from the next step on.
@@ -42,6 +42,20 @@ impl<U: CustomForces> Simulation<U> {
         self.widest = None;
         self.settings = settings;
         Ok(())
+    }
+
+    /// Changes keys of the scene's laws. Returns what a scene that began here would say of its accuracy.
+    #[doc(hidden)]
+    pub fn change_keys(
+        &mut self,
+        changes: Vec<Change>,
+        units: Option<Units>,
+        steps: u64,
+    ) -> Result<Vec<String>, Error> {
+        let (new, bodies) = (self.settings.changed(&self.range, units, changes)?, self.state()?.bodies);
+        self.edit_settings(|settings| *settings = new)?;
+        let doubts = check::advice(&self.range, &self.settings, &bodies, steps).accuracy;
+        Ok(doubts.iter().map(ToString::to_string).collect())
     }
 
     /// Changes one parameter of the formula at an index among the forces. A GPU needs no new shader for it.

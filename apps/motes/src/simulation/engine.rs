@@ -12,7 +12,9 @@ use motes_core::{
 use motes_cpu::{Cpu, Instructions};
 use motes_embedded::{HOST_CAPACITY, HeapWorld};
 
-use crate::{Error, State};
+use super::footprint::Footprint;
+use crate::check::Range;
+use crate::{Error, State, memory};
 
 /// One of the built-in backends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -266,6 +268,34 @@ pub trait WithBackend<Output> {
 }
 
 impl Hardware {
+    /// Visits the force on each of some valid bodies, whose ids count from 0. The CPU is handed one at a time, so
+    /// that no copy of them all is made.
+    pub(crate) fn sum_forces(
+        &self,
+        range: &Range,
+        rules: &Rules<'_>,
+        count: usize,
+        bodies: &mut dyn Iterator<Item = Body>,
+        visit: &mut dyn FnMut(DVec3),
+    ) -> Result<(), Error> {
+        let (&Range { precision, dimensions, .. }, is_cpu) = (range, self.backend == BackendKind::Cpu);
+        let Footprint { held, stepping, .. } =
+            Footprint::new(self.backend.name(), range, &(*rules).into(), &[]);
+        memory::ensure_each(
+            count,
+            held + if is_cpu { stepping } else { memory::STATE },
+            "sum the forces on",
+        )?;
+        let mut engine = open_plain(self, precision, dimensions)?;
+        if let Some(cpu) = engine.as_cpu() {
+            cpu.load_each(count, bodies);
+        } else {
+            let (bodies, progress) = (bodies.collect(), Progress::start(count as u32));
+            engine.load(&State { dimensions, precision, progress, bodies, springs: Vec::new() })?;
+        }
+        engine.forces(rules, &(), visit)
+    }
+
     /// Opens an empty backend, and hands it to `work`.
     #[doc(hidden)]
     pub fn open_for<Output>(

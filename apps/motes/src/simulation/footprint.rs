@@ -62,7 +62,8 @@ impl<U: CustomForces> Simulation<U> {
     }
 
     /// A copy of the state, if there is also memory to measure it or to draw it.
-    pub(crate) fn state_to_measure(&mut self) -> Result<State, Error> {
+    #[doc(hidden)]
+    pub fn state_to_measure(&mut self) -> Result<State, Error> {
         memory::ensure_each(self.body_count(), memory::STATE + memory::SCRATCH, "measure")?;
         self.state()
     }

@@ -13,7 +13,7 @@ pub mod structures;
 use std::fmt;
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, CustomForces, Event, Fault, Progress, Rules, StateHash};
+use motes_core::{Body, CustomForces, Event, Fault, Precision, Progress, Rules, StateHash};
 
 pub use builder::SimulationBuilder;
 pub use engine::{BackendKind, Hardware, WithBackend};
@@ -133,6 +133,16 @@ impl<U: CustomForces> Simulation<U> {
     /// The step number and the tallies.
     pub fn progress(&self) -> Progress {
         self.engine.progress()
+    }
+
+    /// 2 or 3.
+    pub fn dimensions(&self) -> usize {
+        self.range.dimensions
+    }
+
+    /// The precision in which it runs.
+    pub fn precision(&self) -> Precision {
+        self.range.precision
     }
 
     /// How many bodies there are.

@@ -6,10 +6,12 @@ use std::sync::{Arc, OnceLock};
 use motes_core::CustomForces;
 use motes_cpu::Saved;
 
-use super::{Simulation, custom_names};
+use super::{Hardware, Simulation, custom_names};
+use crate::check::Range;
 use crate::files::Checkpoint;
 use crate::files::checkpoint::Packed;
-use crate::{Error, Settings, State, memory};
+use crate::view::View;
+use crate::{Error, Scene, Settings, State, memory};
 
 /// A simulation's state and parameters at one step, to go back to. Forces of your own are yours to keep.
 ///
@@ -53,6 +55,21 @@ impl PartialEq for Snapshot {
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot").field("state", self.state()).field("settings", &self.settings).finish()
+    }
+}
+
+impl Simulation {
+    /// Carries on from a checkpoint without its scene. Show its [`warning`](Checkpoint::warning) to your user.
+    ///
+    /// # Errors
+    ///
+    /// If it had forces of your own, or as for [`build`](super::SimulationBuilder::build).
+    pub fn from_checkpoint(checkpoint: &Checkpoint, hardware: impl Into<Hardware>) -> Result<Self, Error> {
+        checkpoint.check(checkpoint.scene, &[])?;
+        let (state, settings) = (checkpoint.try_to_state(0)?, checkpoint.settings.clone());
+        Range::new(state.precision, state.dimensions).settings(&settings)?;
+        let scene = Scene::from_parts(String::new(), state, settings, 0, View::default());
+        Ok(Self { scene: checkpoint.scene, ..Self::builder(&scene).hardware(hardware.into()).build()? })
     }
 }
 

@@ -192,3 +192,34 @@ fn going_back_gives_the_same_bits_whatever_came_between() {
 fn scene_in_3d() -> motes::Snapshot {
     Simulation::new(&scene("dimensions = 3\ndt = 1")).unwrap().save().unwrap()
 }
+
+#[test]
+fn many_bodies_go_as_they_would_one_by_one() {
+    let mut together = Simulation::new(&Scene::load("drum").unwrap()).unwrap();
+    together.step(1500).unwrap();
+    let mut singly = Simulation::from_checkpoint(&together.checkpoint().unwrap(), BackendKind::Cpu).unwrap();
+    assert!(together.remove_bodies(&[3, u32::MAX]).is_err());
+    let ids = Vec::from_iter((0..200).rev().step_by(3));
+    together.remove_bodies(&ids).unwrap();
+    assert!(ids.iter().all(|&id| singly.remove_body(id).is_ok()));
+    assert_eq!(together.state(), singly.state());
+}
+
+#[test]
+fn rows_of_motion_are_in_id_order_among_tracers() {
+    let mut simulation =
+        Simulation::new(&Scene::load_with("dust-cloud", &["bodies.0.count=700"]).unwrap()).unwrap();
+    for every in [usize::MAX, 3] {
+        let tracers = Vec::from_iter((1..=700).map(|place| f64::from(place % every == 0)));
+        simulation.set_columns(&[(Column::Tracer, &tracers)]).unwrap();
+        for columns in [[Column::X, Column::Y], [Column::Vx, Column::Vy], [Column::Y, Column::X]] {
+            let (mut rows, bodies) = (vec![0.0; 1400], simulation.state().unwrap().bodies);
+            simulation.read_columns(&columns, &mut rows).unwrap();
+            assert_eq!(
+                rows,
+                Vec::from_iter(bodies.iter().flat_map(|body| columns.map(|column| column.get(body))))
+            );
+            assert!(simulation.read_columns(&columns, &mut rows[1..]).is_err());
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up. `docs/architecture.md` groups them into layers.
 const LIBRARY: &str = "error suggest limits memory units elements column formula settings state wrap grids touch view check files \
-                       generate scene simulation measure picture recording run firmware verify";
+                       generate scene simulation measure gravity picture recording run firmware verify";
 const VIEWER: &str = "theme shapes forces worker camera render tool stage readouts canvas panels bars";
 
 /// Public paths that `files` lends to items of a higher layer.

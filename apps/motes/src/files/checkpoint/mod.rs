@@ -60,7 +60,7 @@ pub struct Checkpoint {
     state: Packed,
     pub(crate) settings: Settings,
     /// The scene that the run began with.
-    scene: Fingerprint,
+    pub(crate) scene: Fingerprint,
     physics_version: u32,
     /// Their names, in order.
     pub(crate) custom_forces: Vec<String>,

@@ -5,6 +5,7 @@ mod syntax;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use motes_core::glam::DVec3;
 use toml::de::{DeArray, DeTable, DeValue};
@@ -20,6 +21,8 @@ const DEEPEST_KEY: usize = 8;
 pub enum Origin {
     Line(usize),
     Override,
+    /// A program's own data.
+    Program,
     /// A default, or the document as a whole.
     Nowhere,
 }
@@ -35,6 +38,8 @@ pub enum Value {
     Rows(Box<Run>, Vec<Node>),
     /// In the order written.
     Table(Vec<(String, Node)>),
+    /// One number for each body of a group. No text has one.
+    Array(Rc<Vec<f64>>),
 }
 
 #[derive(Clone, Debug)]
@@ -87,13 +92,18 @@ impl Node {
     /// Applies `KEY=VALUE`. An empty value removes the key, and the index after a list's last adds an entry.
     pub fn apply(&mut self, assignment: &str) -> Result<(), String> {
         let (key, value) = assignment.split_once('=').ok_or("expected KEY=VALUE, such as dt=0.001")?;
+        let value = value.trim();
+        self.set(key, (!value.is_empty()).then(|| Self::literal(value, Origin::Override)))
+    }
+
+    /// The same, with the value apart.
+    pub fn set(&mut self, key: &str, value: Option<Self>) -> Result<(), String> {
         let key = key.trim().replace('[', ".").replace(']', "");
         let path: Vec<&str> = key.split('.').collect();
         if path.len() > DEEPEST_KEY || path.contains(&"") {
             return Err("expected a key such as forces.0.softening.length".into());
         }
-        let value = value.trim();
-        self.assign(&path, (!value.is_empty()).then(|| Self::literal(value, Origin::Override)))
+        self.assign(&path, value)
     }
 
     fn assign(&mut self, path: &[&str], value: Option<Self>) -> Result<(), String> {
@@ -155,6 +165,14 @@ impl Node {
 
     pub fn entries(&self) -> &[(String, Self)] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// Those of a table's entries that are arrays.
+    pub fn arrays(&self) -> impl Iterator<Item = (&str, &[f64])> {
+        self.entries().iter().filter_map(|(name, node)| match &node.value {
+            Value::Array(values) => Some((name.as_str(), &values[..])),
+            _ => None,
+        })
     }
 
     pub fn items(&self) -> &[Self] {

@@ -11,7 +11,7 @@ use motes_core::Precision;
 use motes_core::declare::{Declared, Field};
 
 pub use self::keys::keys;
-pub use self::shorthands::{apply_units, tuned};
+pub use self::shorthands::{apply_units, default_to_units, tuned};
 pub use self::write::entries;
 
 use super::document::Node;

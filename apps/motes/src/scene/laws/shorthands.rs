@@ -56,6 +56,11 @@ pub fn resolve(choice: &mut dyn Choice, table: &Node) -> Checked {
 pub fn apply_units(settings: &mut Settings, root: &Node) -> Option<Units> {
     let [length, mass, time] = BASE_UNITS.map(|key| root.get(UNITS).map_or("", |units| units.text(key)));
     let units = Units::named(length, mass, time)?;
+    default_to_units(settings, root, units);
+    Some(units)
+}
+
+pub fn default_to_units(settings: &mut Settings, root: &Node, units: Units) {
     for (force, node) in
         settings.forces.iter_mut().zip(root.child(Settings::FORCES).map_or(&[][..], Node::items))
     {
@@ -65,7 +70,6 @@ pub fn apply_units(settings: &mut Settings, root: &Node) -> Option<Units> {
             _ => {}
         }
     }
-    Some(units)
 }
 
 /// Applies `tuned_for`, and then each contact's `restitution`.
