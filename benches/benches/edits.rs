@@ -41,9 +41,8 @@ fn main() {
         group.bench_function("add, then remove it", |bencher| {
             bencher.iter(|| world.add_body(Body::default()).and_then(|id| world.remove_body(id)).unwrap());
         });
+        let (mut world, mut oldest) = (discs(count, 0.0), 0..);
         group.bench_function("remove the oldest, then add it", |bencher| {
-            let mut world = discs(count, 0.0);
-            let mut oldest = 0..;
             bencher.iter(|| {
                 world.remove_body(oldest.next().unwrap()).and_then(|body| world.add_body(body)).unwrap()
             });
