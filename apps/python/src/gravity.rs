@@ -40,11 +40,9 @@ pub fn gravity(
                     )));
                 }
             };
-            let mut place = Place::new(choice)?;
-            let hardware = place.hardware.clone();
-            place.run(|| {
+            Place::new(choice)?.run(|hardware| {
                 if are_vectors {
-                    masses.accelerations(precision, &hardware, out)
+                    masses.accelerations(precision, hardware, out)
                 } else {
                     masses.potentials(out)
                 }

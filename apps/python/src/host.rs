@@ -49,7 +49,7 @@ pub type Choice = (String, Option<i128>, Option<String>);
 
 /// Where some work runs. No thread outlives a fork, so a child has pools of its own in place of rayon's global one.
 pub struct Place {
-    pub hardware: Hardware,
+    hardware: Hardware,
     threads: Option<usize>,
     /// With the generation that started it.
     pool: Option<(u32, ThreadPool)>,
@@ -74,7 +74,10 @@ impl Place {
         self.hardware.backend == BackendKind::Gpu && OPENED_GPU.load(Relaxed) < generation()
     }
 
-    pub fn run<R: Send>(&mut self, work: impl FnOnce() -> Result<R, Error> + Send) -> Result<R, Error> {
+    pub fn run<R: Send>(
+        &mut self,
+        work: impl FnOnce(&Hardware) -> Result<R, Error> + Send,
+    ) -> Result<R, Error> {
         let now = generation();
         if self.is_stranded() {
             return Err(Error::run(
@@ -85,7 +88,7 @@ impl Place {
             OPENED_GPU.fetch_min(now, Relaxed);
         }
         if now == 0 && self.threads.is_none_or(|count| count == 1) {
-            return work();
+            return work(&self.hardware);
         }
         self.abandon_inherited_pool();
         let (_, pool) = match &mut self.pool {
@@ -98,7 +101,7 @@ impl Place {
                 ))
             }
         };
-        pool.install(work)
+        pool.install(|| work(&self.hardware))
     }
 
     /// Dropping it would wait for locks that no thread is left to release.

@@ -37,8 +37,7 @@ impl World {
         build: impl FnOnce(motes::Hardware) -> Result<Simulation, Error> + Send,
     ) -> Result<Self, Error> {
         let mut place = Place::new(choice)?;
-        let hardware = place.hardware.clone();
-        let running = Running::new(place.run(|| build(hardware))?);
+        let running = Running::new(place.run(|hardware| build(hardware.clone()))?);
         Ok(Self { inner: Mutex::new(Some((place, running))), born: generation() })
     }
 
@@ -71,7 +70,7 @@ impl World {
         py: Python<'_>,
         work: impl FnOnce(&mut Running) -> Result<R, Error> + Send,
     ) -> PyResult<R> {
-        self.locked(py, |place, running| place.run(|| work(running)))
+        self.locked(py, |place, running| place.run(|_| work(running)))
     }
 
     /// For what needs neither the bodies nor any thread.
@@ -214,7 +213,7 @@ impl World {
         let ids = ids.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
         loop {
             let count = ids.map_or_else(|| self.glance(py, Simulation::body_count), |ids| Ok(ids.len()))?;
-            // NumPy's own memory comes in huge pages, which halves the time of a large read.
+            // NumPy asks for huge pages, so a large read takes few page faults.
             let array = py
                 .import("numpy")?
                 .call_method1("empty", ((count, columns.len()),))?
@@ -327,10 +326,10 @@ impl World {
     /// Carries on elsewhere.
     fn move_to(&self, py: Python<'_>, choice: Choice) -> PyResult<()> {
         self.locked(py, |place, running| {
-            place.run(|| Ok(()))?;
+            // The bodies cannot be fetched from a GPU that stayed in the parent of a fork.
+            place.run(|_| Ok(()))?;
             let mut new = Place::new(choice)?;
-            let hardware = new.hardware.clone();
-            new.run(|| running.edited().move_to(hardware)).map(|()| *place = new)
+            new.run(|hardware| running.edited().move_to(hardware.clone())).map(|()| *place = new)
         })
     }
 
