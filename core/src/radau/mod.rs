@@ -107,8 +107,15 @@ pub fn integrate<S: System<D>, const D: usize>(
     tracks: &mut [Track<S::Lanes, D>],
     clock: &mut Clock,
 ) -> Result<Pause, S::Error> {
-    let mut substep =
-        Substep { system, tracks, length: 0.0, after: 0.0, floor: 0.0, tolerance: clock.tolerance };
+    let mut substep = Substep {
+        system,
+        tracks,
+        length: 0.0,
+        after: 0.0,
+        floor: 0.0,
+        dt: clock.dt,
+        tolerance: clock.tolerance,
+    };
     let mut is_last;
     (substep.length, is_last) = clock.next();
     let (mut is_new, mut ends_at_touch) = (true, false);
@@ -162,6 +169,7 @@ struct Substep<'a, S: System<D>, const D: usize> {
     after: f64,
     /// The square of a [`FAINT`] acceleration.
     floor: f64,
+    dt: f64,
     tolerance: f64,
 }
 
@@ -232,7 +240,7 @@ impl<S: System<D>, const D: usize> Substep<'_, S, D> {
 
     #[inline(always)]
     fn demand(&self, track: &Track<S::Lanes, D>) -> S::Lanes {
-        track.demand(self.floor, self.length, self.tolerance)
+        track.demand(self.floor, [self.length, self.dt], self.tolerance)
     }
 
     #[inline(always)]

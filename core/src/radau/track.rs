@@ -119,12 +119,15 @@ impl<N: Number, const D: usize> Track<N, D> {
     }
 
     /// The inverse of its [slack](Self::slack), which is great if its acceleration is not finite.
-    pub(super) fn demand(&self, floor: f64, length: f64, tolerance: f64) -> N {
+    pub(super) fn demand(&self, floor: f64, [length, dt]: [f64; 2], tolerance: f64) -> N {
         N::apart(
             #[inline(always)]
             || {
                 let sound = !(self.acceleration + self.changes[NODES - 1]).length_squared().beyond(f64::MAX);
-                self.slack(floor, length, tolerance).only_if(sound).larger(N::constant(1e-100)).inverse()
+                self.slack(floor, [length, dt], tolerance)
+                    .only_if(sound)
+                    .larger(N::constant(1e-100))
+                    .inverse()
             },
         )
     }
@@ -136,7 +139,7 @@ impl<N: Number, const D: usize> Track<N, D> {
     /// rounding for error. That of Pham, Rein and Spiegel (2024) takes a time scale from two derivatives, but stalls
     /// where an acceleration passes through zero. On a circle they agree.
     #[inline(always)]
-    fn slack(&self, floor: f64, length: f64, tolerance: f64) -> N {
+    fn slack(&self, floor: f64, [length, dt]: [f64; 2], tolerance: f64) -> N {
         let (c, powers) = (N::constant, self.powers());
         let size = self
             .acceleration
@@ -145,8 +148,12 @@ impl<N: Number, const D: usize> Track<N, D> {
             + c(floor);
         // What cannot show in the velocity does not count, or the kink of a leash would never be passed.
         let unseen = self.velocity.length_squared() * c((f64::EPSILON / length) * (f64::EPSILON / length));
+        // Nor does what cannot show in the position: at rest in a well, the force is only that position's rounding.
+        // The bound keeps a jump in a force from passing for that, however short the substep.
+        let per_area = f64::EPSILON / (length * length).max(1e-10 * dt * dt);
+        let unmoving = self.position.length_squared() * c(per_area * per_area);
         let last = powers[NODES - 1].length_squared();
-        let by_last = (size * c(tolerance * tolerance) + unseen) * last.inverse();
+        let by_last = (size * c(tolerance * tolerance) + unseen).larger(unmoving) * last.inverse();
         let (mut jerk, mut snap) = (Vector::zero(), Vector::zero());
         for (power, coefficient) in (1..).zip(powers) {
             jerk += coefficient * c(f64::from(power));

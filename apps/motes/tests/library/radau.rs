@@ -154,3 +154,27 @@ fn what_it_cannot_do_is_refused() {
     }
     assert_says(&scene("dt = 1\ntolerance = 1e-6").warnings().concat(), &["tolerance", "radau"]);
 }
+
+#[test]
+fn a_body_that_drag_has_brought_to_rest_costs_few_substeps() {
+    struct Counter(std::sync::atomic::AtomicU64);
+    impl ForceLaw for Counter {
+        const NAME: &'static str = "counter";
+
+        fn force<N: Number, const D: usize>(&self, _: &Particle<N, D>, _: N) -> Vector<N, D> {
+            let sums = self.0.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+            assert!(sums < 300_000, "it crawls");
+            Vector::zero()
+        }
+    }
+    let well = "{ type = 'attractor', at = [-0.74095876, -0.29105307], mass = 300, softening = { type = 'plummer', length = 0.5 } }";
+    let text = format!(
+        "{HEAD}dt = 0.125\nforces = [{well}, {{ type = 'drag', rate = 7.7 }}]\nbodies = [{{ rows = [{{ vy = 1 }}] }}]"
+    );
+    let scene = scene(&text);
+    let builder = Simulation::builder(&scene).custom_forces(Counter(0.into()));
+    let mut simulation = builder.hardware(BackendKind::Embedded.into()).build().unwrap();
+    simulation.step(160).unwrap();
+    let rest = simulation.state().unwrap().bodies[0].position;
+    assert_near(rest.distance([-0.74095876, -0.29105307, 0.0].into()), 0.0, 1e-14);
+}

@@ -14,8 +14,6 @@ const OF_A_PAIR: [&str; 8] =
 
 impl Writer {
     pub(super) fn add_formulas(&mut self, integrator: &str, forces: &mut Vec<String>) {
-        // Radau crawls once drag has brought a body to rest in a well: see its limits in `docs/integrators.md`.
-        forces.retain(|force| integrator != "radau" || !force.contains("\"drag\""));
         for _ in 0..=self.laws.below(3) {
             let force = self.formula(integrator != "radau");
             forces.insert(self.laws.below(forces.len() + 1), force);
