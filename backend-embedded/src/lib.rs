@@ -16,8 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `motes firmware` writes a [`Scene`] and such a type from a scene file, and a [`Painter`] draws it. On a
-//! host, the `alloc` feature adds `HeapWorld`, which runs any rules.
+//! `motes firmware` writes a [`Scene`] and such a type from a scene file, and a [`Painter`] draws it. A
+//! [`Session`] takes a player's inputs, and logs them. On a host, the `alloc` feature adds `HeapWorld`, which runs any rules.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -26,17 +26,21 @@ extern crate alloc;
 
 mod backend;
 mod draw;
+mod input;
 mod plan;
 mod scene;
+mod session;
 #[doc(hidden)]
 pub mod storage;
 mod world;
 
-pub use draw::{DrawError, Ink, Painter, Palette};
+pub use draw::{DrawError, Ink, Painter, Palette, Patches, Viewport};
+pub use input::Input;
 #[doc(inline)]
 pub use motes_core::scalar::{Features, Full, Lack};
 pub use plan::Plan;
-pub use scene::{Scene, View};
+pub use scene::{Colouring, Scene, View};
+pub use session::Session;
 #[doc(inline)]
 pub use storage::Storage;
 pub use world::World;

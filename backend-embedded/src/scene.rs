@@ -29,6 +29,9 @@ pub struct Scene<'a, T, const D: usize> {
     pub steps_per_frame: u64,
     /// What pictures show.
     pub view: View,
+    /// What its [plan](Self::plan) has beyond its needs: [`Features::NEIGHBOUR_LISTS`] for speed, or whatever its
+    /// [inputs](crate::Input) will use.
+    pub features: Features,
     pub(crate) wall_painter: Option<WallPainter>,
 }
 
@@ -51,6 +54,7 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
             steps: u64::MAX,
             steps_per_frame: 1,
             view,
+            features: Features::NONE,
             wall_painter: WallPainter::of(&rules),
         }
     }
@@ -58,6 +62,7 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
     /// Just enough room and code for this scene.
     pub const fn plan(&self) -> Plan {
         let mut plan = Plan::new(&self.rules, self.capacity);
+        plan.features = plan.features.with(self.features);
         let mut columns = self.columns;
         while let [(column, _), rest @ ..] = columns {
             plan.features = plan.features.with(*column);
@@ -74,6 +79,12 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
             bodies = rest;
         }
         plan
+    }
+
+    /// Whether its bodies can spin.
+    pub(crate) fn spins(&self) -> bool {
+        let given = self.columns.iter().fold(self.features, |all, &(column, _)| all.with(column));
+        given.with(Features::of(&self.rules, 0)).has(Features::SPIN)
     }
 
     /// How many steps lie between the picture of `step` and the next. Zero at the end.
@@ -93,11 +104,27 @@ pub struct View {
     pub max: DVec2,
     /// Whether y grows downwards.
     pub y_down: bool,
+    /// What the colour of a body with no charge tells.
+    pub colouring: Colouring,
+    /// Whether the foot of the screen has a status line.
+    pub status: bool,
+}
+
+/// What the colour of a body with no charge tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Colouring {
+    /// Nothing.
+    Plain,
+    /// Its kind. The colours repeat after eight.
+    Kind,
+    /// Its speed: from blue, under half a pixel a frame, to yellow, over eight.
+    Speed,
 }
 
 impl View {
     /// The rectangle between two corners, with y upwards.
     pub const fn new(min: DVec2, max: DVec2) -> Self {
-        Self { min, max, y_down: false }
+        Self { min, max, y_down: false, colouring: Colouring::Plain, status: true }
     }
 }

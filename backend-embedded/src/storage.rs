@@ -10,7 +10,7 @@ use motes_core::charges::Metal;
 use motes_core::extras::Layout;
 use motes_core::granular::{Kept, Piece};
 use motes_core::radau::Track;
-use motes_core::scalar::{FeatureSet, Keyed, Node, Only, Pole, Scratch};
+use motes_core::scalar::{AnchorGrid, FeatureSet, Keyed, Neighbour, Node, Only, Pole, Scratch, row_length};
 use motes_core::solids::{Mover, Pair};
 use motes_core::spin::Axial;
 use motes_core::{Progress, Real, Record, Vector};
@@ -181,8 +181,21 @@ macro_rules! buffers {
     };
 }
 
-/// What needs the spatial hash.
-pub(crate) const HASHED: Features = Features::CONTACT.with(Features::CURVY).with(Features::PAIR).with(LINKED);
+/// Whether a world needs the spatial hash.
+pub(crate) const fn is_hashed(features: Features) -> bool {
+    let lists_suffice = features.has(Features::NEIGHBOUR_LISTS) && !features.has(Features::BOUNDARY);
+    features.has(Features::CURVY.with(Features::PAIR).with(LINKED))
+        || features.has(Features::CONTACT) && !lists_suffice
+}
+
+const fn hashed(plan: &Plan, count: usize) -> usize {
+    if is_hashed(plan.features) { count } else { 0 }
+}
+
+const fn listed(plan: &Plan, count: usize) -> usize {
+    plan.room(Features::NEIGHBOUR_LISTS, plan.room(Features::CONTACT, count))
+}
+
 const LINKED: Features = Features::MERGE.with(Features::RECOMBINATION);
 
 /// How many numbers the optional columns take.
@@ -198,8 +211,12 @@ buffers! {
     nodes NODES: [Node<T, D> = Node::EMPTY; plan.cell_count()],
     poles POLES: [Pole<T, D> = Pole::BLANK; plan.pole_count()],
     terms TERMS: [T = T::ZERO; plan.pole_count() * plan.terms_per_pole(dimensions)],
-    buckets BUCKETS: [u32 = 0; plan.room(HASHED, 2 * plan.bodies.next_power_of_two())],
-    entries ENTRIES: [u32 = 0; plan.room(HASHED.with(Features::SOLIDS), plan.bodies)],
+    buckets BUCKETS: [u32 = 0; hashed(plan, 2 * plan.bodies.next_power_of_two())],
+    entries ENTRIES: [u32 = 0; if plan.features.has(Features::SOLIDS) { plan.bodies } else { hashed(plan, plan.bodies) }],
+    anchor_grid ANCHOR_GRID: [AnchorGrid<T> = AnchorGrid::EMPTY; listed(plan, 1)],
+    heads HEADS: [u16 = 0; listed(plan, 2 * plan.bodies.next_power_of_two())],
+    neighbours NEIGHBOURS: [Neighbour<T, D> = Neighbour::EMPTY; listed(plan, plan.bodies)],
+    rows ROWS: [u16 = 0; listed(plan, plan.bodies * row_length(dimensions))],
     links LINKS: [u32 = 0; plan.room(LINKED, plan.bodies)],
     metals METALS: [Metal<T, D> = Metal::EMPTY; plan.room(Features::CONDUCTORS, plan.conductors)],
     kept KEPT: [Vector<T, D> = Vector::ZERO; plan.room(Features::KEEPS_VELOCITIES, plan.bodies)],
@@ -218,7 +235,7 @@ buffers! {
 #[macro_export]
 macro_rules! world {
     ($real:ty, $dimensions:expr, $plan:expr) => {
-        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes poles terms buckets entries links metals kept reactions movers pairs tracks pieces rims springs next_springs)
+        $crate::world!(@ $real, $dimensions, $plan, sums origins order nodes poles terms buckets entries anchor_grid heads neighbours rows links metals kept reactions movers pairs tracks pieces rims springs next_springs)
     };
     (@ $real:ty, $dimensions:expr, $plan:expr, $($buffer:ident)*) => {
         $crate::World<$real, { $dimensions }, $crate::storage::Arrays<

@@ -13,7 +13,7 @@ use motes_core::{
     StateHasher, Vector,
 };
 
-use crate::storage::{HASHED, Inline};
+use crate::storage::{Inline, is_hashed};
 use crate::{Features, Lack, Scene, Storage};
 
 /// Bodies in storage of fixed capacity. Name its type with [`world!`](crate::world!).
@@ -280,7 +280,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
         mut visit: impl FnMut(u32, u32),
     ) -> Result<(), Lack> {
         let (bodies, scratch) = self.storage.parts();
-        if const { S::Features::FEATURES.has(HASHED) } {
+        if const { is_hashed(S::Features::FEATURES) } {
             let mut hash = SpatialHash::within(geometry, Reach::Radius, scratch.buckets, scratch.entries);
             hash.rebuild(bodies)?;
             hash.propose(bodies, &mut |a, b| {

@@ -59,6 +59,7 @@ features! {
     30 PUSH "pushes on one body",
     31 FORMULA "formulas",
     32 PAIR "forces of pairs",
+    33 NEIGHBOUR_LISTS "neighbour lists, with which a board's contacts take less time and more RAM",
 }
 
 impl Features {

@@ -38,6 +38,7 @@ mod number;
 mod rules;
 mod sinusoid;
 mod softening;
+mod spoon;
 mod state;
 mod vector;
 mod wall;
@@ -118,6 +119,7 @@ pub use rules::{
 #[doc(hidden)]
 pub use softening::Expansion;
 pub use softening::{Floor, Grade, Plummer, Softening, SofteningLaw, Spline, Unsoftened};
+pub use spoon::Spoon;
 pub use state::{Progress, StateHash, StateHasher};
 pub use vector::Vector;
 pub use wall::{Shake, Wall};

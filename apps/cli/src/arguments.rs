@@ -1,11 +1,11 @@
 //! What the command line takes.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
-use motes::firmware::Panel;
+use motes::firmware::{Chip, Panel};
 use motes::limits::MOST_STEPS;
 use motes::recording::Recording;
 use motes::{BackendKind, Error, Hardware, Instructions, Scene};
@@ -38,6 +38,8 @@ pub enum Command {
     Firmware(Firmware),
     /// Draw a scene as a small screen would show it
     Preview(Preview),
+    /// Turn the log from a board's serial port into a recording
+    Record(Record),
     /// List the processors and graphics adapters
     Devices {
         /// Print one JSON object
@@ -281,6 +283,21 @@ pub struct Pace {
     /// The steps between pictures [default: what plays a scene in 300]
     #[arg(long, value_name = "N")]
     pub every: Option<NonZeroU64>,
+    /// Leave room for this many more bodies
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub spare: u16,
+    /// Leave room for a force on each body alone
+    #[arg(long)]
+    pub pushes: bool,
+    /// Leave out the status line
+    #[arg(long)]
+    pub no_status: bool,
+    /// Estimate the frame rate on this board: rp2040, rp2350, esp32-c3 or stm32f4
+    #[arg(long)]
+    pub board: Option<Chip>,
+    /// The screen: WIDTHxHEIGHT, then :mono, :gray4 or :rgb565 if you like
+    #[arg(long, default_value = "240x240")]
+    pub panel: Panel,
 }
 
 #[derive(Args)]
@@ -288,7 +305,7 @@ pub struct Firmware {
     /// Scene files, or names from `motes scenes`
     #[arg(required = true)]
     pub scenes: Vec<PathBuf>,
-    /// Refuse scenes that need more RAM than this
+    /// Refuse scenes that need more RAM than this [default: what the --board has, less 8 KB]
     #[arg(long, value_name = "BYTES")]
     pub ram: Option<usize>,
     /// Where to write the source [default: standard output]
@@ -302,12 +319,26 @@ pub struct Firmware {
 pub struct Preview {
     /// A scene file, or a name from `motes scenes`
     pub scene: PathBuf,
-    /// The screen: WIDTHxHEIGHT, then :mono, :gray4 or :rgb565 if you like
-    #[arg(long, default_value = "240x240")]
-    pub panel: Panel,
     /// The last picture as .png, or all of them as .gif
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     #[command(flatten)]
     pub pace: Pace,
+}
+
+#[derive(Args)]
+pub struct Record {
+    /// The scene that the board played: a file, or a name from `motes scenes`
+    pub scene: PathBuf,
+    /// What came from its serial port
+    pub log: PathBuf,
+    /// Change a key of the scene, as was done for the firmware
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Which of the log's sessions of that scene, counted from 1 [default: the last]
+    #[arg(long, value_name = "N")]
+    pub session: Option<NonZeroUsize>,
+    /// Where to write the recording
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
 }

@@ -25,6 +25,7 @@ fn carry_out(command: Command) -> Result<(), Error> {
         Command::Collision(arguments) => commands::collision(&arguments),
         Command::Firmware(arguments) => commands::firmware(&arguments),
         Command::Preview(arguments) => commands::preview(&arguments),
+        Command::Record(arguments) => commands::record(&arguments),
         Command::Devices { json } => commands::devices(json),
         Command::Scenes { name, json } => commands::scenes(name.as_deref(), json),
         Command::New { name, from } => commands::new(&name, from.as_deref()),

@@ -4,10 +4,11 @@ use motes_core::glam::DVec3;
 use motes_core::{Force, Number, Real, Record, Shape, Vector};
 
 use super::Ink;
-use super::sprite::{Area, Form, REACH, Sprite};
-use crate::{Scene, View};
+use super::sprite::{Area, CLEARING, Form, REACH, SMALL_CHARGE, Sprite};
+use crate::{Colouring, Scene, View};
 
 /// Looks down the z axis. It works in the world's precision, which is the fast one on a board.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Camera<T> {
     field: Area,
     center: Vector<T, 2>,
@@ -34,18 +35,18 @@ impl<T: Real> Camera<T> {
         }
     }
 
-    /// Visits what is drawn, from the bottom layer to the top, until `visit` fails.
+    /// Visits what is drawn, from the bottom layer to the top, until `visit` fails. A body comes with its index.
     pub fn sprites<E, const D: usize>(
         &self,
         scene: &Scene<'_, T, D>,
         step: u64,
         bodies: &[Record<T, D>],
-        visit: &mut dyn FnMut(Sprite) -> Result<(), E>,
+        visit_any: &mut dyn FnMut(Sprite, Option<usize>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let rules = &scene.rules;
+        let (rules, mut visit) = (&scene.rules, |sprite| visit_any(sprite, None));
         // All the insides cover all the edges, so pieces that overlap get one outline.
         for (forms, ink) in
-            [([Form::Disc, Form::Box], Ink::MetalEdge), ([Form::DiscInside, Form::BoxInside], Ink::Metal)]
+            [([Form::DISC, Form::BOX], Ink::MetalEdge), ([Form::DISC_INSIDE, Form::BOX_INSIDE], Ink::Metal)]
         {
             for conductor in rules.conductors {
                 visit(self.shape(&conductor.shape_at(step, rules.dt), forms, ink))?;
@@ -60,29 +61,47 @@ impl<T: Real> Camera<T> {
             });
             result?;
         } else if let Some(arena) = &rules.arena {
-            visit(self.shape(&arena.shape, [Form::DiscRim, Form::BoxRim], Ink::Wall))?;
+            visit(self.shape(&arena.shape, [Form::DISC_RIM, Form::BOX_RIM], Ink::Wall))?;
         }
         for force in rules.forces {
             if let Force::Attractor(attractor) = force {
                 let at = self.project(Vector::parameter(attractor.at));
-                visit(self.sprite(self.disc(at, T::ZERO, 7), Form::Star, Ink::Attractor))?;
+                visit(self.sprite(self.disc(at, T::ZERO, 7), Form::STAR, Ink::Attractor))?;
             }
         }
-        bodies.iter().try_for_each(|body| visit(self.body(body)))
+        let pixels_per_speed =
+            T::constant(rules.dt) * T::constant(scene.steps_per_frame as u32 as f64) * self.scale;
+        let plain = |body: &Record<T, D>| match scene.view.colouring {
+            Colouring::Plain => Ink::Body,
+            Colouring::Kind => Ink::KINDS[usize::from(body.kind) % Ink::KINDS.len()],
+            Colouring::Speed => {
+                // Each shade is twice as fast as the last, so the square is four times as great.
+                let quarters =
+                    (body.velocity * (pixels_per_speed * T::constant(4.0))).length_squared().to_i32();
+                Ink::SPEEDS[(quarters.max(1).ilog2() as usize / 2).min(Ink::SPEEDS.len() - 1)]
+            }
+        };
+        let sprites = bodies.iter().map(|body| self.body(body, plain(body), !rules.conductors.is_empty()));
+        sprites.enumerate().try_for_each(|(index, sprite)| visit_any(sprite, Some(index)))
     }
 
-    fn body<const D: usize>(&self, body: &Record<T, D>) -> Sprite {
+    #[inline(always)]
+    fn body<const D: usize>(&self, body: &Record<T, D>, plain: Ink, has_metal: bool) -> Sprite {
         let (ink, least) = match body.charge {
             charge if charge > T::ZERO => (Ink::Positive, 3),
             charge if charge < T::ZERO => (Ink::Negative, 3),
             _ if body.fixed => (Ink::Wall, 1),
-            _ => (Ink::Body, 1),
+            _ => (plain, 1),
         };
         let [position, half] = [body.position, body.half].map(|vector| Vector([vector.x(), vector.y()]));
         if half == Vector::ZERO {
-            self.sprite(self.disc(self.project(position), body.radius * self.scale, least), Form::Disc, ink)
+            let area = self.disc(self.project(position), body.radius * self.scale, least);
+            if has_metal && least > 1 && area.width() <= SMALL_CHARGE {
+                return self.sprite(area.grown(CLEARING), Form::CLEARED_SIGN, ink);
+            }
+            self.sprite(area, Form::DISC, ink)
         } else {
-            self.sprite(self.rectangle(position - half, position + half), Form::Solid, ink)
+            self.sprite(self.rectangle(position - half, position + half), Form::SOLID, ink)
         }
     }
 
@@ -112,8 +131,26 @@ impl<T: Real> Camera<T> {
     }
 
     /// The pixel that holds a projected point, or a nearer one if that is over `reach` from the field's corner.
+    #[inline(always)]
     fn pixel(&self, point: Vector<T, 2>, reach: i32) -> [i32; 2] {
-        (point + self.half).0.map(|value| value.to_i32().clamp(-reach, reach) - i32::from(value < T::ZERO))
+        let whole = |value: T| value.to_i32().clamp(-reach, reach) - i32::from(value < T::ZERO);
+        [whole(point[0] + self.half[0]), whole(point[1] + self.half[1])]
+    }
+
+    /// The pixel that holds a position.
+    pub fn pixel_of(&self, position: DVec3) -> [i32; 2] {
+        self.pixel(self.project(Vector::parameter(position)), REACH)
+    }
+
+    /// The position at the middle of a pixel.
+    pub fn position_of(&self, pixel: [i32; 2]) -> DVec3 {
+        let middle = Vector(pixel.map(|whole| T::constant(f64::from(whole) + 0.5))) - self.half;
+        let offset = Vector([middle[0], if self.y_down { middle[1] } else { -middle[1] }]);
+        (self.center + offset * self.pixel_size()).into()
+    }
+
+    pub fn pixel_size(&self) -> T {
+        self.scale.inverse()
     }
 
     fn rectangle(&self, min: Vector<T, 2>, max: Vector<T, 2>) -> Area {
@@ -160,7 +197,7 @@ impl Camera<f64> {
             return Sprite::HIDDEN;
         }
         let [[x, y], [u, v]] = [enters, leaves].map(|share| self.pixel(from + along * share, REACH));
-        let form = if (x < u) == (y < v) { Form::Falling } else { Form::Rising };
+        let form = if (x < u) == (y < v) { Form::FALLING } else { Form::RISING };
         self.sprite(Area::new(x.min(u), y.min(v), x.max(u) + 1, y.max(v) + 1), form, ink)
     }
 }

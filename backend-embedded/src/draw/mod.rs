@@ -6,30 +6,38 @@
 
 mod camera;
 mod palette;
+mod patches;
+mod picture;
 mod sprite;
 mod status;
+mod viewport;
 mod walls;
 
+use core::convert::Infallible;
 use core::fmt;
 
 use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::Rectangle;
 use motes_core::scalar::Full;
 use motes_core::strokes::most_flat_strokes;
 use motes_core::{Force, Real, Record, Rules};
 
-use crate::Scene;
-use camera::Camera;
+use crate::{Scene, Storage, World};
 pub use palette::{Ink, Palette};
-use sprite::{Area, Sprite};
+pub use patches::Patches;
+use patches::Stale;
+use picture::{Layout, Picture, Subject};
+use sprite::{Area, Sprite, Tile};
 use status::Status;
+pub use viewport::Viewport;
 pub(crate) use walls::WallPainter;
 
 /// Of a wider or taller screen, only this many pixels are used.
 const LARGEST_SCREEN: i32 = 4096;
 
-/// The side of the squares in which pixels are worked out, on the stack.
-const TILE: usize = 16;
+/// How many pixels are worked out at a time, on the stack.
+const TILE: usize = 256;
+/// The widest that such a tile is.
+const TILE_WIDTH: i32 = 32;
 
 /// Why a picture was not drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,8 +98,10 @@ const fn fixtures(rules: &Rules<'_>) -> usize {
 pub struct Painter<const SPRITES: usize> {
     sprites: heapless::Vec<Sprite, SPRITES>,
     status: Status,
-    /// The size of the screen that shows the sprites. Zero if what it shows is not known.
-    shown: Size,
+    /// That of the screen which shows the sprites, if what it shows is known.
+    shown: Layout,
+    /// The step that it shows, modulo 2¹⁶.
+    step: u16,
 }
 
 impl<const SPRITES: usize> Default for Painter<SPRITES> {
@@ -103,17 +113,17 @@ impl<const SPRITES: usize> Default for Painter<SPRITES> {
 impl<const SPRITES: usize> Painter<SPRITES> {
     /// A painter whose first picture covers the whole screen.
     pub const fn new() -> Self {
-        Self { sprites: heapless::Vec::new(), status: Status::BLANK, shown: Size::zero() }
+        Self { sprites: heapless::Vec::new(), status: Status::BLANK, shown: Layout::UNKNOWN, step: 0 }
     }
 
     /// Makes the next picture cover the whole screen. Call it after changing the palette, or after drawing
     /// something of your own.
     pub fn forget(&mut self) {
-        self.shown = Size::zero();
+        self.shown = Layout::UNKNOWN;
     }
 
     /// Draws the bodies of a scene at some step: their x and y, with the scene's conductors, walls and
-    /// attractors. A line at the foot gives its name, the step and the number of bodies.
+    /// attractors. The status line gives its name, the step and the number of bodies.
     pub fn draw<S: DrawTarget, T: Real, const D: usize>(
         &mut self,
         screen: &mut S,
@@ -122,90 +132,126 @@ impl<const SPRITES: usize> Painter<SPRITES> {
         step: u64,
         bodies: &[Record<T, D>],
     ) -> Result<(), DrawError<S::Error>> {
-        if fixtures(&scene.rules) + bodies.len() > SPRITES {
-            return Err(DrawError::Room(Full::new("sprites", SPRITES)));
-        }
-        let size = screen.bounding_box().size.component_min(Size::new_equal(LARGEST_SCREEN as u32));
-        let afresh = core::mem::take(&mut self.shown) != size;
-        let [width, height] = [size.width, size.height].map(|side| side as i32);
-        let field = Area::new(0, 0, width, height - status::height(size) as i32);
-        let mut canvas = Canvas { screen, palette, field };
-        let camera = Camera::new(&scene.view, field);
-        let sprites = self.sprites.as_mut_view();
+        self.show(screen, palette, &Subject { scene, step, bodies, spins: None })
+    }
 
-        // The screen shows the list as it is after each change, so no second list is needed.
-        let mut count = 0;
-        let mut draw = || {
-            camera.sprites(scene, step, bodies, &mut |new| {
-                let old = match sprites.get_mut(count) {
-                    Some(place) => core::mem::replace(place, new),
-                    None => sprites.push(new).map_or(new, |()| Sprite::HIDDEN),
-                };
-                count += 1;
-                if afresh || old == new { Ok(()) } else { canvas.moved(old.area, new.area, sprites) }
-            })?;
-            while sprites.len() > count {
-                if let (Some(old), false) = (sprites.pop(), afresh) {
-                    canvas.repaint(old.area.within(field), sprites)?;
-                }
-            }
-            if afresh {
-                canvas.repaint(field, sprites)?;
-                canvas.repaint(Area::new(0, field.height(), width, height), &[])?;
-                self.status = Status::BLANK;
-            }
-            self.status.show(
-                canvas.screen,
-                size,
-                palette,
-                scene.name,
-                format_args!("{step} n={}", bodies.len()),
-            )
+    /// [`draw`](Self::draw) for a world as it is now. If that has spin, each plain disc of five pixels or more has a spoke.
+    pub fn draw_world<S: DrawTarget, T: Real, const D: usize>(
+        &mut self,
+        screen: &mut S,
+        palette: &Palette<S::Color>,
+        scene: &Scene<'_, T, D>,
+        world: &World<T, D, impl Storage<T, D>>,
+    ) -> Result<(), DrawError<S::Error>> {
+        self.show(screen, palette, &subject(scene, world))
+    }
+
+    /// The picture of [`draw_world`](Self::draw_world), as patches to send by DMA. The world is free to step meanwhile. For
+    /// hundreds of bodies this takes far fewer instructions, and for a few it sends more pixels.
+    pub fn patches<T: Real, const D: usize>(
+        &mut self,
+        screen: Size,
+        scene: &Scene<'_, T, D>,
+        world: &World<T, D, impl Storage<T, D>>,
+    ) -> Result<Patches<'_>, Full> {
+        let subject = subject(scene, world);
+        let (mut picture, shown, last) = self.begin(screen, &subject)?;
+        let mut stale = Stale::none(picture.layout);
+        if core::mem::take(shown) != picture.layout {
+            stale.mark(picture.layout.screen());
+        }
+        let Ok(()) = picture.update::<Infallible, T, D>(&subject, last, &mut |_, old, new| {
+            stale.mark(old);
+            stale.mark(new);
+            Ok(())
+        });
+        Ok(Patches::new(picture, shown, stale))
+    }
+
+    fn begin<T, const D: usize>(
+        &mut self,
+        screen: Size,
+        subject: &Subject<'_, T, D>,
+    ) -> Result<(Picture<'_>, &mut Layout, u16), Full> {
+        if fixtures(&subject.scene.rules) + subject.bodies.len() > SPRITES {
+            return Err(Full::new("sprites", SPRITES));
+        }
+        let layout = Layout::of(screen, &subject.scene.view);
+        if layout != self.shown {
+            self.status = Status::BLANK;
+        }
+        let (sprites, status) = (self.sprites.as_mut_view(), &mut self.status);
+        let last = core::mem::replace(&mut self.step, subject.step as u16);
+        Ok((Picture { layout, field: layout.field(), sprites, status }, &mut self.shown, last))
+    }
+
+    #[inline(always)]
+    fn show<S: DrawTarget, T: Real, const D: usize>(
+        &mut self,
+        screen: &mut S,
+        palette: &Palette<S::Color>,
+        subject: &Subject<'_, T, D>,
+    ) -> Result<(), DrawError<S::Error>> {
+        let (mut picture, shown, last) =
+            self.begin(screen.bounding_box().size, subject).map_err(DrawError::Room)?;
+        let (afresh, mut canvas) = (core::mem::take(shown) != picture.layout, Canvas { screen, palette });
+        let moved = &mut |picture: &Picture<'_>, old, new| {
+            if afresh { Ok(()) } else { canvas.moved(picture, old, new) }
         };
-        draw().map_err(DrawError::Screen)?;
-        self.shown = size;
+        picture.update(subject, last, moved).map_err(DrawError::Screen)?;
+        if afresh {
+            for area in [picture.field, Area { top: picture.field.bottom, ..picture.layout.screen() }] {
+                canvas.repaint(&picture, area).map_err(DrawError::Screen)?;
+            }
+        }
+        *shown = picture.layout;
         Ok(())
     }
+}
+
+#[inline(always)]
+fn subject<'a, T: Real, const D: usize, S: Storage<T, D>>(
+    scene: &'a Scene<'a, T, D>,
+    world: &'a World<T, D, S>,
+) -> Subject<'a, T, D> {
+    // A world may have that column for the sake of another scene.
+    let spins = World::<T, D, S>::LAYOUT.spins(world.storage.extras()).filter(|_| scene.spins());
+    Subject { scene, step: world.progress().step, bodies: world.bodies(), spins }
 }
 
 struct Canvas<'a, S: DrawTarget> {
     screen: &'a mut S,
     palette: &'a Palette<S::Color>,
-    /// The screen without its status line.
-    field: Area,
 }
 
 impl<S: DrawTarget> Canvas<'_, S> {
-    fn moved(&mut self, old: Area, new: Area, sprites: &[Sprite]) -> Result<(), S::Error> {
-        let (old, new) = (old.within(self.field), new.within(self.field));
+    fn moved(&mut self, picture: &Picture<'_>, old: Area, new: Area) -> Result<(), S::Error> {
         let both = old.join(new);
         let pixels = |area: Area| area.width() * area.height();
         // Addressing an area costs a typical panel about as much as eight pixels.
-        if pixels(both) <= pixels(old) + pixels(new) + 8 {
-            return self.repaint(both, sprites);
+        if !old.is_empty() && !new.is_empty() && pixels(both) <= pixels(old) + pixels(new) + 8 {
+            return self.repaint(picture, both);
         }
-        self.repaint(new, sprites)?;
-        self.repaint(old, sprites)
+        self.repaint(picture, new)?;
+        self.repaint(picture, old)
     }
 
     #[inline(never)]
-    fn repaint(&mut self, area: Area, sprites: &[Sprite]) -> Result<(), S::Error> {
+    fn repaint(&mut self, picture: &Picture<'_>, area: Area) -> Result<(), S::Error> {
         if area.is_empty() {
             return Ok(());
         }
         let origin = self.screen.bounding_box().top_left;
-        let mut buffer = [Ink::Background; TILE * TILE];
-        for top in (area.top..area.bottom).step_by(TILE).map(i32::from) {
-            for left in (area.left..area.right).step_by(TILE).map(i32::from) {
-                let tile = Area::new(left, top, left + TILE as i32, top + TILE as i32).within(area);
-                let size = Size::new(tile.width() as u32, tile.height() as u32);
-                let pixels = &mut buffer[..(size.width * size.height) as usize];
-                pixels.fill(Ink::Background);
-                for sprite in sprites.iter().filter(|sprite| sprite.area.meets(&tile)) {
-                    sprite.paint(tile, pixels);
-                }
+        let mut buffer = [Ink::Background; TILE];
+        let width = area.width().min(TILE_WIDTH);
+        let height = TILE as i32 / width;
+        for top in (area.top..area.bottom).step_by(height as usize).map(i32::from) {
+            for left in (area.left..area.right).step_by(width as usize).map(i32::from) {
+                let area = Area::new(left, top, left + width, top + height).within(area);
+                let pixels = &mut buffer[..(area.width() * area.height()) as usize];
+                picture.paint(Tile { area, pixels }, |ink| ink);
                 let colors = pixels.iter().map(|&ink| self.palette.color(ink));
-                self.screen.fill_contiguous(&Rectangle::new(origin + Point::new(left, top), size), colors)?;
+                self.screen.fill_contiguous(&area.rectangle(origin), colors)?;
             }
         }
         Ok(())

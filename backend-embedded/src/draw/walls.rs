@@ -31,7 +31,7 @@ fn sprites(rules: &Rules<'_>, step: u64, view: &View, field: Area, visit: &mut d
     let camera = Camera::<f64>::new(view, field);
     each_stroke(rules, step as f64 * rules.dt, 2, camera.extent(), &mut |stroke| {
         visit(match stroke {
-            Stroke::Arena(shape) => camera.shape(&shape, [Form::DiscRim, Form::BoxRim], Ink::Wall),
+            Stroke::Arena(shape) => camera.shape(&shape, [Form::DISC_RIM, Form::BOX_RIM], Ink::Wall),
             Stroke::Line(ends) => camera.line(ends, Ink::Wall),
         });
     });

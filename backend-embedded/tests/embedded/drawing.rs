@@ -3,8 +3,10 @@
 use motes_embedded::embedded_graphics::pixelcolor::{BinaryColor, Rgb888};
 use motes_embedded::embedded_graphics::prelude::*;
 use motes_embedded::motes_core::glam::{DVec2, DVec3};
-use motes_embedded::motes_core::{Arena, Attractor, Conductor, Force, Record, Rules, Shape, Vector, Wall};
-use motes_embedded::{DrawError, Ink, Painter, Palette, Scene, View};
+use motes_embedded::motes_core::{
+    Arena, Attractor, Backend, Conductor, Force, Record, Rules, Shape, Vector, Wall,
+};
+use motes_embedded::{Colouring, DrawError, Features, HeapWorld, Ink, Painter, Palette, Scene, View};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -213,6 +215,75 @@ fn failures_leave_no_trace_in_the_next_picture() {
     assert!(screen.pixels == Screen::afresh(64, 48, &scene, 1).pixels);
 }
 
+#[test]
+fn a_minus_on_a_conductors_edge_shows_in_monochrome() {
+    let metal =
+        [Conductor::new(Shape::Box { min: DVec3::new(-7.5, -3.5, 0.0), max: DVec3::new(7.5, 3.5, 0.0) })];
+    let mut rules = EMPTY;
+    rules.conductors = &metal;
+    let rows =
+        letters(&Scene::new("", rules, &[disc(0.5, 3.5, 0.0, -1.0), disc(-7.5, -0.5, 0.0, -1.0)], VIEW), 0);
+    assert_eq!(rows[5].trim(), "#####  ###  ####");
+    assert_eq!([8, 9, 10].map(|row| &rows[row][7..12]), ["     ", " ### ", "     "]);
+}
+
+#[test]
+fn bodies_are_coloured_by_kind_or_by_pixels_a_frame() {
+    let mut body = disc(0.5, 0.5, 0.0, 0.0);
+    body.kind = 11;
+    for (colouring, speed, ink) in [
+        (Colouring::Plain, 9.0, Ink::Body),
+        (Colouring::Kind, 9.0, Ink::Kind3),
+        (Colouring::Speed, 0.2, Ink::Speed0),
+        (Colouring::Speed, 0.3, Ink::Speed1),
+        (Colouring::Speed, 1.5, Ink::Speed3),
+        (Colouring::Speed, 1e9, Ink::Speed5),
+    ] {
+        body.velocity[1] = speed;
+        let mut scene = Scene::new("", EMPTY, std::slice::from_ref(&body), VIEW);
+        (scene.view.colouring, scene.steps_per_frame) = (colouring, 2);
+        assert_eq!(
+            Screen::<Rgb888>::afresh(34, 18, &scene, 0).pixels[8 * 34 + 17],
+            Some(Palette::default().color(ink))
+        );
+    }
+}
+
+#[test]
+fn with_no_status_line_the_picture_has_every_row() {
+    let bodies = [disc(0.0, 0.0, 1e3, 0.0)];
+    let mut scene = Scene::new("name", EMPTY, &bodies, VIEW);
+    let lit = |scene: &Scene<'_, f32, 2>| {
+        let screen = Screen::<Rgb888>::afresh(64, 32, scene, 0);
+        screen.pixels.iter().filter(|&&pixel| pixel == Some(Palette::default().color(Ink::Body))).count()
+    };
+    assert_eq!(lit(&scene), 64 * 25);
+    scene.view.status = false;
+    assert_eq!(lit(&scene), 64 * 32);
+}
+
+#[test]
+fn a_spoke_turns_with_the_spin_however_slowly() {
+    let bodies = [disc(0.5, 0.5, 4.5, 0.0)];
+    let mut scene = Scene::new("", EMPTY, &bodies, VIEW);
+    scene.features = Features::SPIN;
+    let (mut world, mut painter) = (HeapWorld::with_capacity(1), Painter::<1>::new());
+    world.start(&scene).unwrap();
+    let mut body = world.body(0).unwrap();
+    body.spin.z = std::f64::consts::FRAC_PI_2 / 99.0;
+    world.edit(&body).unwrap();
+    let mut screen = Screen::<BinaryColor>::new(34, 18);
+    for step in 0..=200 {
+        painter.draw_world(&mut screen, &Palette::default(), &scene, &world).unwrap();
+        if step % 100 == 0 {
+            let is_dark = |[x, y]: [usize; 2]| screen.pixels[y * 34 + x] == Some(BinaryColor::Off);
+            let right_up_left = [[20, 8], [17, 5], [14, 8]].map(is_dark);
+            assert_eq!(right_up_left, [0, 100, 200].map(|when| step == when));
+        }
+        world.advance(&EMPTY, &(), 1).unwrap();
+    }
+}
+
 /// Mostly of the screen's size, and sometimes absurd.
 fn length() -> impl Strategy<Value = f32> {
     prop_oneof![12 => -12f32..12.0, 1 => -1e5f32..1e5, 1 => proptest::num::f32::ANY]
@@ -242,7 +313,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn redrawing_equals_drawing_afresh(
+    fn redrawing_and_patching_equal_drawing_afresh(
         (width, height) in (0u32..70, 0u32..50),
         mut bodies in prop::collection::vec(body(), 0..16),
         newcomers in prop::collection::vec(prop::option::of(body()), 6),
@@ -261,11 +332,21 @@ proptest! {
             (rules.walls, rules.wall_points) = (&walls, points);
         }
         let (mut screen, mut painter) = (Screen::<Rgb888>::new(width, height), Painter::new());
+        let (mut patched, mut patcher) = (screen.clone(), Painter::<32>::new());
+        let (mut world, mut buffer) = (HeapWorld::with_capacity(32), vec![Rgb888::RED; 3 * width as usize]);
         for (step, newcomer) in (7..).zip(newcomers) {
             let scene = Scene::new(["a long näme for a scene", "b"][step as usize / 10], rules, &bodies, VIEW);
             screen.show(&mut painter, &scene, step).unwrap();
             prop_assert!(screen.pixels.iter().all(Option::is_some));
             prop_assert!(screen.pixels == Screen::afresh(width, height, &scene, step).pixels);
+            let mut progress = scene.progress;
+            progress.step = step;
+            world.restore(progress, &bodies).unwrap();
+            let mut patches = patcher.patches(screen.size, &scene, &world).unwrap();
+            while let Some((area, pixels)) = patches.paint_next(&Palette::default(), &mut buffer) {
+                patched.fill_contiguous(&area, pixels.iter().copied()).unwrap();
+            }
+            prop_assert!(patched.pixels == screen.pixels);
             for (index, body) in bodies.iter_mut().enumerate() {
                 body.position[index % 2] += (index % 5) as f32 * 0.6;
             }

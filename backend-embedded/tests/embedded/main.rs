@@ -1,4 +1,6 @@
 //! The fixed-capacity world and its drawing, on the host.
 
 mod drawing;
+mod neighbours;
+mod session;
 mod world;

@@ -5,17 +5,16 @@
 
 use core::marker::PhantomData;
 
-use super::formulas;
 use super::granular::{self, Setting};
 use super::pyramid::source;
 use super::tree::list_massive;
-use super::{Everything, FeatureSet, Full, Multipoles, Pyramid, Reach, Scratch, SpatialHash};
-use crate::backend::{Accumulator, Broadphase};
+use super::{Everything, FeatureSet, Full, Multipoles, Pyramid, Scratch, contacts, formulas};
+use crate::backend::Accumulator;
 use crate::extras::Layout;
 use crate::features::{each_softening, has, only_with};
 use crate::force::WithLaw;
 use crate::formula::Registers;
-use crate::space::{Space, separation};
+use crate::space::Space;
 use crate::subnormal::{self, add_force};
 use crate::{
     Arena, Boundary, Contact, CustomForces, Force, ForceLaw, Kind, Mutual, Real, Record, Rules, Shape,
@@ -198,15 +197,26 @@ impl<'s, 'a, T: Real, const D: usize, F: FeatureSet> Sums<'s, 'a, T, D, F> {
         contact: Contact,
         arena: Option<&Arena>,
     ) -> Result<(), Full> {
-        let Scratch { sums, buckets, entries, .. } = self.scratch;
-        let mut hash = SpatialHash::new(Reach::Radius, buckets, entries);
-        hash.rebuild(bodies)?;
-        let mut add = |walls: Option<Shape>| add_contacts(sums, bodies, &hash, contact, walls);
+        let is_listed = contacts::are_listed::<F, T, D>(self.scratch, bodies.len());
+        let mut added =
+            if is_listed { contacts::add_between_listed(self.scratch, bodies, contact) } else { Ok(()) };
+        added?;
+        let mut add = |walls: Option<Shape>| {
+            if is_listed {
+                contacts::add_listed_totals(self.scratch, bodies, contact, walls);
+            } else {
+                added = contacts::add_from_hash(self.scratch, bodies, contact, walls);
+            }
+        };
         match arena {
-            Some(arena) => each_arena::<F>(arena, |arena| add(Some(arena.shape))),
+            Some(arena) => each_arena::<F>(
+                arena,
+                #[inline(always)]
+                |arena| add(Some(arena.shape)),
+            ),
             None => add(None),
         }
-        Ok(())
+        added
     }
 }
 
@@ -264,33 +274,6 @@ impl<T: Real, const D: usize> WithLaw for EachBody<'_, T, D> {
         for (sum, body) in self.sums.iter_mut().zip(self.bodies) {
             *sum = add_force(*sum, subnormal::force(&law, &body.particle(), self.time));
         }
-    }
-}
-
-#[inline(always)]
-fn add_contacts<T: Real, const D: usize>(
-    sums: &mut [Vector<T, D>],
-    bodies: &[Record<T, D>],
-    hash: &SpatialHash<'_, T, D>,
-    contact: Contact,
-    walls: Option<Shape>,
-) {
-    for (index, (sum, body)) in sums.iter_mut().zip(bodies).enumerate() {
-        let mut total = Vector::ZERO;
-        hash.partners(bodies, index, |partner| {
-            let other = &bodies[partner];
-            let force = contact.between(
-                separation(body.position, other.position),
-                other.velocity - body.velocity,
-                body.radius + other.radius,
-                body.mobility() + other.mobility(),
-            );
-            total = add_force(total, force);
-        });
-        if let Some(walls) = &walls {
-            total = add_force(total, contact.walls(walls, &body.particle()));
-        }
-        *sum = add_force(*sum, total);
     }
 }
 

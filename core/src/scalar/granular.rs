@@ -1,5 +1,7 @@
 //! [Granular](crate::granular) contacts, one body at a time. Each spring is kept once.
 
+use super::contacts::are_listed;
+use super::neighbours::Lists;
 use super::{FeatureSet, Full, Reach, Scratch, SpatialHash};
 use crate::backend::Broadphase;
 use crate::features::has;
@@ -48,7 +50,11 @@ pub(super) fn add<F: FeatureSet, T: Real, const D: usize>(
     geometry: impl Geometry<T, D>,
     Setting { spins, time, dt }: Setting<'_, T>,
 ) -> Result<(), Full> {
+    // The lists know nothing of a box's copies.
+    let is_listed = are_listed::<F, T, D>(scratch, bodies.len()) && geometry.space().is_none();
     let Scratch { sums, buckets, entries, reactions, pieces, rims, springs, next_springs, .. } = scratch;
+    let parts =
+        (&mut *scratch.anchor_grid, &mut *scratch.heads, &mut *scratch.neighbours, &mut *scratch.rows);
     let friction = Friction::new(contact, dt);
     let friction = if has!(F, FRICTION) { friction } else { friction.smooth() };
     let is_rough = has!(F, FRICTION) && contact.is_rough();
@@ -61,12 +67,20 @@ pub(super) fn add<F: FeatureSet, T: Real, const D: usize>(
     });
     let pieces = &*Full::take("pieces of wall", pieces, count)?;
     let mut hash = SpatialHash::within(geometry, Reach::Radius, buckets, entries);
-    hash.rebuild(bodies)?;
+    let mut lists =
+        if is_listed { Some(Lists::of(bodies, parts)?) } else { hash.rebuild(bodies).map(|()| None)? };
+    rims.fill(Axial::ZERO);
     clear(next_springs);
     let (kept, mut next) = (Kept::filled(springs), Keeper { room: next_springs, count: 0 });
 
+    let springs_of = |key| is_rough.then(|| recall(kept, key)).flatten().unwrap_or(Springs::slack());
+    let between = |pair: [&Ball<T, D>; 2], springs| friction.between(&geometry, pair, true, springs);
+
     for (index, body) in bodies.iter().enumerate() {
-        let (ball, mut force, mut rim) = (Ball::of(body, spin_of(index)), Vector::ZERO, Axial::ZERO);
+        let ball = Ball::of(body, spin_of(index));
+        // With lists, earlier partners have left their shares here.
+        let mut force = lists.as_ref().map_or(Vector::ZERO, |lists| lists.neighbours[index].total);
+        let mut rim = rims.get(index).copied().unwrap_or(Axial::ZERO);
         let mut take = |answer: Answer<T, D>, key: Option<Key>| {
             force = add_force(force, answer.force);
             if is_rough {
@@ -74,14 +88,26 @@ pub(super) fn add<F: FeatureSet, T: Real, const D: usize>(
                 key.into_iter().for_each(|key| next.keep(key, answer.springs));
             }
         };
-        hash.partners(bodies, index, |partner| {
-            let (other, is_lower) = (&bodies[partner], index < partner);
-            let key = Key::new(body.id.min(other.id), Partner::Grain(body.id.max(other.id)));
-            let springs = is_rough.then(|| recall(kept, key)).flatten().unwrap_or(Springs::slack());
-            let springs = if is_lower { springs } else { springs.reversed() };
-            let pair = [&ball, &Ball::of(other, spin_of(partner))];
-            take(friction.between(&geometry, pair, true, springs), is_lower.then_some(key));
-        });
+        match &mut lists {
+            Some(lists) if has!(F, NEIGHBOUR_LISTS) => {
+                lists.each_touching(bodies, index, |partner, other, later, _| {
+                    let key = Key::new(body.id, Partner::Grain(other.id));
+                    let (other, springs) = (Ball::of(other, spin_of(partner)), springs_of(key));
+                    let answer = between([&ball, &other], springs);
+                    later.total = add_force(later.total, -answer.force);
+                    take(answer, Some(key));
+                    if is_rough {
+                        rims[partner] = rims[partner].plus(between([&other, &ball], springs.reversed()).rim);
+                    }
+                })
+            }
+            _ => hash.partners(bodies, index, |partner| {
+                let (other, is_lower) = (&bodies[partner], index < partner);
+                let key = Key::new(body.id.min(other.id), Partner::Grain(body.id.max(other.id)));
+                let springs = if is_lower { springs_of(key) } else { springs_of(key).reversed() };
+                take(between([&ball, &Ball::of(other, spin_of(partner))], springs), is_lower.then_some(key));
+            }),
+        }
         for (number, piece) in (0..).zip(pieces) {
             if let Some(answer) = friction.on_piece((body, ball.spin), (number, piece), kept) {
                 take(answer, Some(Key::new(body.id, Partner::Wall(number))));

@@ -14,11 +14,13 @@ macro_rules! in_geometry {
     };
 }
 
+mod contacts;
 mod forces;
 mod formulas;
 mod granular;
 mod hash;
 mod multipole;
+mod neighbours;
 mod orbit;
 mod pyramid;
 mod step;
@@ -29,6 +31,7 @@ mod world;
 pub use forces::Sums;
 pub use hash::SpatialHash;
 pub use multipole::{Multipoles, Pole};
+pub use neighbours::{AnchorGrid, MOST_LISTED, Neighbour, row_length};
 pub use pyramid::{Node, Pyramid};
 pub use step::{net_forces, net_forces_with, step, step_with};
 pub use tree::Keyed;

@@ -1,6 +1,6 @@
 //! The storage that a scalar step works in, all of which the caller owns.
 
-use super::{FeatureSet, Features, Keyed, Node, Pole};
+use super::{AnchorGrid, FeatureSet, Features, Keyed, Neighbour, Node, Pole};
 use crate::charges::Metal;
 use crate::extras::Layout;
 use crate::features::has;
@@ -106,6 +106,14 @@ pub struct Scratch<'a, T, const D: usize> {
     pub buckets: &'a mut [u32],
     /// For the spatial hash and for solids, one for each body.
     pub entries: &'a mut [u32],
+    /// For [`Features::NEIGHBOUR_LISTS`], one. It and the next three last from step to step, and start empty.
+    pub anchor_grid: &'a mut [AnchorGrid<T>],
+    /// For those lists, a power of two.
+    pub heads: &'a mut [u16],
+    /// For those lists, one for each body.
+    pub neighbours: &'a mut [Neighbour<T, D>],
+    /// For those lists, a [row](super::row_length) for each body.
+    pub rows: &'a mut [u16],
     /// For merging and recombination, one for each body.
     pub links: &'a mut [u32],
     /// One for each conductor.

@@ -17,7 +17,7 @@ use clap::CommandFactory;
 use motes::Error;
 
 pub use self::across::{compare, verify};
-pub use self::boards::{firmware, preview};
+pub use self::boards::{firmware, preview, record};
 pub use self::collision::collision;
 pub use self::conform::conform;
 pub use self::devices::devices;

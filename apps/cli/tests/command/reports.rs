@@ -154,6 +154,42 @@ fn a_cradle_hands_over_its_whole_vector() {
 }
 
 #[test]
+fn a_board_is_told_what_a_scene_will_cost_it() {
+    let desk = Desk::new();
+    let says = |line: &str| crate::stderr(&desk.command(line).output().unwrap());
+    let fast = says("firmware sand --spare 20 --board rp2350 --out a.rs");
+    assert!(
+        fast.contains("520 bodies") && fast.contains("frames a second") && !fast.contains("jerky"),
+        "{fast}"
+    );
+    assert!(
+        says("preview sand --set steps=60 --every 6 --board rp2040 --out a.png")
+            .contains("under 10 frames a second")
+    );
+    assert!(says("firmware sand --ram 45000 --out b.rs").contains("no room for neighbour lists"));
+    assert!(desk.text("a.rs").contains("NEIGHBOUR_LISTS") && !desk.text("b.rs").contains("NEIGHBOUR_LISTS"));
+    desk.fails("firmware pile --board stm32f4 --out c.rs", 2, "does not fit");
+    desk.fails("firmware sand --board rp2530", 2, "rp2350");
+}
+
+#[test]
+fn a_boards_log_becomes_a_recording() {
+    let desk = Desk::new();
+    let hash = |line: &str| desk.json(line)["hash"].as_str().unwrap().to_owned();
+    let (first, last) =
+        (hash("run sand --steps 0"), hash("run sand --steps 9 --set forces.0.acceleration=[2,0]"));
+    let version = motes::backend::PHYSICS_VERSION;
+    let log = format!("motes 0 start {version} {first}\nmotes 0 tilt 4 0 0\nmotes 9 hash {last}\n");
+    std::fs::write(desk.path("port.log"), &log).unwrap();
+    desk.ok("record sand port.log --out a.recording");
+    assert_eq!(hash("run a.recording"), last);
+    desk.fails("record swarm port.log --out b.recording", 2, "no session in it starts as swarm does");
+    desk.fails("record sand port.log --out port.log", 2, "port.log");
+    std::fs::write(desk.path("port.log"), log.replace("tilt 4", "tilt c")).unwrap();
+    desk.fails("record sand port.log --out b.recording", 1, "astray");
+}
+
+#[test]
 fn scenes_become_firmware_and_previews() {
     let desk = Desk::new();
     desk.ok("firmware swarm curvy-cradle --ram 20000 --out scenes.rs");

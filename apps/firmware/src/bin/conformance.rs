@@ -2,9 +2,9 @@
 #![no_std]
 #![no_main]
 
-use cortex_m_rt::entry;
 use motes_embedded::motes_core::Real;
 use motes_embedded::{Scene, Storage, World};
+use motes_firmware::emulator::{self, entry};
 use semihosting::{println, process};
 
 /// The generated file has a module for each precision and dimension, and hands their names to this.
@@ -14,10 +14,7 @@ macro_rules! groups {
     };
 }
 
-#[cfg(target_abi = "eabihf")]
-include!("../../generated/conformance-m4f.rs");
-#[cfg(not(target_abi = "eabihf"))]
-include!("../../generated/conformance-m0.rs");
+include!(concat!("../../generated/conformance-", env!("MOTES_PROCESSOR"), ".rs"));
 
 fn run<T: Real, const D: usize>(
     world: &mut World<T, D, impl Storage<T, D>>,
@@ -43,5 +40,5 @@ fn main() -> ! {
 
 #[panic_handler]
 fn panic(panic: &core::panic::PanicInfo<'_>) -> ! {
-    motes_firmware::fail(panic)
+    emulator::fail(panic)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use motes_core::extras::Layout;
 use motes_core::glam::DVec2;
 use motes_core::{Body, Fault, Features, Force, Real, Record, Shape};
-use motes_embedded::{HOST_CAPACITY, HeapWorld, Lack, View};
+use motes_embedded::{Colouring, HOST_CAPACITY, HeapWorld, Lack, View};
 
 use crate::{Column, Error, Scene, Settings, State};
 
@@ -20,12 +20,20 @@ const TRIAL_STEPS: u64 = 100_000;
 pub struct BoardScene {
     /// For the status line.
     pub name: String,
-    /// The most bodies at one time. With emitters, it starts as the most that a trial run needed.
+    /// The most bodies at one time. With emitters, it starts as the most that a trial run needed. Raise it to
+    /// leave room for those that a player adds.
     pub capacity: usize,
     /// The step at which it ends.
     pub steps: u64,
     /// How many steps lie between pictures. It starts as what plays the scene in 300.
     pub steps_per_frame: u64,
+    /// Whether the foot of the screen has a status line.
+    pub status: bool,
+    /// Whether each body has room for a force that acts on it alone.
+    pub pushes: bool,
+    /// Whether contacts keep neighbour lists, which take a third of the time and about 35 bytes more a body.
+    /// [`source`](super::source) leaves them out where they alone would not fit.
+    pub neighbour_lists: bool,
     view: View,
     settings: Settings,
     pub(super) state: State,
@@ -44,6 +52,10 @@ impl BoardScene {
             capacity: scene.state().bodies.len(),
             steps: scene.steps(),
             steps_per_frame: scene.steps().div_ceil(FRAMES).max(1),
+            status: true,
+            pushes: false,
+            neighbour_lists: Features::of(&scene.rules(), 0).has(Features::CONTACT)
+                && scene.rules().boundary.is_none(),
             view: view(scene),
             settings: scene.settings().clone(),
             state: scene.state().clone(),
@@ -101,6 +113,9 @@ impl BoardScene {
         scene.capacity = self.capacity;
         scene.steps = self.steps;
         scene.steps_per_frame = self.steps_per_frame;
+        scene.view.status = self.status;
+        let wanted = [(self.pushes, Features::PUSH), (self.neighbour_lists, Features::NEIGHBOUR_LISTS)];
+        scene.features = wanted.iter().filter(|one| one.0).fold(Features::NONE, |all, one| all.with(one.1));
         run(&scene)
     }
 }
@@ -165,5 +180,10 @@ fn view(scene: &Scene) -> View {
     };
     let mut view = View::new(min, max);
     view.y_down = scene.view().y_down;
+    view.colouring = match scene.view().colour {
+        crate::view::Colouring::Kind => Colouring::Kind,
+        crate::view::Colouring::Speed => Colouring::Speed,
+        _ => Colouring::Plain,
+    };
     view
 }

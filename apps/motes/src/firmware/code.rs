@@ -9,7 +9,7 @@ use std::fmt::{Debug, Display};
 use motes_core::declare::{Construction, Declared, Slot, Structure, Values};
 use motes_core::glam::{DVec2, DVec3};
 use motes_core::{Body, Features, Formulas, Progress, Real, Record, Rules, Vector};
-use motes_embedded::{Scene, View};
+use motes_embedded::{Colouring, Scene, View};
 
 use crate::settings::Part;
 use crate::{Column, Error, Settings};
@@ -34,7 +34,7 @@ macro_rules! literals {
     )*};
 }
 
-literals!(bool: "", u16: "", u32: "", u64: "", usize: "", &str: "");
+literals!(bool: "", u16: "", u32: "", u64: "", usize: "", &str: "", Colouring: "motes_embedded::Colouring::");
 
 macro_rules! floats {
     ($($float:ident)*) => {$(
@@ -128,6 +128,15 @@ impl<T: Code> Code for (Features, &[T]) {
     }
 }
 
+/// Those that a scene may have beyond its needs.
+impl Code for Features {
+    fn code(&self) -> Result<String, Error> {
+        let known = [(Self::PUSH, "PUSH"), (Self::NEIGHBOUR_LISTS, "NEIGHBOUR_LISTS")];
+        let names = known.iter().filter(|(feature, _)| self.has(*feature));
+        Ok(names.fold("Features::NONE".into(), |code, (_, name)| format!("{code}.with(Features::{name})")))
+    }
+}
+
 impl Code for Progress {
     fn code(&self) -> Result<String, Error> {
         build!(self, Progress::start(next_id); step escaped recombined emitted merged stalled)
@@ -136,13 +145,13 @@ impl Code for Progress {
 
 impl Code for View {
     fn code(&self) -> Result<String, Error> {
-        build!(self, View::new(min, max); y_down)
+        build!(self, View::new(min, max); y_down colouring status)
     }
 }
 
 impl<T: Real + Code, const D: usize> Code for Scene<'_, T, D> {
     fn code(&self) -> Result<String, Error> {
-        build!(self, Scene::new(name, rules, bodies, view); progress columns capacity steps steps_per_frame)
+        build!(self, Scene::new(name, rules, bodies, view); progress columns capacity steps steps_per_frame features)
     }
 }
 

@@ -13,14 +13,18 @@ macro_rules! typed {
 }
 
 mod board;
+mod chip;
 mod code;
+mod cost;
 mod panel;
 mod preview;
 mod source;
 
 pub use board::BoardScene;
+pub use chip::Chip;
+pub use cost::Cost;
 pub use panel::{Depth, Panel};
-pub use source::{build, source};
+pub use source::{build, fitted, source};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/boards.md")]

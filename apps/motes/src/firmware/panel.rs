@@ -20,6 +20,14 @@ pub enum Depth {
 }
 
 impl Depth {
+    pub(super) fn bytes_per_pixel(self) -> f64 {
+        match self {
+            Self::Mono => 0.125,
+            Self::Gray4 => 0.5,
+            Self::Rgb565 => 2.0,
+        }
+    }
+
     /// The default palette, as near as such a screen gets to it.
     pub(super) fn palette(self) -> Palette<Rgb888> {
         fn through<C: PixelColor + From<Rgb888> + Into<Rgb888>>() -> Palette<Rgb888> {

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::path::Path;
 
-use motes_core::Real;
+use motes_core::{Features, Real};
 use motes_embedded::embedded_graphics::pixelcolor::Rgb888;
 use motes_embedded::embedded_graphics::prelude::*;
 use motes_embedded::{HOST_CAPACITY, HeapWorld, Painter, Scene};
@@ -83,9 +83,10 @@ impl BoardScene {
         loop {
             let step = world.progress().step;
             let count = scene.frame_after(step);
-            if count == 0 || record.is_some() {
+            // A spoke's angle adds up from picture to picture.
+            if count == 0 || record.is_some() || scene.plan().features.has(Features::SPIN) {
                 painter
-                    .draw(screen, &palette, scene, step, world.bodies())
+                    .draw_world(screen, &palette, scene, &world)
                     .map_err(|error| Error::run(format!("{}: {error}", self.name)))?;
                 record.as_mut().map_or(Ok(()), |record| record(&screen.pixels))?;
             }

@@ -19,7 +19,7 @@ use crate::{Error, Scene};
 /// - `PLAN`, the `motes_embedded::Plan` of that world.
 ///
 /// The scenes must share a precision and a dimension. If the world and the painter together would take more
-/// than `ram` bytes, the error says how many more.
+/// than `ram` bytes, even with no [neighbour lists](BoardScene::neighbour_lists), the error says how many more.
 ///
 /// ```
 /// use motes::Scene;
@@ -35,6 +35,7 @@ use crate::{Error, Scene};
 ///
 /// If there is no scene, they differ in precision or dimension, or they need more than `ram` bytes.
 pub fn source(scenes: &[BoardScene], ram: Option<usize>) -> Result<String, Error> {
+    let scenes = &fitted(scenes, ram)[..];
     let first = scenes.first().ok_or_else(|| Error::input("firmware needs at least one scene"))?;
     let kind = |scene: &BoardScene| {
         let real = if scene.state.precision == Precision::F32 { "f32" } else { "f64" };
@@ -95,6 +96,16 @@ const fn most_sprites(mut scenes: &[Scene<'static, {kind_of_all}>]) -> usize {{
 }}
 "
     ))
+}
+
+/// The scenes as [`source`] writes them: with no neighbour lists, if they would take more than `ram` bytes.
+#[doc(hidden)]
+pub fn fitted(scenes: &[BoardScene], ram: Option<usize>) -> Vec<BoardScene> {
+    let mut scenes = scenes.to_vec();
+    if scenes.iter().all(|scene| scene.check().is_ok()) && ram.is_some_and(|ram| self::ram(&scenes) > ram) {
+        scenes.iter_mut().for_each(|scene| scene.neighbour_lists = false);
+    }
+    scenes
 }
 
 /// For a build script: writes the [`source`] of some scene files to `scenes.rs` in `OUT_DIR`, and has cargo

@@ -1,7 +1,7 @@
 //! What a hand can do to a world.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Collisions};
+use motes_core::{Body, Collisions, Force, Weight};
 
 use super::Stir;
 use crate::check::Range;
@@ -51,6 +51,8 @@ pub enum Action {
         /// The change of its momentum.
         impulse: DVec3,
     },
+    /// Gives the first `weight` among the forces this acceleration.
+    Tilt(DVec3),
 }
 
 impl Action {
@@ -62,8 +64,7 @@ impl Action {
         match *self {
             Self::Stir(stir) => stir.check(range, dt).map(|()| *simulation.custom_forces_mut() = stir),
             Self::Launch { id, velocity, turn, fixed } => {
-                let missing = || Error::input(format!("there is no body with id {id}"));
-                let mut body = simulation.body(id)?.ok_or_else(missing)?;
+                let mut body = simulation.existing_body(id)?;
                 body.velocity = velocity;
                 body.turn = turn;
                 body.fixed = fixed;
@@ -77,6 +78,14 @@ impl Action {
             }
             Self::ApplyForce { id, force } => simulation.apply_force(id, force),
             Self::ApplyImpulse { id, impulse } => simulation.apply_impulse(id, impulse),
+            Self::Tilt(acceleration) => {
+                let index =
+                    simulation.rules().forces.iter().position(|force| matches!(force, Force::Weight(_)));
+                let index = index.ok_or_else(|| Error::input("a world with no `weight` cannot be tilted"))?;
+                simulation.edit_settings(|settings| {
+                    settings.forces[index] = Force::Weight(Weight::new(acceleration))
+                })
+            }
             Self::Remove(id) => simulation.remove_body(id).map(drop),
             Self::DriveConductor { index, velocity } => {
                 let missing = || Error::input(format!("there is no conductor {index}"));

@@ -144,6 +144,7 @@ impl Value for Action {
             Self::Settings(ref settings) => (6, settings.encoded()),
             Self::ApplyForce { id, force } => (7, (id, force).encoded()),
             Self::ApplyImpulse { id, impulse } => (8, (id, impulse).encoded()),
+            Self::Tilt(acceleration) => (9, acceleration.encoded()),
         };
         put_field(out, tag, |out| out.extend(bytes));
     }
@@ -165,6 +166,7 @@ impl Value for Action {
             6 => Value::take(field).map(|settings| Self::Settings(Box::new(settings))),
             7 => Value::take(field).map(|(id, force)| Self::ApplyForce { id, force }),
             8 => Value::take(field).map(|(id, impulse)| Self::ApplyImpulse { id, impulse }),
+            9 => Value::take(field).map(Self::Tilt),
             _ => Err(unknown("Action", tag)),
         }
     }

@@ -18,6 +18,7 @@
 //! ```
 
 mod action;
+mod board_log;
 mod file;
 mod history;
 mod session;

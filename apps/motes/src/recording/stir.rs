@@ -1,7 +1,7 @@
-//! The force of a hand in the dust.
+//! Stirring as an action, with the checks that a board leaves out.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, ForceLaw, Number, Particle, Vector};
+use motes_core::{Body, ForceLaw, Number, Particle, Spoon, Vector};
 
 use crate::Error;
 use crate::check::Range;
@@ -47,17 +47,20 @@ impl Stir {
     }
 }
 
+impl From<Stir> for Spoon {
+    #[inline(always)]
+    fn from(Stir { at, radius, velocity, rate, axis }: Stir) -> Self {
+        let mut spoon = Self::new(at, radius, velocity, rate);
+        spoon.axis = axis;
+        spoon
+    }
+}
+
 impl ForceLaw for Stir {
-    const NAME: &'static str = "stir";
+    const NAME: &'static str = Spoon::NAME;
 
     #[inline(always)]
-    fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, _time: N) -> Vector<N, D> {
-        let (offset, axis) = (body.position - Vector::parameter(self.at), Vector::parameter(self.axis));
-        let across = (offset - axis * offset.dot(axis)).length_squared();
-        let reach = N::parameter(self.radius * self.radius);
-        let nearness =
-            (N::constant(1.0) - across.smaller(reach) * reach.inverse()).only_if(across.less(reach));
-        let grip = nearness * nearness * N::parameter(self.rate) * body.mass;
-        (Vector::parameter(self.velocity) - body.velocity) * grip
+    fn force<N: Number, const D: usize>(&self, body: &Particle<N, D>, time: N) -> Vector<N, D> {
+        Spoon::from(*self).force(body, time)
     }
 }

@@ -58,6 +58,7 @@ impl Builtin {
         builtin!("paul-trap"),
         builtin!("magnetic-bottle"),
         builtin!("liquid"),
+        builtin!("sand"),
     ];
 
     /// The one with this name.

@@ -62,6 +62,12 @@ impl<U: CustomForces> Simulation<U> {
         self.change(id, |body| body.apply_impulse(impulse))
     }
 
+    /// [`body`](Self::body), where it is an error if there is none.
+    #[doc(hidden)]
+    pub fn existing_body(&mut self, id: u32) -> Result<Body, Error> {
+        self.body(id)?.ok_or_else(|| no_body(id))
+    }
+
     /// Adds a body under a new id, and returns that id.
     ///
     /// # Errors

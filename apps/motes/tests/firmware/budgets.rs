@@ -6,18 +6,23 @@ use motes::Simulation;
 use motes::firmware::BoardScene;
 
 use crate::catalog::measured;
-use crate::emulator::{M0, M4F, measure};
+use crate::emulator::{M0, M4F, Processor, RISC_V, measure};
 
 const KB: u64 = 1024;
 
 /// The image must also have done the work: its hash is the CPU backend's.
-fn cost(name: &str, target: &str) -> HashMap<String, u64> {
-    let cost = measure(name, target, &[]);
+fn cost(name: &str, processor: Processor) -> HashMap<String, u64> {
+    let cost = measure(name, processor, &[]);
     let scene = measured().into_iter().find(|scene| scene.name() == name).unwrap();
     let mut simulation = Simulation::new(&scene).unwrap();
     simulation.step(cost["steps"]).unwrap();
     assert_eq!(cost["hash"], simulation.state().unwrap().hash().0, "{name}");
-    let predicted = BoardScene::new(&scene).unwrap().ram() as u64;
+    let board = BoardScene::new(&scene).unwrap();
+    let estimate = board.cost(processor.chip, "240x240".parse().unwrap()).unwrap();
+    let ratio =
+        estimate.frames_per_second * processor.chip.seconds(cost["frame"] as f64, cost["sent"] as f64);
+    assert!((0.67..1.5).contains(&ratio), "{name} on {processor:?} was to cost {estimate:?}: {cost:?}");
+    let predicted = board.ram() as u64;
     assert!(predicted.abs_diff(cost["statics"]) <= 32, "{name} was to take {predicted} bytes: {cost:?}");
     assert!(cost["data"] <= 16, "the first values of the statics take flash: {cost:?}");
     cost
@@ -33,8 +38,15 @@ fn the_ring_of_256_fits_64_kb_of_ram_and_of_flash() {
 fn the_swarm_fits_4_kb_of_ram() {
     for target in [M4F, M0] {
         let cost = cost("swarm", target);
-        assert!(cost["statics"] + cost["stack"] <= 4 * KB, "{target}: {cost:?}");
+        assert!(cost["statics"] + cost["stack"] <= 4 * KB, "{target:?}: {cost:?}");
     }
+}
+
+#[test]
+fn the_pile_takes_at_most_600_instructions_a_body_and_110_000_a_picture() {
+    let on_m4f = cost("pile", M4F);
+    assert!(on_m4f["steps"] == 900 && on_m4f["step"] <= 600 * 30 && on_m4f["draw"] <= 110_000, "{on_m4f:?}");
+    assert!(cost("pile", RISC_V)["step"] > 4 * on_m4f["step"], "software's floating point is dearer");
 }
 
 #[test]

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use motes::firmware::BoardScene;
+use motes::firmware::{BoardScene, fitted};
 use motes::{Precision, Scene};
 
-/// The most RAM that a conformance scene may need on the Cortex-M4F: that of the largest such chips.
-const M4F_RAM: usize = 640 << 10;
+/// The most RAM that a conformance scene may need on any board: that of the largest such chips.
+const MOST_RAM: usize = 640 << 10;
 /// The micro:bit has 16 KB, and the stack needs some.
 const M0_RAM: usize = 10 << 10;
 /// The Cortex-M0 runs the smallest scenes, up to this many.
@@ -35,9 +35,26 @@ pub fn displayed() -> Vec<Scene> {
     scene_files("scenes").into_iter().map(load).collect()
 }
 
+/// Those of the toy on a board with a floating-point unit.
+pub fn with_sand() -> Vec<Scene> {
+    let others = displayed().into_iter().filter(|scene| ["pile", "ring", "swarm"].contains(&scene.name()));
+    [load("sand")].into_iter().chain(others).collect()
+}
+
+/// With room for a player to add some bodies.
+pub fn playable(scene: &Scene) -> BoardScene {
+    let mut board = BoardScene::new(scene).unwrap();
+    board.capacity += 12;
+    board
+}
+
 /// The scenes that the `measure` image can be built with.
 pub fn measured() -> Vec<Scene> {
-    displayed().into_iter().chain(scene_files("measured").into_iter().map(load)).collect()
+    displayed()
+        .into_iter()
+        .chain(scene_files("measured").into_iter().map(load))
+        .chain([load("sand")])
+        .collect()
 }
 
 /// A conformance scene and its snapshot.
@@ -51,7 +68,7 @@ pub struct Case {
 }
 
 /// Every conformance scene that fits, smallest first.
-pub fn m4f_cases() -> Vec<Case> {
+pub fn all_cases() -> Vec<Case> {
     let mut cases = Vec::new();
     for scene in ["../conformance/scenes", "../conformance/scenes/extended"]
         .into_iter()
@@ -70,13 +87,22 @@ pub fn m4f_cases() -> Vec<Case> {
             .collect();
         assert!(!snapshot.is_empty(), "{} has no hashes", path.display());
         let kind = (scene.state().precision == Precision::F64, scene.state().dimensions);
-        cases.push(Case { board: BoardScene::new(&scene).unwrap(), kind, snapshot });
+        let board = fitted(&[BoardScene::new(&scene).unwrap()], Some(MOST_RAM)).remove(0);
+        cases.push(Case { board, kind, snapshot });
     }
-    cases.retain(|case| case.board.ram() <= M4F_RAM);
+    cases.retain(|case| case.board.ram() <= MOST_RAM);
     cases.sort_by_key(|case| (case.board.ram(), case.kind));
     cases
 }
 
+/// The Cortex-M4F has the M33's arithmetic, so it is left the spatial hash and one precision and dimension.
+pub fn m4f_cases() -> Vec<Case> {
+    let mut cases = all_cases();
+    cases.retain(|case| case.kind == (false, 2));
+    cases.iter_mut().for_each(|case| case.board.neighbour_lists = false);
+    cases
+}
+
 pub fn m0_cases() -> Vec<Case> {
-    m4f_cases().into_iter().filter(|case| case.board.ram() <= M0_RAM).take(M0_SCENES).collect()
+    all_cases().into_iter().filter(|case| case.board.ram() <= M0_RAM).take(M0_SCENES).collect()
 }

@@ -1,11 +1,11 @@
 //! A microcontroller's hashes are those of the snapshots that the other backends are held to.
 
-use crate::catalog::{Case, m0_cases, m4f_cases};
-use crate::emulator::{M0, M4F, Qemu, build};
+use crate::catalog::{Case, all_cases, m0_cases, m4f_cases};
+use crate::emulator::{M0, M4F, M33, Processor, Qemu, RISC_V, build};
 
-fn check(machine: &str, target: &str, cases: &[Case]) {
+fn check(processor @ Processor { machine, .. }: Processor, cases: &[Case]) {
     assert!(cases.len() >= 3, "only {} scenes fit", cases.len());
-    let printed = Qemu::start(machine, &build("conformance", target, "all"), &["-semihosting"]).finish();
+    let printed = Qemu::start(machine, &build("conformance", processor, "all"), &["-semihosting"]).finish();
     for Case { board, snapshot, .. } in cases {
         let prefix = format!("{} ", board.name);
         let got: Vec<_> = printed.iter().filter_map(|line| line.strip_prefix(&prefix)).collect();
@@ -16,11 +16,21 @@ fn check(machine: &str, target: &str, cases: &[Case]) {
 }
 
 #[test]
-fn a_cortex_m4f_matches_every_snapshot_that_fits() {
-    check("mps2-an386", M4F, &m4f_cases());
+fn a_cortex_m33_matches_every_snapshot_that_fits() {
+    check(M33, &all_cases());
+}
+
+#[test]
+fn so_does_32_bit_risc_v() {
+    check(RISC_V, &all_cases());
+}
+
+#[test]
+fn a_cortex_m4f_with_no_neighbour_lists_matches_those_of_flat_scenes() {
+    check(M4F, &m4f_cases());
 }
 
 #[test]
 fn a_cortex_m0_matches_those_of_the_smallest_scenes() {
-    check("microbit", M0, &m0_cases());
+    check(Processor { machine: "microbit", ..M0 }, &m0_cases());
 }

@@ -10,7 +10,7 @@ use motes::firmware::{BoardScene, Panel};
 use motes::{ErrorKind, Scene, Simulation};
 
 use crate::catalog::displayed;
-use crate::emulator::{M0, PATIENCE, Qemu, build};
+use crate::emulator::{M0, M33, PATIENCE, Qemu, RISC_V, build};
 
 /// The preview's last picture, as red, green and blue.
 fn still(scene: &Scene, panel: &str, folder: &Path) -> Vec<u8> {
@@ -69,19 +69,38 @@ fn the_oled_shows_the_preview_at_the_end_of_each_scene() {
     }
 }
 
+/// An ELF file from where it has the segment that is loaded at an address.
+fn loaded_at(image: &[u8], address: u32) -> &[u8] {
+    let word = |at: usize| u32::from_le_bytes(image[at..at + 4].try_into().unwrap());
+    let mut segments = (0..usize::from(image[44])).map(|index| word(28) as usize + 32 * index);
+    let first = segments.find(|&header| word(header + 12) == address).expect("nothing is loaded there");
+    &image[word(first + 4) as usize..]
+}
+
 #[test]
 fn the_rp2040_image_links_with_its_boot_loader() {
     let image = fs::read(build("rp2040", M0, "all")).unwrap();
-    let word = |at: usize| u32::from_le_bytes(image[at..at + 4].try_into().unwrap());
-    let mut segments = (0..usize::from(image[44])).map(|index| word(28) as usize + 32 * index);
-    let first =
-        segments.find(|&header| word(header + 12) == 0x1000_0000).expect("nothing at the start of flash");
+    let flash = loaded_at(&image, 0x1000_0000);
     // The boot ROM runs the first 252 bytes only if their CRC-32/MPEG-2 follows them.
-    let start = word(first + 4) as usize;
-    let crc = image[start..start + 252].iter().fold(u32::MAX, |crc, &byte| {
+    let crc = flash[..252].iter().fold(u32::MAX, |crc, &byte| {
         (0..8).fold(crc ^ u32::from(byte) << 24, |crc, _| (crc << 1) ^ ((crc >> 31) * 0x04C1_1DB7))
     });
-    assert_eq!(crc, word(start + 252));
+    assert_eq!(crc.to_le_bytes(), flash[252..256]);
+}
+
+#[test]
+fn the_rp2350_image_defines_itself_where_the_boot_rom_looks() {
+    let image = fs::read(build("rp2350", M33, "all")).unwrap();
+    let flash = &loaded_at(&image, 0x1000_0000)[..4096];
+    // The marker of a block, and its first item: an executable for the RP2350's Arm cores, in their secure state.
+    let block = [0xFFFF_DED3u32, 0x1021_0142].map(u32::to_le_bytes).concat();
+    assert!(flash.windows(8).step_by(4).any(|words| words == block));
+}
+
+#[test]
+fn the_esp32_c3_image_describes_itself_where_the_boot_loader_looks() {
+    let image = fs::read(build("esp32c3", RISC_V, "all")).unwrap();
+    assert!(loaded_at(&image, 0x3C00_0020).starts_with(&0xABCD_5432u32.to_le_bytes()));
 }
 
 #[test]

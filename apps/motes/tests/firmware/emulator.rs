@@ -9,16 +9,35 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use motes::firmware::Chip;
+
 use crate::catalog::firmware_folder;
 
-pub const M4F: &str = "thumbv7em-none-eabihf";
-pub const M0: &str = "thumbv6m-none-eabi";
+/// A processor that QEMU emulates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Processor {
+    pub name: &'static str,
+    pub target: &'static str,
+    /// Cortex-M0 code is measured on a board with more memory: the count of instructions does not depend on that.
+    pub machine: &'static str,
+    /// One that has such a processor.
+    pub chip: Chip,
+}
+
+pub const M0: Processor =
+    Processor { name: "M0", target: "thumbv6m-none-eabi", machine: "mps2-an386", chip: Chip::Rp2040 };
+pub const M4F: Processor =
+    Processor { name: "M4F", target: "thumbv7em-none-eabihf", machine: "mps2-an386", chip: Chip::Stm32F4 };
+pub const M33: Processor =
+    Processor { name: "M33", target: "thumbv8m.main-none-eabihf", machine: "mps2-an505", chip: Chip::Rp2350 };
+pub const RISC_V: Processor =
+    Processor { name: "RISC-V", target: "riscv32imc-unknown-none-elf", machine: "virt", chip: Chip::Esp32C3 };
 
 /// How long an image may stay silent.
 pub const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Builds an image, and returns a copy that later builds leave alone. Only `measure` looks at `scene`.
-pub fn build(image: &str, target: &str, scene: &str) -> PathBuf {
+pub fn build(image: &str, Processor { target, .. }: Processor, scene: &str) -> PathBuf {
     static BUILT: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let output = firmware_folder().join("target");
@@ -28,8 +47,8 @@ pub fn build(image: &str, target: &str, scene: &str) -> PathBuf {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--quiet", "--release", "--bin", image, "--target", target, "--target-dir"]);
         cargo.arg(&output).current_dir(firmware_folder()).env("MOTES_SCENE", scene);
-        if image == "rp2040" {
-            cargo.args(["--features", "rp2040"]);
+        if ["rp2040", "rp2350", "esp32c3"].contains(&image) {
+            cargo.args(["--features", image]);
         }
         assert!(cargo.status().unwrap().success(), "{image} does not build for {target}");
         fs::copy(folder.join(image), &copy).unwrap();
@@ -46,7 +65,12 @@ pub struct Qemu {
 
 impl Qemu {
     pub fn start(machine: &str, image: &Path, options: &[&str]) -> Self {
-        let mut process = Command::new("qemu-system-arm")
+        let (program, boot): (_, &[_]) = match machine {
+            "virt" => ("qemu-system-riscv32", &["-bios", "none"]),
+            _ => ("qemu-system-arm", &[]),
+        };
+        let mut process = Command::new(program)
+            .args(boot)
             .args(["-M", machine, "-monitor", "none", "-display", "none", "-nic", "none", "-kernel"])
             .arg(image)
             .args(options)
@@ -54,7 +78,7 @@ impl Qemu {
             .stdout(Stdio::piped())
             .stderr(Stdio::inherit())
             .spawn()
-            .expect("qemu-system-arm is missing: scripts/test-firmware installs it");
+            .expect("QEMU is missing: scripts/test-firmware installs it");
         let (sender, lines) = mpsc::channel();
         let output = BufReader::new(process.stdout.take().unwrap());
         std::thread::spawn(move || {
@@ -85,12 +109,21 @@ impl Drop for Qemu {
     }
 }
 
-/// What the `measure` image reports of a scene, by name. Cortex-M0 code runs on the same board, with its
-/// larger memory: the count of instructions does not depend on the processor.
-pub fn measure(scene: &str, target: &str, options: &[&str]) -> HashMap<String, u64> {
+/// All that an image prints while QEMU counts its instructions.
+pub fn count(image: &str, processor: Processor, scene: &str, options: &[&str]) -> Vec<String> {
     let options = [&["-semihosting", "-icount", "shift=0"], options].concat();
-    let lines = Qemu::start("mps2-an386", &build("measure", target, scene), &options).finish();
-    let entry =
-        |line: &String| line.split_once(' ').map(|(name, value)| (name.to_owned(), value.parse().unwrap()));
+    Qemu::start(processor.machine, &build(image, processor, scene), &options).finish()
+}
+
+/// The lines that are a name and a number.
+pub fn figures(lines: &[String]) -> HashMap<String, u64> {
+    let entry = |line: &String| {
+        line.split_once(' ').and_then(|(name, value)| Some((name.to_owned(), value.parse().ok()?)))
+    };
     lines.iter().filter_map(entry).collect()
+}
+
+/// What the `measure` image reports of a scene, by name.
+pub fn measure(scene: &str, processor: Processor, options: &[&str]) -> HashMap<String, u64> {
+    figures(&count("measure", processor, scene, options))
 }

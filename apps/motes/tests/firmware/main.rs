@@ -9,3 +9,4 @@ mod manual;
 #[path = "../samples/mod.rs"]
 mod samples;
 mod source;
+mod toy;

@@ -43,7 +43,7 @@ fn the_manuals_project_prints_the_hash_of_the_cpu() {
     let output = cargo.current_dir(&project).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr), "", "it must compile with no warning");
 
-    let image = firmware.join("target").join(M4F).join("release/toy");
+    let image = firmware.join("target").join(M4F.target).join("release/toy");
     let printed = Qemu::start("mps2-an386", &image, &["-semihosting"]).finish();
     let mut simulation = Simulation::new(&scene).unwrap();
     simulation.step(scene.steps()).unwrap();

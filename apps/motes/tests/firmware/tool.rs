@@ -8,20 +8,26 @@ mod emulator;
 use std::error::Error;
 use std::fs;
 
+use motes::Scene;
 use motes::firmware::{BoardScene, source};
 
 use catalog::Case;
-use emulator::{M0, M4F, measure};
+use emulator::{M0, M4F, M33, RISC_V, count, figures, measure};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let displayed: Result<Vec<_>, _> = catalog::displayed().iter().map(BoardScene::new).collect();
+    let playable = |scenes: Vec<Scene>| Vec::from_iter(scenes.iter().map(catalog::playable));
     // The OLED board has 64 KB, of which its driver and the stack take 8.
-    write("display.rs", &source(&displayed?, Some(56 << 10))?)?;
+    write("display.rs", &source(&playable(catalog::displayed()), Some(56 << 10))?)?;
+    write("sand.rs", &source(&playable(catalog::with_sand()), None)?)?;
     for scene in catalog::measured() {
         write(&format!("single/{}.rs", scene.name()), &source(&[BoardScene::new(&scene)?], None)?)?;
     }
-    write("conformance-m4f.rs", &conformance(catalog::m4f_cases())?)?;
-    write("conformance-m0.rs", &conformance(catalog::m0_cases())?)?;
+    let all = catalog::all_cases();
+    for (processor, cases) in
+        [("m33", all.clone()), ("riscv", all), ("m4f", catalog::m4f_cases()), ("m0", catalog::m0_cases())]
+    {
+        write(&format!("conformance-{processor}.rs"), &conformance(cases)?)?;
+    }
     if std::env::args().nth(1).is_some_and(|argument| argument == "figures") {
         print_figures();
     }
@@ -55,25 +61,43 @@ fn conformance(mut cases: Vec<Case>) -> Result<String, motes::Error> {
 
 fn print_figures() {
     println!(
-        "| scene | bodies | processor | flash | RAM | of which stack | instructions a step | to draw | bytes sent | steps a frame | frames a second |"
+        "| scene | bodies | processor | flash | RAM | of which stack | instructions a step | estimated | to draw | bytes sent | steps a frame | frames a second | estimated |"
     );
-    println!("| --- | ---: | --- |{}", " ---: |".repeat(8));
+    println!("| --- | ---: | --- |{}", " ---: |".repeat(10));
     for scene in catalog::measured() {
-        let (name, bodies) = (scene.name(), scene.state().bodies.len());
-        for (processor, target, hertz) in [("M4F", M4F, 168e6), ("M0", M0, 125e6)] {
-            // Only what the display images play is worth timing with no floating-point unit.
-            if target == M0 && !catalog::displayed().iter().any(|shown| shown.name() == name) {
-                continue;
-            }
-            let cost = measure(name, target, &[]);
+        let (name, board) = (scene.name(), BoardScene::new(&scene).unwrap());
+        let processors = match name {
+            "pile" => &[M33, M4F, RISC_V, M0][..],
+            "ring" | "swarm" => &[M4F, RISC_V, M0],
+            "sand" => &[RISC_V],
+            _ => &[M4F],
+        };
+        for &processor in processors {
+            let cost = measure(name, processor, &[]);
             let [flash, stack, step, draw, sent] =
                 ["flash", "stack", "step", "draw", "sent"].map(|key| cost[key]);
-            let (ram, per_frame) = (cost["statics"] + stack, cost["steps"] / 10);
-            // 1.5 cycles an instruction, and a bus of 31.25 MHz that the processor waits for.
-            let rate = 1.0 / (1.5 * cost["frame"] as f64 / hertz + 8.0 * sent as f64 / 31.25e6);
+            let rate = 1.0 / processor.chip.seconds(cost["frame"] as f64, sent as f64);
+            let estimate = board.cost(processor.chip, "240x240".parse().unwrap()).unwrap();
             println!(
-                "| `{name}` | {bodies} | {processor} | {flash} | {ram} | {stack} | {step} | {draw} | {sent} | {per_frame} | {rate:.0} |"
+                "| `{name}` | {} | {} | {flash} | {} | {stack} | {step} | {:.0} | {draw} | {sent} | {} | {rate:.0} | {:.0} |",
+                board.capacity,
+                processor.name,
+                cost["statics"] + stack,
+                estimate.step,
+                board.steps_per_frame,
+                estimate.frames_per_second,
             );
         }
     }
+    let toy = figures(&count("scripted", M33, "all", &[]));
+    let rate = |instructions: u64| 1.0 / M33.chip.seconds(instructions as f64, 0.0);
+    println!(
+        "\nThe toy: {} bytes of flash, {} of RAM, {} instructions and {} bytes a frame, {:.1} frames a second, and {:.1} at the least",
+        toy["flash"],
+        toy["statics"] - toy["imitations"] + toy["stack"],
+        toy["frame"],
+        toy["sent"],
+        rate(toy["frame"] + toy["waiting"]),
+        rate(toy["slowest"]),
+    );
 }

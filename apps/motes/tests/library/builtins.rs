@@ -8,7 +8,9 @@ use crate::{assert_near, last_state};
 fn each_loads_without_a_warning() {
     for builtin in Builtin::ALL {
         let scene = Scene::load(builtin.name).unwrap();
-        assert_eq!(scene.warnings(), [""; 0]);
+        // Its steps are as long as is stable, for a board's sake.
+        let is_rough = |warning: &String| builtin.name == "sand" && warning.contains("will be inaccurate");
+        assert!(scene.warnings().iter().all(is_rough), "{:?}", scene.warnings());
         assert!(!scene.description().is_empty());
     }
 }

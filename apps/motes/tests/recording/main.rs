@@ -1,6 +1,7 @@
 //! Whatever is done to a world replays to the same hash, on any backend and in any later release.
 
 mod actions;
+mod boards;
 mod files;
 mod structures;
 

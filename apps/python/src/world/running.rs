@@ -75,8 +75,7 @@ impl Running {
     ) -> Result<(), Error> {
         let (simulation, mut before) = (self.edited(), Vec::new());
         let outcome = ids.iter().enumerate().try_for_each(|(row, &id)| {
-            let body =
-                simulation.body(id)?.ok_or_else(|| Error::input(format!("there is no body with id {id}")))?;
+            let body = simulation.existing_body(id)?;
             change(simulation, row, body).map(|()| before.push(body))
         });
         if outcome.is_err() {

@@ -9,7 +9,7 @@ mod ssd0323;
 use core::fmt::Write;
 
 use cortex_m_rt::entry;
-use motes_firmware::show_and_advance;
+use motes_embedded::Palette;
 
 use board::Serial;
 use ssd0323::Oled;
@@ -31,7 +31,9 @@ fn main() -> ! {
             WORLD.start(scene).unwrap();
             let mut playing = true;
             while playing && !Serial.key_pressed() {
-                playing = show_and_advance(OLED, PAINTER, scene, WORLD);
+                PAINTER.draw_world(OLED, &Palette::default(), scene, WORLD).unwrap();
+                let steps = scene.frame_after(WORLD.progress().step);
+                playing = steps > 0 && WORLD.advance(&scene.rules, &(), steps).is_ok();
                 OLED.flush();
                 board::wait_for_frame();
             }
