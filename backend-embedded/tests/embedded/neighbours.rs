@@ -34,13 +34,15 @@ fn body() -> impl Strategy<Value = Body> {
     )
 }
 
-fn hashes<T: Real, const D: usize>(
-    mut world: Box<World<T, D, impl Storage<T, D>>>,
+fn hashes<T: Real, const D: usize, S: Storage<T, D>>(
+    mut world: impl std::ops::DerefMut<Target = World<T, D, S>>,
     rules: &Rules<'_>,
     bodies: &[Body],
     edits: &[(u32, Body)],
 ) -> Vec<StateHash> {
-    bodies.iter().for_each(|body| drop(world.add(body.into())));
+    for body in bodies {
+        world.add(body.into()).unwrap();
+    }
     let play = |&(id, mut body): &(u32, Body)| {
         world.advance(rules, &(), 8).unwrap();
         body.id = id / 4;

@@ -49,7 +49,7 @@ impl fmt::Write for Serial {
 }
 
 #[embassy_executor::main]
-async fn main(_: Spawner) {
+async fn main(_spawner: Spawner) {
     let chip = embassy_rp::init(Default::default());
 
     let mut settings = spi::Config::default();

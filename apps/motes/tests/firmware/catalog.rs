@@ -41,13 +41,6 @@ pub fn with_sand() -> Vec<Scene> {
     [load("sand")].into_iter().chain(others).collect()
 }
 
-/// With room for a player to add some bodies.
-pub fn playable(scene: &Scene) -> BoardScene {
-    let mut board = BoardScene::new(scene).unwrap();
-    board.capacity += 12;
-    board
-}
-
 /// The scenes that the `measure` image can be built with.
 pub fn measured() -> Vec<Scene> {
     displayed()

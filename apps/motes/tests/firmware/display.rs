@@ -13,9 +13,9 @@ use crate::catalog::displayed;
 use crate::emulator::{M0, M33, PATIENCE, Qemu, RISC_V, build};
 
 /// The preview's last picture, as red, green and blue.
-fn still(scene: &Scene, panel: &str, folder: &Path) -> Vec<u8> {
+fn still(board: &BoardScene, panel: &str, folder: &Path) -> Vec<u8> {
     let path = folder.join("still.png");
-    BoardScene::new(scene).unwrap().preview(panel.parse().unwrap(), &path).unwrap();
+    board.preview(panel.parse().unwrap(), &path).unwrap();
     let mut decoder = png::Decoder::new(BufReader::new(File::open(path).unwrap()));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().unwrap();
@@ -55,7 +55,7 @@ fn the_oled_shows_the_preview_at_the_end_of_each_scene() {
         socket.set_read_timeout(Some(PATIENCE)).unwrap();
         command(&socket, r#"{"execute": "qmp_capabilities"}"#);
         command(&socket, &format!(r#"{{"execute": "screendump", "arguments": {{"filename": {dump:?}}}}}"#));
-        let preview = still(&scene, "128x64:gray4", folder.path());
+        let preview = still(&BoardScene::new(&scene).unwrap(), "128x64:gray4", folder.path());
         assert!(colors(&preview).len() >= 3, "{name} shows next to nothing");
         // QEMU shows each pixel as 4 by 4.
         let wide = |row: &[u8]| row.chunks(3).flat_map(|pixel| pixel.repeat(4)).collect::<Vec<_>>().repeat(4);
@@ -124,7 +124,7 @@ fn an_animation_ends_on_the_still_picture_in_the_panels_own_colours() {
         assert_eq!(frames.len(), 4, "steps 0, 3, 6 and 7");
         let last: Vec<u8> =
             frames[3].as_ref().unwrap().buffer.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
-        assert!(last == still(&scene, panel, folder.path()));
+        assert!(last == still(&board, panel, folder.path()));
         assert!(colors(&last).len() >= 2 && colors(&last).into_iter().all(is_possible), "{panel}");
     }
 }

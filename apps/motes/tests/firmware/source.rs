@@ -104,8 +104,12 @@ fn compiled_source_holds_the_scene_to_the_last_bit() {
 fn what_does_not_fit_is_refused_with_the_shortfall() {
     let refusal = |scenes: &[BoardScene], ram| source(scenes, ram).unwrap_err().to_string();
     let mut scenes = [board(FORCES)];
-    let ram = scenes[0].ram();
-    assert!(source(&scenes, Some(ram)).is_ok());
+    let mut without_lists = scenes[0].clone();
+    without_lists.neighbour_lists = false;
+    let ram = without_lists.ram();
+    assert!(ram < scenes[0].ram());
+    let has_lists = |ram| source(&scenes, Some(ram)).unwrap().contains("NEIGHBOUR_LISTS");
+    assert_eq!([ram, scenes[0].ram()].map(has_lists), [false, true]);
     assert!(refusal(&scenes, Some(ram - 100)).contains(&format!("need {ram} bytes of RAM, 100 more")));
     scenes[0].capacity = 1;
     assert!(refusal(&scenes, None).contains("2 bodies, 1 more than its capacity"));

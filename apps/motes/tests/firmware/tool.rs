@@ -15,7 +15,7 @@ use catalog::Case;
 use emulator::{M0, M4F, M33, RISC_V, count, figures, measure};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let playable = |scenes: Vec<Scene>| Vec::from_iter(scenes.iter().map(catalog::playable));
+    let playable = |scenes: Vec<Scene>| Vec::from_iter(scenes.iter().map(with_spare_room));
     // The OLED board has 64 KB, of which its driver and the stack take 8.
     write("display.rs", &source(&playable(catalog::displayed()), Some(56 << 10))?)?;
     write("sand.rs", &source(&playable(catalog::with_sand()), None)?)?;
@@ -35,6 +35,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Leaves a file alone if it is up to date, so that cargo does not build again.
+/// With room for a player to add some bodies.
+fn with_spare_room(scene: &Scene) -> BoardScene {
+    let mut board = BoardScene::new(scene).unwrap();
+    board.capacity += 12;
+    board
+}
+
 fn write(name: &str, text: &str) -> std::io::Result<()> {
     let folder = catalog::firmware_folder().join("generated");
     fs::create_dir_all(folder.join("single"))?;
