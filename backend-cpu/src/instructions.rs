@@ -20,10 +20,12 @@ pub enum Instructions {
     Avx512,
     /// 128-bit vectors on 64-bit Arm.
     Neon,
+    /// 128-bit vectors in WebAssembly that was built with the target feature `simd128`.
+    Simd128,
 }
 
 impl Instructions {
-    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+    pub(crate) const ALL: [Self; 5] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Simd128, Self::Scalar];
 
     /// Those that this processor has, fastest first.
     pub fn available() -> Vec<Self> {
@@ -37,6 +39,7 @@ impl Instructions {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
     }
 }
@@ -66,6 +69,8 @@ pub(crate) enum Unit {
     Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(fearless_simd::WasmSimd128),
 }
 
 impl Unit {
@@ -83,6 +88,8 @@ impl Unit {
             Self::Avx512(proof) => proof.level(),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(proof) => proof.level(),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(proof) => proof.level(),
         }
     }
 
@@ -95,6 +102,8 @@ impl Unit {
             Instructions::Avx512 => Level::new().as_avx512().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             Instructions::Neon => Level::new().as_neon().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Instructions::Simd128 => Level::new().as_wasm_simd128().map(Self::Simd128),
             _ => None,
         }
     }
@@ -127,6 +136,15 @@ token!("x86_64", Avx2);
 token!("x86_64", Avx512);
 token!("aarch64", Neon);
 
+/// A browser that lacks these instructions refuses the whole module.
+#[cfg(target_feature = "simd128")]
+impl Token for fearless_simd::WasmSimd128 {
+    #[inline(always)]
+    fn witnessed() -> Self {
+        Self::assume_supported()
+    }
+}
+
 /// Calls `kernel::<L, T, ..>(..)`, where `L` is the [`Lanes`](crate::lanes::Lanes) of `T` on a [`Unit`].
 ///
 /// The kernel and all it calls must be `#[inline(always)]`: code that is not inlined is compiled without the
@@ -141,6 +159,8 @@ macro_rules! on_lanes {
             $crate::instructions::Unit::Avx512(proof) => on_lanes!(@proof, Avx512, $kernel, $real, [$($generic)*], $($argument),*),
             #[cfg(target_arch = "aarch64")]
             $crate::instructions::Unit::Neon(proof) => on_lanes!(@proof, Neon, $kernel, $real, [$($generic)*], $($argument),*),
+            #[cfg(target_feature = "simd128")]
+            $crate::instructions::Unit::Simd128(proof) => on_lanes!(@proof, WasmSimd128, $kernel, $real, [$($generic)*], $($argument),*),
         }
     };
     (@$proof:ident, $token:ident, $kernel:ident, $real:ident, [$($generic:tt)*], $($argument:expr),*) => {

@@ -66,7 +66,12 @@ mod x86 {
 }
 
 #[cfg(target_arch = "aarch64")]
-impl Blocks for fearless_simd::Neon {
+type OneBlock = fearless_simd::Neon;
+#[cfg(target_feature = "simd128")]
+type OneBlock = fearless_simd::WasmSimd128;
+
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+impl Blocks for OneBlock {
     #[inline(always)]
     fn join(block: impl Fn(usize) -> f32x4<Self>) -> f32x4<Self> {
         block(0)

@@ -122,8 +122,8 @@ impl Drawing {
 
     /// WGSL to put before your own. It takes bind group `group`, and defines
     /// `fn motes_body(index: u32) -> MotesBody`. That has `position`, `velocity` and `half` as `vec3<f32>`;
-    /// `radius`, `mass`, `charge` and `turn` as `f32`; `id: u32` and `is_fixed: bool`. Other names that start
-    /// with `motes` are private.
+    /// `radius`, `mass`, `charge` and `turn` as `f32`; `id` and `kind` as `u32`; and `is_fixed: bool`. Other
+    /// names that start with `motes` are private.
     pub fn wgsl(group: u32) -> String {
         let stored =
             include_str!("stages/bodies.wgsl").lines().filter_map(|line| line.strip_prefix("struct "));

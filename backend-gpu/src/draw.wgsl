@@ -8,6 +8,7 @@ struct MotesBody {
     turn: f32,
     id: u32,
     is_fixed: bool,
+    kind: u32,
 }
 
 @group(GROUP) @binding(0) var<storage, read> motes_bodies: array<MotesStoredBody>;
@@ -16,5 +17,5 @@ struct MotesBody {
 fn motes_body(index: u32) -> MotesBody {
     let body = motes_bodies[index];
     let traits = motes_traits[index];
-    return MotesBody(body.position, body.radius, body.velocity, body.mass, traits.half, traits.charge, traits.turn, traits.id, (traits.flags & 1u) != 0u);
+    return MotesBody(body.position, body.radius, body.velocity, body.mass, traits.half, traits.charge, traits.turn, traits.id, (traits.flags & 1u) != 0u, traits.flags >> 8u);
 }
