@@ -76,12 +76,16 @@
 //! # Ok::<(), motes_conformance::Failures>(())
 //! ```
 
+mod subject;
 mod transcript;
 
 use std::fmt;
 
 use motes::Scene;
 use motes_core::{Backend, Features, Precision};
+
+#[doc(hidden)]
+pub use self::subject::Subject;
 
 /// A scene, and what every backend must make of it.
 #[derive(Clone, Copy, Debug)]
@@ -125,12 +129,18 @@ impl Case {
     /// comes before those that depend on it, so the first line that differs points at the faulty one. The
     /// text is for people, and its form may change.
     pub fn transcript(&self, backend: &mut impl Backend) -> String {
-        transcript::write(&self.scene(), backend)
+        pollster::block_on(transcript::write(&self.scene(), &mut subject::Blocking(backend)))
     }
 
     /// Holds a backend of the scene's precision and dimension to this one snapshot.
     pub fn check(&self, backend: &mut impl Backend) -> Result<(), Failures> {
-        match self.first_difference(&self.transcript(backend)) {
+        pollster::block_on(self.check_async(&mut subject::Blocking(backend)))
+    }
+
+    /// The same for a backend that cannot block.
+    #[doc(hidden)]
+    pub async fn check_async(&self, backend: &mut impl Subject) -> Result<(), Failures> {
+        match self.first_difference(&transcript::write(&self.scene(), backend).await) {
             Some(difference) => Err(Failures(vec![difference])),
             None => Ok(()),
         }

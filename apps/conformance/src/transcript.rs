@@ -5,8 +5,10 @@ use std::fmt::{self, Write};
 
 use motes::Scene;
 use motes_core::{
-    Backend, Body, Event, Force, ForceLaw, Mutual, Number, Particle, Precision, Progress, Rules, Vector,
+    Body, Event, Force, ForceLaw, Mutual, Number, Particle, Precision, Progress, Rules, Vector,
 };
+
+use crate::Subject;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -52,46 +54,37 @@ impl fmt::Display for Digest {
     }
 }
 
-pub(crate) fn write(scene: &Scene, backend: &mut impl Backend) -> String {
+pub(crate) async fn write(scene: &Scene, backend: &mut impl Subject) -> String {
     let mut text = String::new();
-    if let Err(error) = run(scene, backend, &mut text).and_then(|()| stir(&scene.rules(), backend, &mut text))
-    {
+    if let Err(error) = run(scene, backend, &mut text).await {
         text += &format!("failure: {error}");
     }
     text
 }
 
-fn said(error: impl fmt::Display) -> Box<dyn Error> {
-    error.to_string().into()
-}
-
-fn run(scene: &Scene, backend: &mut impl Backend, text: &mut String) -> Outcome {
+async fn run(scene: &Scene, backend: &mut impl Subject, text: &mut String) -> Outcome {
     let (state, rules, steps) = (scene.state(), scene.rules(), scene.steps());
-    backend.load(state.progress, &state.bodies).map_err(said)?;
+    backend.load(state.progress, &state.bodies).await?;
     let mut events = Vec::new();
     for stop in [0, 1, steps.div_ceil(4), steps.div_ceil(2), steps] {
         // Events are logged for half the run, so that both ways of stepping are tried.
         let count = stop - backend.progress().step;
-        let stepped = match stop < steps {
-            true => backend.step_logged(&rules, &(), count, &mut |event| events.push(*event)),
-            false => backend.step(&rules, &(), count),
-        };
-        stepped.map_err(said)?;
-        writeln!(text, "step {stop} hash {}", backend.hash().map_err(said)?)?;
+        let log: &mut dyn FnMut(&Event) = &mut |event| events.push(*event);
+        backend.step(&rules, &(), count, (stop < steps).then_some(log)).await?;
+        writeln!(text, "step {stop} hash {}", backend.hash().await?)?;
         if stop == 0 || stop == steps {
-            stages(&rules, backend, text)?;
+            stages(&rules, backend, text).await?;
         }
     }
     if rules.collisions.is_some() {
         writeln!(text, "events: {}", digest_of(events))?;
     }
-    let mut bodies = Vec::new();
-    backend.read(&mut |body| bodies.push(*body)).map_err(said)?;
+    let bodies = backend.bodies().await?;
     writeln!(text, "{} bodies, {}", backend.body_count(), counters(&backend.progress()))?;
     for body in bodies.iter().step_by(bodies.len().div_ceil(3).max(1)) {
         writeln!(text, "{}", describe(body, state.precision, state.dimensions))?;
     }
-    Ok(())
+    stir(&rules, bodies.last().copied(), backend, text).await
 }
 
 fn digest_of(mut events: Vec<Event>) -> Digest {
@@ -103,23 +96,25 @@ fn digest_of(mut events: Vec<Event>) -> Digest {
     digest
 }
 
-fn stages(rules: &Rules<'_>, backend: &mut impl Backend, text: &mut String) -> Outcome {
+async fn stages(rules: &Rules<'_>, backend: &mut impl Subject, text: &mut String) -> Outcome {
     for force in rules.forces {
         if let Force::Mutual(mutual) = force
             && mutual.solver.uses_pyramid(backend.body_count())
         {
-            pyramid(mutual, backend, text)?;
+            pyramid(mutual, backend, text).await?;
         }
     }
     let (mut pairs, mut forces) = (Digest::EMPTY, Digest::EMPTY);
-    backend.inspect_pairs(&mut |a, b| pairs.add([a.into(), b.into()])).map_err(said)?;
-    backend.forces(rules, &(), &mut |force| forces.add(force.to_array())).map_err(said)?;
+    backend.pairs().await?.into_iter().for_each(|pair| pairs.add(pair.map(f64::from)));
+    backend.forces(rules).await?.into_iter().for_each(|force| forces.add(force.to_array()));
     Ok(writeln!(text, "  pairs: {pairs}\n  forces: {forces}")?)
 }
 
-fn pyramid(force: &Mutual, backend: &mut impl Backend, text: &mut String) -> Outcome {
+async fn pyramid(force: &Mutual, backend: &mut impl Subject, text: &mut String) -> Outcome {
     let (mut order, mut shape, mut moments) = (Digest::EMPTY, Digest::EMPTY, Digest::EMPTY);
-    let visited = backend.inspect_pyramid(force, &mut |id| order.add([id.into()]), &mut |cell| {
+    let (ids, cells) = backend.pyramid(force).await?;
+    ids.into_iter().for_each(|id| order.add([id.into()]));
+    for cell in cells {
         shape.add(
             [cell.first.into(), cell.count.into()]
                 .into_iter()
@@ -127,8 +122,7 @@ fn pyramid(force: &Mutual, backend: &mut impl Backend, text: &mut String) -> Out
                 .chain(cell.max.to_array()),
         );
         moments.add(cell.center.to_array().into_iter().chain([cell.weight, cell.half_trace]));
-    });
-    visited.map_err(said)?;
+    }
     if order.items > 0 {
         for (label, digest) in PYRAMID_LABELS.iter().zip([order, shape, moments]) {
             writeln!(text, "{label}{digest}")?;
@@ -142,17 +136,20 @@ pub(crate) fn is_about_pyramid(line: &str) -> bool {
 }
 
 /// Edits a body, and goes on with a force whose parameter changes between steps.
-fn stir(rules: &Rules<'_>, backend: &mut impl Backend, text: &mut String) -> Outcome {
-    let mut last = None;
-    backend.read(&mut |body| last = Some(*body)).map_err(said)?;
+async fn stir(
+    rules: &Rules<'_>,
+    last: Option<Body>,
+    backend: &mut impl Subject,
+    text: &mut String,
+) -> Outcome {
     if let Some(mut body) = last {
         body.velocity = -0.3 * body.velocity;
-        backend.edit(&body).map_err(said)?;
+        backend.edit(&body).await?;
     }
     for strength in [0.7, -1.3] {
-        backend.step(rules, &Stir { strength }, 1).map_err(said)?;
+        backend.step(rules, &Stir { strength }, 1, None).await?;
     }
-    Ok(writeln!(text, "edited and stirred: {}", backend.hash().map_err(said)?)?)
+    Ok(writeln!(text, "edited and stirred: {}", backend.hash().await?)?)
 }
 
 /// Leaves out the tallies that are zero, as the hash does, so that a new one changes no old snapshot.
