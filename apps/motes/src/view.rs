@@ -123,7 +123,8 @@ pub enum Colouring {
     Charge,
     /// One colour for each group of touching bodies, and grey for the loose ones.
     Clump,
-    /// Red for a body that turns anticlockwise about the line of sight, blue for clockwise and grey for neither.
+    /// Red for a body that spins or curves anticlockwise about the line of sight, blue for clockwise and grey for
+    /// neither.
     Spin,
     /// One colour for each `kind`. They repeat after eight.
     Kind,

@@ -90,11 +90,14 @@ pub(super) fn of_bodies(
         Colouring::Mass => spread(&|body| libm::log(body.mass), 1.0),
         Colouring::Charge => each(&|body| sign(body).unwrap_or(NEUTRAL)),
         Colouring::Spin => {
-            let fast = quantile(state.bodies.iter().map(|body| body.spin.length()).collect(), 0.95);
+            let turning = |body: &Body| body.spin + body.turn * DVec3::Z;
+            let fast = quantile(state.bodies.iter().map(|body| turning(body).length()).collect(), 0.95);
             each(&|body| {
-                let sense = if body.spin.dot(camera.axes[2]) > 0.0 { POSITIVE } else { NEGATIVE };
-                (0.6 * NEUTRAL)
-                    .lerp(sense, (body.spin.length() / fast.max(f64::MIN_POSITIVE)).min(1.0).sqrt() as f32)
+                let sense = if turning(body).dot(camera.axes[2]) > 0.0 { POSITIVE } else { NEGATIVE };
+                (0.6 * NEUTRAL).lerp(
+                    sense,
+                    (turning(body).length() / fast.max(f64::MIN_POSITIVE)).min(1.0).sqrt() as f32,
+                )
             })
         }
         Colouring::Kind => {

@@ -59,6 +59,14 @@ impl Builtin {
         builtin!("magnetic-bottle"),
         builtin!("liquid"),
         builtin!("sand"),
+        builtin!("projectile"),
+        builtin!("wind-and-mass"),
+        builtin!("kepler"),
+        builtin!("ideal-gas"),
+        builtin!("recombination"),
+        builtin!("shorted-capacitor"),
+        builtin!("needle-puzzle"),
+        builtin!("narrow-ring"),
     ];
 
     /// The one with this name.

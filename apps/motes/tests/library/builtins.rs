@@ -135,3 +135,57 @@ fn the_sandpile_stands_only_with_friction() {
     };
     assert!(top(&[]) > 10.0 && top(&["forces.1.friction=0", "forces.1.rolling=0"]) < 2.0);
 }
+
+#[test]
+fn projectiles_land_where_galileo_says() {
+    let mut simulation = Simulation::new(&Scene::load("projectile").unwrap()).unwrap();
+    for (id, degrees) in [(0, 30f64), (1, 45.0), (2, 60.0)] {
+        let flight = 40.0 * degrees.to_radians().sin() / 9.8;
+        simulation.step((flight / 0.004) as u64 - simulation.progress().step).unwrap();
+        let ball = simulation.body(id).unwrap().unwrap();
+        assert_near(ball.position.x, 400.0 * (2.0 * degrees).to_radians().sin() / 9.8, 0.1);
+        assert_near(ball.position.y, 0.5, 0.1);
+    }
+}
+
+fn end_of(name: &str, overrides: &[&str]) -> motes::State {
+    last_state(&Scene::load_with(name, overrides).unwrap())
+}
+
+#[test]
+fn wind_moves_masses_in_inverse_ratio_and_keplers_planet_comes_back() {
+    let bodies = end_of("wind-and-mass", &[]).bodies;
+    assert_near(bodies[0].position.x, 18.0, 1e-2);
+    assert_near(bodies[1].position.x, 4.5, 1e-2);
+    assert!(end_of("kepler", &[]).bodies[0].position.distance([1.6, 0.0, 0.0].into()) < 1e-2);
+}
+
+#[test]
+fn two_gases_come_to_one_temperature() {
+    let bodies = end_of("ideal-gas", &[]).bodies;
+    let [hot, cold] = [&bodies[..300], &bodies[300..]]
+        .map(|gas| gas.iter().map(|body| body.velocity.length_squared()).sum::<f64>());
+    assert_near(hot / cold, 1.0, 0.2);
+}
+
+#[test]
+fn charges_recombine_but_a_capacitors_only_once_it_is_shorted() {
+    let left = end_of("recombination", &[]);
+    assert!(left.bodies.len() < 30 && (measure::total_charge(&left) - 1.5).abs() < 1e-6);
+    assert_eq!(end_of("shorted-capacitor", &["steps=1200"]).bodies.len(), 90);
+    assert!(end_of("shorted-capacitor", &[]).bodies.len() < 30);
+}
+
+#[test]
+fn the_narrow_ring_settles_back_after_a_stir() {
+    use motes::recording::{Action, Session, Stir};
+    let scene = Scene::load_with("narrow-ring", &["bodies.0.count=2000"]).unwrap();
+    let mut session = Session::new(&scene, motes::BackendKind::Cpu).unwrap();
+    let mut strays_after = |stir, steps| {
+        session.apply(Action::Stir(stir)).and_then(|()| session.step(steps)).unwrap();
+        let bodies = session.simulation_mut().state().unwrap().bodies;
+        bodies.iter().filter(|body| (body.position.length() - 1.0).abs() > 0.1).count()
+    };
+    assert!(strays_after(Stir::new([1.0, 0.0, 0.0].into(), 0.3, [1.0, 0.0, 0.0].into(), 5.0), 150) > 200);
+    assert!(strays_after(Stir::default(), 1500) < 20);
+}
