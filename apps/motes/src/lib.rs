@@ -27,6 +27,8 @@
 
 mod check;
 mod column;
+#[doc(hidden)]
+pub mod editor;
 mod elements;
 mod error;
 pub mod files;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use motes_core::declare::{Character, Declared, Dimension, Field, Slot, Span};
-use motes_core::formula::{Program, Registers};
+use motes_core::formula::{Program, Registers, Role};
 use motes_core::glam::{DVec2, DVec3};
 use motes_core::{
     Arena, Body, Boundary, Charges, Collisions, Conductor, Contact, Emitter, Force, FormulaForce, Integrator,
@@ -75,6 +75,40 @@ impl Settings {
     /// One of those, to change it.
     pub fn parameter_mut(&mut self, force: usize, name: &str) -> Option<&mut f64> {
         self.formulas.parameter_mut(formula_of(self.forces.get(force)?)?, name)
+    }
+
+    /// What the force at an index is a formula of, and its texts.
+    #[doc(hidden)]
+    pub fn formula_texts(&self, force: usize) -> Option<(Role, Vec<String>)> {
+        let source = self.formulas.source(formula_of(self.forces.get(force)?)?)?;
+        Some((source.role, source.texts))
+    }
+
+    /// Puts a formula in place of the force at an index, or with none removes that force. No unused formula is kept.
+    #[doc(hidden)]
+    pub fn replace_force(&mut self, index: usize, new: Option<&Formula>) {
+        let (forces, formulas) = (std::mem::take(&mut self.forces), std::mem::take(&mut self.formulas));
+        for (place, force) in forces.into_iter().enumerate() {
+            let old = formula_of(&force).and_then(|place| formulas.source(place)?.compile().ok());
+            match old {
+                _ if place == index => new.into_iter().for_each(|new| self.add_formula(new)),
+                Some(mut old) => {
+                    old.cutoff = if let Force::Pair(law) = force { Some(law.cutoff) } else { None };
+                    self.add_formula(&old);
+                }
+                None => self.forces.push(force),
+            }
+        }
+    }
+
+    /// Removes a wall, and its points.
+    #[doc(hidden)]
+    pub fn remove_wall(&mut self, index: usize) {
+        let Wall { first_point, point_count, .. } = self.walls.remove(index);
+        self.wall_points.drain(first_point as usize..(first_point + point_count) as usize);
+        for later in self.walls.iter_mut().filter(|wall| wall.first_point > first_point) {
+            later.first_point -= point_count;
+        }
     }
 
     /// The form that backends, measurements and pictures take.

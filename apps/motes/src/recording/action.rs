@@ -1,13 +1,13 @@
 //! What a hand can do to a world.
 
 use motes_core::glam::DVec3;
-use motes_core::{Body, Collisions, Force, Weight};
+use motes_core::{Body, Force, Weight};
 
 use super::Stir;
 use crate::check::Range;
 use crate::{Error, Settings, Simulation};
 
-/// One change to a world, between two steps. None moves a body in no time, so none makes solids overlap.
+/// One change to a world, between two steps. None makes solids overlap.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Action {
@@ -35,7 +35,7 @@ pub enum Action {
         /// Its new velocity.
         velocity: DVec3,
     },
-    /// Replaces the settings. Solid collisions cannot be turned on, as boxes may overlap by then.
+    /// Replaces the settings.
     Settings(Box<Settings>),
     /// See [`Simulation::apply_force`].
     ApplyForce {
@@ -53,14 +53,15 @@ pub enum Action {
     },
     /// Gives the first `weight` among the forces this acceleration.
     Tilt(DVec3),
+    /// Replaces the body that has this one's id.
+    Set(Body),
 }
 
 impl Action {
     /// If it is refused, nothing has changed.
     pub(super) fn apply(&self, simulation: &mut Simulation<Stir>, range: &Range) -> Result<(), Error> {
         let (step, dt) = (simulation.progress().step, simulation.rules().dt);
-        let solid = |collisions| matches!(collisions, Some(Collisions::Solid(_)));
-        let has_solids = solid(simulation.rules().collisions);
+        let has_solids = simulation.rules().solids().is_some();
         match *self {
             Self::Stir(stir) => stir.check(range, dt).map(|()| *simulation.custom_forces_mut() = stir),
             Self::Launch { id, velocity, turn, fixed } => {
@@ -76,6 +77,7 @@ impl Action {
                 }
                 simulation.add_body(body).map(drop)
             }
+            Self::Set(body) => simulation.set_body(body),
             Self::ApplyForce { id, force } => simulation.apply_force(id, force),
             Self::ApplyImpulse { id, impulse } => simulation.apply_impulse(id, impulse),
             Self::Tilt(acceleration) => {
@@ -94,9 +96,6 @@ impl Action {
                 metal.since = step;
                 metal.velocity = velocity;
                 simulation.edit_settings(|settings| settings.conductors[index as usize] = metal)
-            }
-            Self::Settings(ref new) if solid(new.collisions) && !has_solids => {
-                Err(Error::input("solid collisions cannot be turned on in a world that has run without them"))
             }
             Self::Settings(ref new) => simulation.edit_settings(|settings| settings.clone_from(new)),
         }

@@ -145,6 +145,7 @@ impl Value for Action {
             Self::ApplyForce { id, force } => (7, (id, force).encoded()),
             Self::ApplyImpulse { id, impulse } => (8, (id, impulse).encoded()),
             Self::Tilt(acceleration) => (9, acceleration.encoded()),
+            Self::Set(body) => (10, body.encoded()),
         };
         put_field(out, tag, |out| out.extend(bytes));
     }
@@ -167,6 +168,7 @@ impl Value for Action {
             7 => Value::take(field).map(|(id, force)| Self::ApplyForce { id, force }),
             8 => Value::take(field).map(|(id, impulse)| Self::ApplyImpulse { id, impulse }),
             9 => Value::take(field).map(Self::Tilt),
+            10 => Value::take(field).map(Self::Set),
             _ => Err(unknown("Action", tag)),
         }
     }

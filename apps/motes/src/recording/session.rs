@@ -187,6 +187,23 @@ impl Session {
         Ok(checkpoint)
     }
 
+    /// How many steps may be taken elsewhere before a replay has something to do.
+    #[doc(hidden)]
+    pub fn steps_to_next_entry(&self) -> u64 {
+        self.future
+            .entries
+            .get(self.future.next)
+            .map_or(u64::MAX, |entry| entry.step.saturating_sub(self.now()))
+    }
+
+    /// Takes the state that those steps led to, for a backend that cannot be waited for.
+    #[doc(hidden)]
+    pub fn adopt(&mut self, state: &State) -> Result<(), Error> {
+        let settings = self.simulation.settings().clone();
+        self.simulation.load(state, &settings)?;
+        self.catch_up()
+    }
+
     fn now(&self) -> u64 {
         self.simulation.progress().step
     }

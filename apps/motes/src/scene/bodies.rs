@@ -25,6 +25,24 @@ use crate::{Column, Settings, State, memory};
 pub enum Home<'a> {
     Folder(&'a Path),
     Builtin(Builtin),
+    /// Files in memory, by name, and then a folder.
+    Given(&'a [(&'a str, &'a [u8])], &'a Path),
+}
+
+impl<'a> Home<'a> {
+    /// The folder, and the table itself if it is in memory.
+    fn find(self, name: &str) -> (&'a Path, Option<&'a [u8]>) {
+        match self {
+            Self::Folder(folder) => (folder, None),
+            Self::Builtin(builtin) => (
+                Path::new(""),
+                builtin.tables.iter().find(|table| table.0 == name).map(|table| table.1.as_bytes()),
+            ),
+            Self::Given(files, folder) => {
+                (folder, files.iter().find(|file| Path::new(name).ends_with(file.0)).map(|file| file.1))
+            }
+        }
+    }
 }
 
 /// A scene's bodies, in the order written.
@@ -157,12 +175,12 @@ impl Gathered {
             let not_two = |_| Complaint::new("", "its `lines` must be two numbers, as in [first, last]");
             options.lines = Some(lines.try_into().map_err(not_two)?);
         }
-        let (folder, tables) = match home {
-            Home::Folder(folder) => (folder, &[][..]),
-            Home::Builtin(builtin) => (Path::new(""), builtin.tables),
-        };
-        let table = match tables.iter().find(|(known, _)| *known == name) {
-            Some((_, text)) => parse_table(&name, text.as_bytes(), &options),
+        let (folder, held) = home.find(&name);
+        let table = match held {
+            Some(bytes) => parse_table(&name, bytes, &options),
+            None if cfg!(target_family = "wasm") => {
+                Err(crate::Error::input(format!("open {name} together with the scene")))
+            }
             None => {
                 self.inputs.push(folder.join(&name));
                 read_table(folder.join(&name), &options)

@@ -124,12 +124,7 @@ impl Scene {
     ///
     /// As for [`load_with`](Self::load_with).
     pub fn parse_with(text: &str, overrides: &[&str]) -> Result<Self, Error> {
-        if text.len() > LARGEST_SCENE_FILE {
-            return Err(Error::input(format!(
-                "the scene is larger than the limit of {LARGEST_SCENE_FILE} bytes"
-            )));
-        }
-        let text = decode_text("scene", text.as_bytes())?;
+        let text = Self::decode(Path::new("scene"), Some(text.as_bytes()))?;
         Self::read("scene", &text, Home::Folder(Path::new("")), SET, |root| apply_overrides(overrides, root))
     }
 
@@ -141,7 +136,41 @@ impl Scene {
     /// The text of a scene that starts where a world now is. `table` names the file that is to hold its bodies.
     #[doc(hidden)]
     pub fn text_of(state: &State, rules: &Rules<'_>, view: &View, table: &str) -> String {
-        text::write(state, rules, view, table)
+        text::write(state, rules, view, text::Bodies::Table(table), None)
+    }
+
+    /// The same with the bodies in the text itself, and with its `steps`.
+    #[doc(hidden)]
+    pub fn text_with_rows(state: &State, rules: &Rules<'_>, view: &View, steps: u64) -> String {
+        text::write(state, rules, view, text::Bodies::Rows, Some(steps))
+    }
+
+    /// The text of a scene file.
+    #[doc(hidden)]
+    pub fn decode(path: &Path, bytes: Option<&[u8]>) -> Result<String, Error> {
+        let label = path.display().to_string();
+        match bytes {
+            None => read_text(path, LARGEST_SCENE_FILE as u64),
+            Some(bytes) if bytes.len() <= LARGEST_SCENE_FILE => Ok(decode_text(&label, bytes)?.into_owned()),
+            Some(_) => {
+                Err(Error::input(format!("{label} is larger than the limit of {LARGEST_SCENE_FILE} bytes")))
+            }
+        }
+    }
+
+    /// Reads a text as if it were at a path. Its tables are among some named files, or else beside that path.
+    #[doc(hidden)]
+    pub fn parse_at(
+        path: &Path,
+        text: &str,
+        files: &[(&str, &[u8])],
+        overrides: &[&str],
+    ) -> Result<Self, Error> {
+        let (label, home) = (path.display().to_string(), Home::Given(files, path.parent().unwrap_or(path)));
+        let mut scene = Self::read(&label, text, home, SET, |root| apply_overrides(overrides, root))?;
+        scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        scene.inputs.push(path.into());
+        Ok(scene)
     }
 
     /// The built-in's name, or the file's without its extension.

@@ -7,8 +7,9 @@ use motes_core::{Conductor, Rules};
 
 use super::laws::{self, Laws};
 use super::{keys, view};
+use crate::files::formats::Kind;
 use crate::view::View;
-use crate::{Settings, State};
+use crate::{Column, Settings, State};
 
 /// A table's keys and values, in the order in which they are written.
 pub type Entries = Vec<(&'static str, Text)>;
@@ -60,21 +61,61 @@ impl Display for Text {
     }
 }
 
-pub fn write(state: &State, rules: &Rules<'_>, view: &View, table: &str) -> String {
+/// Where a scene's text has its bodies.
+pub enum Bodies<'a> {
+    /// In the file of this name.
+    Table(&'a str),
+    Rows,
+}
+
+pub fn write(
+    state: &State,
+    rules: &Rules<'_>,
+    view: &View,
+    bodies: Bodies<'_>,
+    steps: Option<u64>,
+) -> String {
     let mut settings = Settings::from(*rules);
     // The new scene starts at step 0.
     for metal in &mut settings.conductors {
         metal.shape = metal.shape_at(state.progress.step, rules.dt);
     }
     start_walls_at(&mut settings, state.progress.step as f64 * rules.dt);
-    let group = Text::Table(vec![(keys::FILE.name, Text::quoted(table))]);
+    let group = match bodies {
+        Bodies::Table(name) => Some((keys::FILE.name, Text::quoted(name))),
+        Bodies::Rows => (!state.bodies.is_empty()).then(|| (keys::ROWS.name, rows(state))),
+    };
     let mut entries = vec![
         (keys::DIMENSIONS.name, Text::plain(state.dimensions)),
-        (keys::BODIES.name, Text::Tables(vec![group])),
+        (keys::BODIES.name, Text::Tables(group.into_iter().map(|key| Text::Table(vec![key])).collect())),
     ];
+    entries.extend(steps.map(|steps| (keys::STEPS.name, Text::plain(steps))));
     entries.extend(laws::entries(Laws { precision: state.precision, settings }, state.dimensions));
     entries.push((keys::VIEW.name, Text::Table(view::entries(view, state.dimensions))));
     lines(entries)
+}
+
+/// A line for each body, with the columns that are not at their defaults.
+fn rows(state: &State) -> Text {
+    let mut text = b"[\n".to_vec();
+    for (place, body) in (0..).zip(&state.bodies) {
+        let mut lead = "  {";
+        let is_needed = |column: &&Column| match column {
+            Column::X => true,
+            Column::Id => body.id != place,
+            other => other.is_set(body),
+        };
+        for &column in Column::ALL.iter().filter(is_needed) {
+            text.extend(format!("{} {column} = ", std::mem::replace(&mut lead, ",")).bytes());
+            match column.get(body) {
+                // TOML would read -0 as a whole number, which has no sign.
+                zero @ 0.0 if zero.is_sign_negative() => text.extend(b"-0.0"),
+                value => Kind::of(column, state).push_text(&mut text, value),
+            }
+        }
+        text.extend(b" },\n");
+    }
+    Text::plain(String::from_utf8_lossy(&text) + "]")
 }
 
 pub fn lines(entries: Entries) -> String {

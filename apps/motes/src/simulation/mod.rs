@@ -6,6 +6,7 @@ mod edit;
 mod engine;
 mod events;
 mod footprint;
+mod free_body;
 mod queries;
 mod snapshot;
 pub mod structures;

@@ -152,7 +152,7 @@ impl<U: CustomForces> Simulation<U> {
         self.load(&checkpoint.try_to_state(0)?, &checkpoint.settings)
     }
 
-    fn load(&mut self, state: &State, settings: &Settings) -> Result<(), Error> {
+    pub(crate) fn load(&mut self, state: &State, settings: &Settings) -> Result<(), Error> {
         if (state.precision, state.dimensions) != (self.range.precision, self.range.dimensions) {
             return Err(Error::input(
                 "the saved state has another precision or dimension than this simulation",

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up. `docs/architecture.md` groups them into layers.
 const LIBRARY: &str = "error suggest limits memory units elements column formula settings state wrap grids touch view check files \
-                       generate scene simulation measure gravity picture recording run firmware verify";
-const VIEWER: &str = "theme shapes forces worker camera render tool stage readouts canvas panels bars";
+                       generate scene simulation measure gravity picture recording run firmware verify editor";
+const VIEWER: &str = "theme shapes forces wire share web check worker camera render pace scale tool stage plot canvas panels \
+                      host gallery bars page";
 
 /// Public paths that `files` lends to items of a higher layer.
 const LENT: [&str; 2] = ["Trajectory", "write_clumps"];

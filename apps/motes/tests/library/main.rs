@@ -7,6 +7,7 @@ mod columns;
 mod declared;
 mod diagnostics;
 mod docs;
+mod editor;
 mod edits;
 mod energy_watch;
 mod formulas;

@@ -57,18 +57,39 @@ fn a_driven_conductor_goes_on_from_where_it_is_and_carries_its_charge() {
 #[test]
 fn a_refused_action_is_not_recorded() {
     let mut session = session("dt = 0.1\n[[bodies]]\nrows = [{x=0,y=0}]");
-    let mut solid = session.simulation().settings().clone();
-    solid.collisions = Some(Collisions::Solid(Solids::DEFAULT));
+    let mut massless = Body::default();
+    massless.mass = 0.0;
     for (action, words) in [
         (Action::Stir(Stir::new(DVec3::NAN, 1.0, DVec3::X, 1.0)), "NaN"),
         (Action::Stir(Stir::new(DVec3::ZERO, 1.0, DVec3::X, 11.0)), "1 / dt"),
         (Action::Launch { id: 0, velocity: DVec3::Z, turn: 0.0, fixed: false }, "flat"),
         (Action::Remove(7), "id 7"),
         (Action::DriveConductor { index: 0, velocity: DVec3::X }, "no conductor 0"),
-        (Action::Settings(Box::new(solid)), "cannot be turned on"),
+        (Action::Set(massless), "mass"),
     ] {
         let error = session.apply(action).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
     }
     assert_eq!(session.recording().unwrap().actions().count(), 0);
+}
+
+#[test]
+fn solids_are_turned_on_and_one_is_placed_anywhere_but_in_another() {
+    let mut session = session("dt = 0.1");
+    let mut settings = session.simulation().settings().clone();
+    settings.collisions = Some(Collisions::Solid(Solids::DEFAULT));
+    session.apply(Action::Settings(Box::new(settings))).unwrap();
+    let solid = |x: f64| {
+        let mut body = Body::at(x * DVec3::X);
+        (body.id, body.half) = (1, dvec3(1.0, 1.0, 0.0));
+        body
+    };
+    [0.0, 5.0].into_iter().for_each(|x| session.apply(Action::Add(solid(x))).unwrap());
+    session.apply(Action::Set(solid(1.5))).unwrap_err();
+    session.apply(Action::Set(solid(-3.0))).unwrap();
+
+    let recording =
+        motes::recording::Recording::from_bytes(&session.recording().unwrap().to_bytes()).unwrap();
+    let mut replay = Session::replay(&recording, BackendKind::Cpu).unwrap();
+    assert_eq!(replay.simulation_mut().body(1), Ok(Some(solid(-3.0))));
 }
