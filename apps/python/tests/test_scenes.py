@@ -18,6 +18,7 @@ def world(*groups, **keys):
     return motes.Simulation({"dt": 0.01, "dimensions": 3, "precision": "f64", "bodies": list(groups)} | keys)
 
 
+@pytest.mark.filterwarnings("ignore:sand, .* will be inaccurate")
 @pytest.mark.parametrize("name", motes.scenes())
 def test_each_built_in_scene_has_the_hash_of_the_command(name, summary):
     simulation = motes.Simulation(name)

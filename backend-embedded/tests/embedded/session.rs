@@ -28,8 +28,8 @@ fn inputs_that_fail_are_not_logged() {
 fn a_pixel_comes_back_from_the_world_as_itself() {
     for y_down in [false, true] {
         let mut scene = SCENE;
-        scene.view.y_down = y_down;
-        let viewport = scene.viewport(Size::new(102, 110));
+        (scene.view.y_down, scene.view.status) = (y_down, false);
+        let viewport = scene.viewport(Size::new(102, 100));
         assert!((viewport.pixel_size() - 0.04).abs() < 1e-7);
         let expected = DVec3::new(2.02, if y_down { -0.94 } else { 0.94 }, 0.0);
         assert!(viewport.position(Point::new(1, 26)).distance(expected) < 1e-6);
