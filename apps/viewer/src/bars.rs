@@ -1,198 +1,183 @@
-//! The bars above and below the world, the keys that do the same, messages and dialogs.
+//! The bars round the world, the keys that do the same, and messages.
 
-use std::path::PathBuf;
-
-use eframe::egui::{self, Align, Align2, Button, Key, Layout, Rect, RichText, Slider, Ui, vec2};
-use motes::{BackendKind, Builtin};
+use eframe::egui::{self, Align, Align2, Button, Key, Layout, Modifiers, Rect, Ui, vec2};
 
 use super::Viewer;
-use crate::panels::{Dialog, choose};
+use crate::gallery::Choice;
+use crate::host::Host;
+use crate::pace::AtEnd;
+use crate::panels::{self, run};
+use crate::stage::{Stage, Tab};
 use crate::theme;
-use crate::worker::{Command, Saving, Source};
+use crate::worker::{Command, Link, Saving};
+
+fn reset(stage: &mut Stage, link: &mut Link) {
+    stage.pace.is_playing |= stage.pace.has_ended;
+    stage.pace.has_ended = false;
+    link.change(Command::Reset);
+}
+
+fn undo(stage: &mut Stage, link: &mut Link) {
+    (stage.pace.is_playing, link.has_changed) = (false, true);
+    link.send(Command::Undo);
+}
 
 impl Viewer {
     pub(crate) fn shortcuts(&mut self, ui: &Ui) {
-        if let Some(path) =
-            ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-        {
-            self.open(Source::new(path));
+        let is_press = |event: &egui::Event| {
+            matches!(
+                event,
+                egui::Event::PointerButton { pressed: true, .. } | egui::Event::Key { pressed: true, .. }
+            )
+        };
+        self.link.is_fresh |= ui.input(|input| input.events.iter().any(is_press));
+        let is_deaf = self.host.has_dialog() || self.gallery.is_open || ui.ctx().egui_wants_keyboard_input();
+        let (Some(stage), link) = (self.stage.as_mut().filter(|_| !is_deaf), &mut self.link) else { return };
+        let pressed = |modifiers, key| {
+            ui.input_mut(|input| input.modifiers.matches_exact(modifiers) && input.key_pressed(key))
+        };
+        if pressed(Modifiers::NONE, Key::Space) {
+            run::set_playing(stage, link, !stage.pace.is_playing);
         }
-        if self.dialog.is_some() || ui.ctx().egui_wants_keyboard_input() {
-            return;
+        if pressed(Modifiers::NONE, Key::Period) {
+            run::single_step(stage, link);
         }
-        let [space, period, reset] =
-            [Key::Space, Key::Period, Key::R].map(|key| ui.input(|input| input.key_pressed(key)));
-        if space {
-            self.set_playing(!self.playing);
+        if pressed(Modifiers::NONE, Key::R) {
+            reset(stage, link);
         }
-        if period {
-            self.single_step();
+        if pressed(Modifiers::COMMAND, Key::Z) {
+            undo(stage, link);
         }
-        if reset {
-            self.link.send(Command::Reset);
-        }
-    }
-
-    fn open(&mut self, source: Source) {
-        self.link.send(Command::Open(source));
-        self.set_playing(true);
-    }
-
-    fn set_playing(&mut self, playing: bool) {
-        self.playing = playing;
-        self.frames_left = None;
-        if !playing {
-            self.link.send(Command::Halt);
-        }
-    }
-
-    fn single_step(&mut self) {
-        if self.playing {
-            self.set_playing(false);
-        }
-        self.stage.iter_mut().for_each(|stage| stage.collision = None);
-        self.link.send(Command::Advance(1));
     }
 
     pub(crate) fn top_bar(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.menu_button("Scenes", |ui| self.scene_menu(ui));
-            ui.add_enabled_ui(self.stage.is_some(), |ui| {
-                ui.menu_button("Save", |ui| self.save_menu(ui));
-                ui.separator();
-                let play = Button::new(if self.playing { "Pause" } else { "Play" }).selected(!self.playing);
-                if ui.add(play.min_size(vec2(54.0, 0.0))).on_hover_text("Space").clicked() {
-                    self.set_playing(!self.playing);
-                }
-                if ui.button("Step").on_hover_text("Full stop").clicked() {
-                    self.single_step();
-                }
-                if ui.button("Reset").on_hover_text("R").clicked() {
-                    self.link.send(Command::Reset);
-                }
-                ui.separator();
-                let steps =
-                    Slider::new(&mut self.steps_per_frame, 1..=200).clamping(egui::SliderClamping::Edits);
-                ui.add(steps.logarithmic(true).text("Steps per frame"));
-                ui.separator();
-                self.backends(ui);
-            });
+        let is_wide = !theme::is_narrow(ui);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 5.0;
+            let name = if self.gallery.is_open && self.stage.is_some() { "Back" } else { "Scenes" };
+            if ui.button(name).clicked() {
+                self.gallery.is_open = !self.gallery.is_open || self.stage.is_none();
+            }
+            if ui.button("New").clicked() {
+                self.choose(Choice::Blank);
+            }
+            let (Some(stage), link) = (self.stage.as_mut().filter(|_| !self.gallery.is_open), &mut self.link)
+            else {
+                return;
+            };
+            ui.menu_button(Host::SAVE, |ui| save_menu(ui, stage, link, &mut self.host));
+            ui.add_space(if is_wide { 12.0 } else { 3.0 });
+            let plays = stage.pace.is_playing;
+            let play = Button::new(if plays { "Pause" } else { "Play" }).selected(!plays);
+            if ui.add(play.min_size(vec2(54.0, 0.0))).on_hover_text("Space").clicked() {
+                self.frames_left = None;
+                run::set_playing(stage, link, !plays);
+            }
+            if is_wide && ui.button("Step").on_hover_text("Full stop").clicked() {
+                run::single_step(stage, link);
+            }
+            if ui.button("Reset").on_hover_text("R: back to step 0, with what you built there").clicked() {
+                reset(stage, link);
+            }
+            if ui.add_enabled(stage.shown.can_undo, Button::new("Undo")).on_hover_text("Ctrl-Z").clicked() {
+                undo(stage, link);
+            }
+            if is_wide {
+                ui.add_space(12.0);
+                run::pace(ui, stage);
+                ui.add_space(12.0);
+                run::backends(ui, stage, link);
+            }
         });
     }
 
-    fn scene_menu(&mut self, ui: &mut Ui) {
-        for builtin in Builtin::ALL {
-            if ui.button(builtin.name).on_hover_ui(|ui| drop(ui.label(builtin.description()))).clicked() {
-                self.open(Source::new(builtin.name));
-            }
-        }
-        ui.separator();
-        if ui.button("Open a file…").clicked() {
-            self.dialog = Some(Dialog::open());
-        }
-    }
-
-    fn save_menu(&mut self, ui: &mut Ui) {
-        let Some(stage) = &self.stage else { return };
-        for (name, saving, help) in [
-            ("Recording…", Saving::Recording, "All that has happened, for an exact replay"),
-            ("Scene…", Saving::Scene(stage.picture_view()), "The present world as the start of a new one"),
-            ("Checkpoint…", Saving::Checkpoint, "The present moment, for `motes run --resume`"),
-            ("Picture…", Saving::Picture(stage.picture_view()), "This view, 1,600 pixels wide"),
-        ] {
-            if ui.button(name).on_hover_text(help).clicked() {
-                self.dialog = Some(Dialog::save(saving, &stage.about.name, stage.shown.step));
-            }
-        }
-    }
-
-    fn backends(&mut self, ui: &mut Ui) {
-        let Some(shown) = self.stage.as_ref().map(|stage| &stage.shown) else { return };
-        let mut backend = shown.backend;
-        ui.weak("Runs on");
-        let options =
-            [(BackendKind::Cpu, "CPU"), (BackendKind::Gpu, "GPU"), (BackendKind::Embedded, "Embedded")];
-        if choose(ui, &mut backend, options) {
-            self.problem = None;
-            self.link.send(Command::MoveTo(backend));
-        }
-        ui.add(egui::Label::new(RichText::new(&shown.device).weak()).truncate());
-    }
-
-    pub(crate) fn status_bar(&mut self, ui: &mut Ui) {
-        let Some(shown) = self.stage.as_ref().map(|stage| &stage.shown) else {
-            ui.weak(if self.problem.is_some() { "No world is open" } else { "Opening…" });
-            return;
+    pub(crate) fn panels(&mut self, ui: &mut Ui) {
+        let (status, link) =
+            (egui::Panel::bottom("status").frame(theme::bar()).resizable(false), &mut self.link);
+        let Some(stage) = &mut self.stage else {
+            return drop(status.show(ui, |ui| {
+                ui.weak(if self.problem.is_some() { "No world is open" } else { "Opening…" })
+            }));
         };
-        let time = shown.step_seconds.map_or("-".into(), |seconds| format!("{:.3}", 1e3 * seconds));
-        let facts = [
-            format!("hash {} at step {:<5}", shown.sample.hash, shown.sample.step),
-            format!("{time:>7} ms a step"),
-            format!("{:>7} bodies", theme::grouped(shown.drawing.count().into())),
-        ];
-        let (mut step, last, replaying) = (shown.step, shown.last_step.max(1), shown.replaying);
-        let rewind = |ui: &mut Ui| {
-            let label = ui.label("Rewind");
-            if replaying {
-                ui.colored_label(theme::AMBER, "replaying");
-            }
-            ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(60.0);
-            let moved = ui
-                .add(Slider::new(&mut step, 0..=last).show_value(false).smart_aim(false))
-                .labelled_by(label.id);
-            ui.monospace(format!("step {step}"));
-            moved.changed()
-        };
+        if theme::is_narrow(ui) {
+            let height =
+                if stage.choices.is_unfolded { (0.4 * ui.available_height()).max(180.0) } else { 88.0 };
+            return drop(status.exact_size(height).show(ui, |ui| panels::sheet(ui, stage, link)));
+        }
         let row = |ui: &mut Ui| {
-            for fact in &facts {
-                ui.label(RichText::new(fact).monospace().weak());
+            let room = if ui.available_width() < 900.0 { 1 } else { 3 };
+            for fact in run::facts(stage).into_iter().take(room) {
+                ui.label(fact);
                 ui.separator();
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), rewind).inner
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| run::rewind(ui, stage, link));
         };
-        if ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner {
-            self.playing = false;
-            self.frames_left = None;
-            self.problem = None;
-            self.stage.iter_mut().for_each(|stage| stage.collision = None);
-            self.link.send(Command::Rewind(step));
-        }
+        egui::Panel::bottom("bar")
+            .frame(theme::bar())
+            .show(ui, |ui| ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row)));
+        let width =
+            if stage.choices.tab == Tab::Text { (0.4 * ui.available_width()).max(310.0) } else { 310.0 };
+        let side = egui::Panel::right("side").frame(theme::bar()).resizable(false).exact_size(width);
+        side.show(ui, |ui| panels::side(ui, stage, link));
     }
 
     pub(crate) fn messages(&mut self, ui: &Ui, canvas: Rect) {
+        let ended = self.stage.as_mut().filter(|stage| stage.pace.has_ended && !self.gallery.is_open);
         let (text, colour) = match (&self.problem, &self.notice) {
             (Some(problem), _) => (problem.to_string(), theme::RED),
             (None, Some(notice)) => (notice.clone(), theme::BLUE),
-            (None, None) => return,
+            (None, None) => {
+                let corner = (Align2::CENTER_BOTTOM, canvas.center_bottom() - vec2(0.0, 44.0));
+                return ended
+                    .into_iter()
+                    .for_each(|stage| card(ui, corner, theme::WALL, |ui| ending(ui, stage, &mut self.link)));
+            }
         };
-        let area = egui::Area::new(ui.make_persistent_id("message"))
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(canvas.center_top() + vec2(0.0, 14.0));
-        area.fade_in(false).show(ui.ctx(), |ui| {
-            theme::card(colour).show(ui, |ui| {
-                ui.set_width((canvas.width() - 80.0).clamp(120.0, 560.0));
-                ui.label(text);
-                if ui.button("Dismiss").clicked() && self.problem.take().is_none() {
-                    self.notice = None;
-                }
-            });
+        card(ui, (Align2::CENTER_TOP, canvas.center_top() + vec2(0.0, 40.0)), colour, |ui| {
+            ui.set_width((canvas.width() - 60.0).clamp(120.0, 560.0));
+            egui::ScrollArea::vertical().max_height(0.5 * canvas.height()).show(ui, |ui| ui.label(text));
+            if ui.button("Dismiss").clicked() && self.problem.take().is_none() {
+                self.notice = None;
+            }
         });
     }
+}
 
-    pub(crate) fn dialog(&mut self, ui: &Ui) {
-        let Some(mut dialog) = self.dialog.take() else { return };
-        let modal =
-            egui::Modal::new(ui.make_persistent_id("file")).frame(theme::card(theme::WALL).inner_margin(16));
-        let response = modal.show(ui.ctx(), |ui| dialog.show(ui));
-        let path = PathBuf::from(&dialog.name);
-        match (response.inner, dialog.saving.clone()) {
-            (Some(true), Some(saving)) => {
-                self.problem = None;
-                self.link.send(Command::Save(saving, path));
-            }
-            (Some(true), None) => self.open(Source::new(path)),
-            (None, _) if !response.should_close() => self.dialog = Some(dialog),
-            _ => {}
+fn card(ui: &Ui, (pivot, at): (Align2, egui::Pos2), colour: egui::Color32, content: impl FnOnce(&mut Ui)) {
+    let area = egui::Area::new(ui.make_persistent_id(pivot)).pivot(pivot).fixed_pos(at).fade_in(false);
+    area.show(ui.ctx(), |ui| theme::card(colour).show(ui, content));
+}
+
+fn ending(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
+    ui.horizontal(|ui| {
+        ui.label("The end");
+        let [again, always, on] = ["Again", "Over and over", "Go on"].map(|name| ui.button(name).clicked());
+        if always {
+            stage.pace.at_end = AtEnd::Loop;
+        }
+        if again || always {
+            reset(stage, link);
+        } else if on {
+            stage.pace.run_on();
+        }
+    });
+}
+
+fn save_menu(ui: &mut Ui, stage: &Stage, link: &mut Link, host: &mut Host) {
+    if cfg!(target_family = "wasm")
+        && ui.button("Link…").on_hover_text("An address that holds the scene").clicked()
+    {
+        link.send(Command::Share(stage.view.clone()));
+    }
+    for (name, saving, help) in [
+        ("Recording…", Saving::Recording, "All that has happened, for an exact replay"),
+        ("Scene…", Saving::Scene(stage.picture_view()), "The present world as the start of a new one"),
+        ("Table…", Saving::Table, "Each body's numbers, for a spreadsheet"),
+        ("Checkpoint…", Saving::Checkpoint, "The present moment, for `motes run --resume`"),
+        ("Picture…", Saving::Picture(stage.picture_view()), "This view, 1,600 pixels wide"),
+    ] {
+        if ui.button(name).on_hover_text(help).clicked() {
+            host.save(saving, stage, link);
         }
     }
 }

@@ -111,6 +111,17 @@ impl Camera {
         self.world(at, self.center)
     }
 
+    /// The same with no more figures than the cursor can tell apart, to keep a scene's text short.
+    pub fn snapped(&self, point: DVec3) -> DVec3 {
+        let per_unit = 10f64.powf(self.scale.log10().ceil());
+        (point * per_unit).round() / per_unit + DVec3::ZERO
+    }
+
+    /// The longer side of the scene's own frame.
+    pub fn width(&self) -> f64 {
+        self.size.max_element()
+    }
+
     pub fn bounds(&self, outline: Outline) -> Rect {
         let [right, up, _] = self.axes();
         let side = |axis: DVec3| {

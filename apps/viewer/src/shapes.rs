@@ -16,6 +16,11 @@ impl Outline {
         Self { center, ..Self::default() }
     }
 
+    /// From a point to its nearest part.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        ((point - self.center).abs() - self.half).max(DVec3::ZERO).length() - self.radius
+    }
+
     pub fn between(min: DVec3, max: DVec3) -> Self {
         Self { center: 0.5 * (min + max), half: 0.5 * (max - min), radius: 0.0 }
     }

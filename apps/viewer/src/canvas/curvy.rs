@@ -2,20 +2,21 @@
 
 use std::f64::consts::TAU;
 
-use eframe::egui::{Align2, FontId, Pos2, Rect, Stroke, StrokeKind, vec2};
+use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, vec2};
 use motes::glam::DVec2;
 
-use super::{Pen, gesture};
+use super::Pen;
 use crate::shapes::Outline;
 use crate::stage::Stage;
 use crate::theme;
+use crate::worker::Encounter;
 
 /// A shot reaches the cursor in this many steps.
 const FLIGHT_STEPS: f64 = 300.0;
 const MOST_CIRCLES: usize = 500;
 
 /// The path for some time of a puck that starts at `from`. It stops after one whole circle.
-fn arc(pen: &Pen, from: DVec2, velocity: DVec2, turn: f64, time: f64) -> Vec<Pos2> {
+pub fn arc(pen: &Pen, from: DVec2, velocity: DVec2, turn: f64, time: f64) -> Vec<Pos2> {
     let time = time.min(TAU / turn.abs());
     let pieces = 4 + (16.0 * (turn * time).abs()) as u32;
     let point = |piece| {
@@ -52,7 +53,7 @@ pub struct Shot {
 
 impl Shot {
     pub fn new(stage: &Stage, id: u32, cursor: Pos2) -> Option<Self> {
-        let (from, time) = (gesture::body(stage, id)?.position.truncate(), FLIGHT_STEPS * stage.settings.dt);
+        let (from, time) = (stage.body(id)?.position.truncate(), FLIGHT_STEPS * stage.settings.dt);
         let (chord, half_angle) =
             (stage.camera.under(cursor).truncate() - from, 0.5 * stage.choices.bend.to_radians());
         let stretch = if half_angle == 0.0 { 1.0 } else { half_angle / half_angle.sin() };
@@ -68,21 +69,25 @@ pub fn aim(pen: &Pen, stage: &Stage, id: u32, cursor: Pos2) {
     pen.arrow(arc(pen, from, velocity, turn, time), Stroke::new(2.0, theme::INK));
 }
 
-pub fn collision(pen: &Pen, stage: &Stage) {
-    let Some(collision) = stage.collision.as_deref() else { return };
-    let (exchange, colours) = (collision.exchange, [theme::BLUE, theme::AMBER]);
-    let pucks = [0, 1].map(|side| Outline {
+pub const COLOURS: [Color32; 2] = [theme::BLUE, theme::AMBER];
+
+pub fn pucks(collision: &Encounter) -> [Outline; 2] {
+    [0, 1].map(|side| Outline {
         radius: collision.radii[side],
-        ..Outline::point(collision.positions[side].extend(0.0))
-    });
+        ..Outline::point(DVec2::from(collision.positions[side]).extend(0.0))
+    })
+}
+
+pub fn collision(pen: &Pen, collision: &Encounter) {
+    let (pucks, colours) = (pucks(collision), COLOURS);
     pucks.into_iter().zip(colours).for_each(|(puck, colour)| pen.highlight(puck, colour));
-    let stages = [
-        ("1. Initial: how they arrive", exchange.initial),
-        ("2. Impulse: what each hands over", exchange.impulse),
-        ("3. Residual: what each has left", exchange.residual),
-        ("4. Final: how they leave", exchange.outgoing),
+    let titles = [
+        ("1. Initial", ": how they arrive"),
+        ("2. Impulse", ": what each hands over"),
+        ("3. Residual", ": what each has left"),
+        ("4. Final", ": how they leave"),
     ];
-    let speeds = stages.iter().flat_map(|(_, pair)| pair).map(|twist| DVec2::from(twist.velocity.0).length());
+    let speeds = collision.stages.iter().flatten().map(|&(velocity, _)| DVec2::from(velocity).length());
     let fastest = speeds.fold(f64::MIN_POSITIVE, f64::max);
     let (middle, canvas) = (pucks[0].center.midpoint(pucks[1].center), pen.camera.rect);
     let side = ((canvas.width() - 28.0) / 4.0).min(236.0);
@@ -92,7 +97,7 @@ pub fn collision(pen: &Pen, stage: &Stage) {
     } else {
         canvas.bottom() - side - 40.0
     };
-    for (place, (title, pair)) in (0u8..).zip(stages) {
+    for ((place, (title, meaning)), pair) in (0u8..).zip(titles).zip(collision.stages) {
         let corner = Pos2::new(canvas.center().x + (f32::from(place) - 2.0) * side, top);
         let rect = Rect::from_min_size(corner, vec2(side, side)).shrink(3.0);
         let scale = 0.17 * f64::from(side) / (collision.radii[0] + collision.radii[1]);
@@ -101,21 +106,21 @@ pub fn collision(pen: &Pen, stage: &Stage) {
             camera: pen.camera.loupe(middle, scale, rect.translate(vec2(0.0, 10.0))),
         };
         panel.painter.rect(rect, 6.0, theme::PANEL, (1.0, theme::RAISED), StrokeKind::Inside);
-        for ((puck, colour), twist) in pucks.into_iter().zip(colours).zip(pair) {
-            let (from, velocity) = (puck.center.truncate(), DVec2::from(twist.velocity.0));
+        for ((puck, colour), (velocity, turn)) in pucks.into_iter().zip(colours).zip(pair) {
+            let (from, velocity) = (puck.center.truncate(), DVec2::from(velocity));
             let time = 0.33 * f64::from(side) / scale / fastest;
             let whole = 3.0 * time * fastest / velocity.length().max(1e-3 * fastest);
             panel.outline(puck, colour.gamma_multiply(0.2), colour.gamma_multiply(0.6));
             for time in [whole, -whole] {
-                let path = arc(&panel, from, velocity * time.signum(), twist.turn * time.signum(), whole);
+                let path = arc(&panel, from, velocity * time.signum(), turn * time.signum(), whole);
                 panel.painter.line(path, Stroke::new(1.0, colour.gamma_multiply(0.2)));
             }
-            panel.arrow(arc(&panel, from, velocity, twist.turn, time), Stroke::new(2.0, colour));
+            panel.arrow(arc(&panel, from, velocity, turn, time), Stroke::new(2.0, colour));
         }
         panel.painter.text(
             rect.min + vec2(10.0, 8.0),
             Align2::LEFT_TOP,
-            title,
+            [title, if side > 215.0 { meaning } else { "" }].concat(),
             FontId::proportional(13.0),
             theme::INK,
         );

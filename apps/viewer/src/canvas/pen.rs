@@ -2,14 +2,17 @@
 
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Color32, FontId, Painter, Pos2, Sense, Stroke, StrokeKind, TextFormat, Ui, Vec2, WidgetInfo,
-    accesskit::Role, vec2,
+    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, TextFormat, Ui, Vec2,
+    WidgetInfo, accesskit::Role, vec2,
 };
 use motes::glam::DVec3;
 
 use crate::camera::Camera;
 use crate::shapes::Outline;
 use crate::theme;
+
+/// In a label, this word is a patch of its colour.
+pub const SWATCH: &str = "\u{a0}\u{a0}\u{a0}\u{a0}";
 
 pub struct Pen {
     pub painter: Painter,
@@ -63,18 +66,26 @@ impl Pen {
         }
     }
 
-    /// Words along the foot of the world, on the line with this number from the bottom.
-    pub fn caption(&self, ui: &Ui, line: u8, words: &[(String, Color32)]) {
+    /// Words on a dark ground, with one corner at a place. Returns where they are.
+    pub fn label(&self, ui: &Ui, (corner, at): (Align2, Pos2), words: &[(String, Color32)]) -> Rect {
         let mut job = LayoutJob::default();
+        job.wrap.max_width = self.camera.rect.width() - 28.0;
         for (text, colour) in words {
-            job.append(text, 0.0, TextFormat::simple(FontId::proportional(13.0), *colour));
+            let background = if text == SWATCH { *colour } else { Color32::TRANSPARENT };
+            job.append(
+                text,
+                0.0,
+                TextFormat { background, ..TextFormat::simple(FontId::proportional(13.0), *colour) },
+            );
         }
         let galley = self.painter.layout_job(job);
-        let at = self.camera.rect.left_bottom() + vec2(14.0, -28.0 - 24.0 * f32::from(line));
-        let ground = galley.rect.translate(at.to_vec2()).expand2(vec2(7.0, 3.0));
+        let rect = corner.anchor_size(at, galley.size());
+        let ground = rect.expand2(vec2(6.0, 3.0));
         self.painter.rect_filled(ground, 5.0, theme::GROUND.gamma_multiply(0.8));
         let info = || WidgetInfo::labeled(Role::Label, true, galley.text());
-        ui.interact(ground, ui.make_persistent_id(line), Sense::hover()).widget_info(info);
-        self.painter.galley(at, galley, theme::FAINT);
+        ui.interact(ground, ui.make_persistent_id((galley.text(), at.x as i32, at.y as i32)), Sense::hover())
+            .widget_info(info);
+        self.painter.galley(rect.min, galley, theme::FAINT);
+        ground
     }
 }

@@ -10,7 +10,7 @@ use crate::shapes::Outline;
 use crate::stage::Stage;
 use crate::theme::{self, AMBER, BLUE, FAINT, GREEN, RED, grouped};
 use crate::tool::Gesture;
-use crate::worker::Held;
+use crate::worker::{self, Held};
 
 /// The most cells of one kind that are drawn.
 const MOST_CELLS: usize = 6000;
@@ -28,7 +28,8 @@ fn outline(cell: &Cell) -> Outline {
 pub fn pyramid(pen: &Pen, stage: &Stage) -> Option<Caption> {
     let deepest = stage.shown.cells.iter().map(|cell| cell.level).max()?;
     let least = if pen.camera.flat { 18.0 } else { 70.0 };
-    let seen = |cell: &&Cell| {
+    let outline = |cell: &worker::Cell| Outline::between(cell.corners[0].into(), cell.corners[1].into());
+    let seen = |cell: &&worker::Cell| {
         let bounds = pen.camera.bounds(outline(cell));
         cell.level <= stage.choices.pyramid_depth
             && bounds.size().max_elem() > least
@@ -92,7 +93,7 @@ pub fn hash(pen: &Pen, stage: &Stage, cursor: Option<Pos2>) -> Option<Caption> {
     mark(pen, &search.impostors, RED);
     near(pen);
     if side * pen.camera.scale < 10.0 {
-        let rect = Rect::from_min_size(pen.camera.rect.min + vec2(14.0, 14.0), Vec2::splat(LOUPE));
+        let rect = Rect::from_min_size(pen.camera.rect.min + vec2(14.0, 44.0), Vec2::splat(LOUPE));
         pen.painter.line_segment([rect.clamp(cursor), cursor], (1.0, GREEN.gamma_multiply(0.5)));
         pen.painter.rect(rect, 6.0, theme::GROUND, (1.0, theme::WALL), StrokeKind::Outside);
         let camera = pen.camera.loupe(point, f64::from(LOUPE) / (7.0 * side), rect);
@@ -122,14 +123,14 @@ pub fn bins(pen: &Pen, stage: &Stage, cursor: Option<Pos2>) -> Option<Caption> {
         return None;
     };
     let is_solid = |body: &motes::Body| body.half != DVec3::ZERO;
-    let held = if let Some(Gesture::Carry(Held::Solid(id), _)) = stage.gesture { Some(id) } else { None };
+    let held = if let Some(Gesture::Carry(Held::Body(id), _)) = stage.gesture { Some(id) } else { None };
     let fastest = || {
         let solids = stage.state().bodies.iter().filter(|body| is_solid(body));
         solids.max_by(|a, b| a.velocity.length().total_cmp(&b.velocity.length()))
     };
-    let solid = (held.and_then(|id| gesture::body(stage, id)))
+    let solid = (held.and_then(|id| stage.body(id)))
         .or_else(|| gesture::pick(stage, cursor?, is_solid))
-        .or_else(|| gesture::body(stage, stage.selected?).filter(|body| is_solid(body)))
+        .or_else(|| stage.body(stage.selected?).filter(|body| is_solid(body)))
         .or_else(fastest)?;
     let leap = solid.velocity.length() * stage.settings.dt;
     let steps = (3.0 * solids.bin / leap).floor().clamp(1.0, SWEPT_STEPS);

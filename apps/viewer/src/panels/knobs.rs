@@ -1,39 +1,35 @@
-//! The controls that change a world's laws.
+//! Quick controls for dust.
 
 use eframe::egui::{Slider, SliderClamping, Ui};
 use motes::glam::DVec3;
-use motes::{Floor, Force, Plummer, Settings, Softening, Spline};
+use motes::{Force, Settings};
 
-use super::{choose, heading};
+use super::choose;
 use crate::forces::{is_contact, is_gravity};
-use crate::stage::Stage;
+use crate::stage::{Carried, Stage};
 use crate::theme;
 use crate::worker::{Command, Link};
 
 pub fn show(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
-    if stage.is_curvy() {
-        ui.checkbox(&mut stage.choices.stop_at_collisions, "Stop at each collision, and show it");
+    let count = stage.about.start.bodies.len();
+    if let Some(Carried { laws, damping, .. }) =
+        stage.choices.carried.take_if(|carried| carried.count == count)
+    {
+        let dimensions = stage.scale.dimensions;
+        stage.edit(link, |settings| {
+            switch_laws(settings, &[], laws);
+            damping.into_iter().for_each(|value| set_damping(settings, value, settings.dt, dimensions));
+        });
     }
     let had = |kind: fn(&Force) -> bool| stage.about.settings.forces.iter().any(kind);
-    let (gravity, contact) = (had(is_gravity), had(is_contact));
-    let dust = gravity && contact;
-    let softened = stage.settings.forces.iter().position(|&(mut force)| softening_of(&mut force).is_some());
-    if contact || softened.is_some() {
-        heading(ui, "Laws");
-    }
+    let (gravity, dust) = (had(is_gravity), had(is_gravity) && had(is_contact));
     if dust {
+        theme::heading(ui, "Dust");
         laws(ui, stage, link);
-    }
-    if gravity && stage.about.resizable && stage.about.start.bodies.len() >= 1000
-        || dust && stage.about.resizable
-    {
-        grains(ui, stage, link);
-    }
-    if contact {
         stickiness(ui, stage, link);
     }
-    if let Some(index) = softened.filter(|_| !dust) {
-        softening(ui, stage, link, index);
+    if stage.about.resizable && (dust || gravity && count >= 1000) {
+        grains(ui, stage, link);
     }
 }
 
@@ -67,16 +63,12 @@ fn grains(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
     let response = ui.add(slider.text("Grains")).on_hover_text("Starts again with this many");
     let chosen = response.drag_stopped() || response.changed() && !response.dragged();
     if chosen && stage.grains != stage.about.start.bodies.len() {
-        link.send(Command::Open(stage.about.source.with_count(stage.grains)));
-        if stage.settings.forces != stage.about.settings.forces {
-            let (laws, dimensions) =
-                ([stage.has(is_gravity), stage.has(is_contact)], stage.state().dimensions);
-            let changed = damping(&stage.settings).filter(|&now| Some(now) != damping(&stage.about.settings));
-            link.send(Command::Edit(Box::new(move |settings| {
-                switch_laws(settings, &[], laws);
-                changed.into_iter().for_each(|value| set_damping(settings, value, settings.dt, dimensions));
-            })));
-        }
+        link.send(Command::Regrind(stage.grains));
+        stage.choices.carried = Some(Carried {
+            count: stage.grains,
+            laws: [stage.has(is_gravity), stage.has(is_contact)],
+            damping: damping(&stage.settings).filter(|&now| Some(now) != damping(&stage.about.settings)),
+        });
     }
 }
 
@@ -109,59 +101,5 @@ fn set_damping(settings: &mut Settings, damping: f64, mut dt: f64, dimensions: u
     }
     if settings.conductors.iter().all(|metal| metal.velocity == DVec3::ZERO) {
         settings.dt = dt;
-    }
-}
-
-fn softening_of(force: &mut Force) -> Option<&mut Softening> {
-    match force {
-        Force::Attractor(law) => Some(&mut law.softening),
-        Force::Mutual(law) => Some(&mut law.softening),
-        _ => None,
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kernel {
-    None,
-    Floor,
-    Plummer,
-    Spline,
-}
-
-/// A softening's kind, length and ceiling.
-fn parts(force: Option<&Force>) -> (Kernel, Option<f64>, Option<f64>) {
-    match force.copied().as_mut().and_then(softening_of) {
-        Some(Softening::Floor(law)) => (Kernel::Floor, Some(law.length), law.ceiling),
-        Some(Softening::Plummer(law)) => (Kernel::Plummer, Some(law.length), None),
-        Some(Softening::Spline(law)) => (Kernel::Spline, Some(law.length), None),
-        _ => (Kernel::None, None, None),
-    }
-}
-
-fn softening(ui: &mut Ui, stage: &mut Stage, link: &mut Link, index: usize) {
-    let (mut kernel, length, ceiling) = parts(stage.settings.forces.get(index));
-    let usual =
-        parts(stage.about.settings.forces.get(index)).1.unwrap_or(0.2 * stage.scales.spacing.max(1e-6));
-    let mut length = length.unwrap_or(usual);
-    let kernels = [
-        (Kernel::None, "None"),
-        (Kernel::Floor, "Floor"),
-        (Kernel::Plummer, "Plummer"),
-        (Kernel::Spline, "Spline"),
-    ];
-    let slider = Slider::new(&mut length, usual / 16.0..=usual * 8.0)
-        .clamping(SliderClamping::Edits)
-        .logarithmic(true);
-    let slid = ui.add_enabled(kernel != Kernel::None, slider.text("Softening")).changed();
-    if ui.horizontal(|ui| choose(ui, &mut kernel, kernels)).inner || slid {
-        let new = match kernel {
-            Kernel::None => Softening::None,
-            Kernel::Floor => Softening::Floor(Floor::new(length, ceiling.map(|ceiling| ceiling.max(length)))),
-            Kernel::Plummer => Softening::Plummer(Plummer::new(length)),
-            Kernel::Spline => Softening::Spline(Spline::new(length)),
-        };
-        stage.edit(link, move |settings| {
-            settings.forces.get_mut(index).and_then(softening_of).into_iter().for_each(|old| *old = new);
-        });
     }
 }

@@ -1,7 +1,7 @@
 // One quad for each body, in four passes: crowding, light, trails and crisp shapes.
 
 // For each id, one more than the id of its clump, or zero.
-@group(0) @binding(1) var<storage, read> clumps: array<u32>;
+@group(0) @binding(1) var clumps: texture_2d<u32>;
 
 const POSITIVE = vec3(1.0, 0.42, 0.31);
 const NEGATIVE = vec3(0.27, 0.65, 1.0);
@@ -17,6 +17,23 @@ struct Quad {
     @location(3) @interpolate(flat, either) extent: vec3<f32>,
     // The depth, and the charge.
     @location(4) @interpolate(flat, either) more: vec2<f32>,
+}
+
+fn body_at(index: u32) -> MotesBody {
+    var body = motes_body(index);
+    body.position += body.velocity * look.lead.x;
+    return body;
+}
+
+fn clump_of(id: u32) -> u32 {
+    let size = textureDimensions(clumps);
+    return select(0u, textureLoad(clumps, vec2(id % size.x, min(id / size.x, size.y - 1u)), 0).x, id < size.x * size.y);
+}
+
+// Those of the library's pictures.
+fn distinct(number: u32) -> vec3<f32> {
+    var colours = array(0x58A8FFu, 0xFFB04Au, 0x5FDD9Au, 0xFF708Au, 0xB48CFFu, 0xF4E86Au, 0x4FE0E6u, 0xF28FE4u);
+    return vec3<f32>((vec3(colours[number % 8u]) >> vec3(16u, 8u, 0u)) & vec3(255u)) / 255.0;
 }
 
 fn pixels(offset: vec3<f32>) -> vec3<f32> {
@@ -49,10 +66,12 @@ fn colour_of(body: MotesBody) -> vec3<f32> {
         case 2u: { return ramp(share(log(body.mass), look.log_masses)); }
         case 3u: { return signed; }
         case 4u: {
-            let label = select(0u, clumps[body.id], body.id < arrayLength(&clumps));
+            let label = clump_of(body.id);
             let hue = f32((label * 0x9E3779B9u) >> 24u) / 256.0;
             return select(0.66 + 0.34 * cos(6.2832 * (hue + vec3(0.0, 0.33, 0.67))), 0.55 * NEUTRAL, label == 0u);
         }
+        case 5u: { return select(select(NEGATIVE, POSITIVE, body.turn > 0.0), NEUTRAL, body.turn == 0.0); }
+        case 6u: { return distinct(body.kind); }
         default: {
             if is_box(body) {
                 return ramp(fract(0.8 + f32(body.id % 1024u) * 0.382));
@@ -80,14 +99,14 @@ fn bell(offset: vec2<f32>, radius: f32) -> f32 {
 
 @vertex
 fn crowd_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Quad {
-    var out = quad(motes_body(index), vertex, vec2(look.blur), look.blur);
+    var out = quad(body_at(index), vertex, vec2(look.blur), look.blur);
     out.colour = vec3(look.crowd_weight);
     return out;
 }
 
 @vertex
 fn light_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Quad {
-    let body = motes_body(index);
+    let body = body_at(index);
     let radius = radius_of(body);
     let reach = select(radius + mix(0.6, min(1.5 * radius, 10.0), crispness(body)), 0.0, is_box(body));
     var out = quad(body, vertex, vec2(reach), reach);
@@ -102,7 +121,7 @@ fn soft_fragment(in: Quad) -> @location(0) vec4<f32> {
 
 @vertex
 fn trail_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Quad {
-    let body = motes_body(index);
+    let body = body_at(index);
     // A puck came along the chord of its arc.
     let angle = 0.5 * body.turn * look.streak_time;
     let mean = body.velocity * cos(angle) + vec3(body.velocity.y, -body.velocity.x, 0.0) * sin(angle);
@@ -124,7 +143,7 @@ fn trail_fragment(in: Quad) -> @location(0) vec4<f32> {
 
 @vertex
 fn crisp_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Quad {
-    let body = motes_body(index);
+    let body = body_at(index);
     let half = max(body.half * look.scale, vec3(0.8)) * f32(is_box(body));
     let radius = radius_of(body) * f32(!is_box(body));
     let reach = vec2(dot(half, abs(look.right)), dot(half, abs(look.up))) + radius + 1.0;

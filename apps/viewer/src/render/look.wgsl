@@ -17,6 +17,8 @@ struct Look {
     is_flat: u32,
     trail_fade: f32,
     glow: f32,
+    // Only x is used: how far bodies are drawn ahead of the last step.
+    lead: vec4<f32>,
 }
 
 @group(0) @binding(0) var<uniform> look: Look;

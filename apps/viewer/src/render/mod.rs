@@ -1,6 +1,7 @@
 //! Draws the bodies into a texture. Nothing here looks at any one of them.
 
 mod pipelines;
+mod supply;
 
 use std::f64::consts::PI;
 
@@ -8,11 +9,12 @@ use bytemuck::{Pod, Zeroable};
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use motes::picture::{Colouring, View};
-use motes::wgpu_30::SharedDevice;
 use wgpu::util::DeviceExt;
 
 use self::pipelines::{CROWD_DIVISOR, Pipelines, Targets, bind};
+use self::supply::Supply;
 use crate::camera::Camera;
+use crate::worker::platform::Machine;
 use crate::worker::{Scales, Shown};
 
 /// The radius in pixels from which `bodies.wgsl` begins to draw crisp shapes.
@@ -39,6 +41,7 @@ struct Uniforms {
     is_flat: u32,
     trail_fade: f32,
     glow: f32,
+    lead: [f32; 4],
 }
 
 /// All that a picture is made from.
@@ -49,22 +52,42 @@ pub struct Subject<'a> {
     pub view: &'a View,
     pub scales: &'a Scales,
     pub pixels_per_point: f32,
+    /// How long bodies have coasted since the last step, in a world that takes less than one a frame.
+    pub lead: f64,
+}
+
+/// From 1 for a few bodies to 0 for a crowd.
+fn fewness(count: u32) -> f64 {
+    (1.0 - (f64::from(count) / 150.0).max(1.0).log10()).max(0.0)
+}
+
+/// The radius in pixels of a body that has none. A charged one is 1.3 times that.
+pub fn least_radius(count: u32, camera: &Camera, pixels_per_point: f32) -> f64 {
+    let pixels = f64::from(pixels_per_point);
+    let roominess = f64::from(camera.rect.width() / 700.0).clamp(0.55, 1.0);
+    pixels.sqrt() * 0.7 + pixels * 3.6 * fewness(count) * roominess
 }
 
 impl Subject<'_> {
     fn uniforms(&self, size: [u32; 2]) -> Uniforms {
         let Self { shown, camera, view, scales, .. } = *self;
-        let (count, pixels) = (f64::from(shown.drawing.count()), f64::from(self.pixels_per_point));
+        let (count, pixels) = (shown.drawing.count(), f64::from(self.pixels_per_point));
         let [right, up, toward] = camera.screen_axes().map(|axis| axis.as_vec3().to_array());
         let scale = camera.scale * pixels;
-        let few = (1.0 - (count / 150.0).max(1.0).log10()).max(0.0);
-        let least_radius = pixels.sqrt() * 0.7 + pixels * 3.6 * few;
+        let (few, least_radius) = (fewness(count), least_radius(count, camera, self.pixels_per_point));
         // The crowding is smoothed over a few neighbours, and the light of the thinner parts is the same
         // however many bodies there are.
         let spacing = scales.spacing * scale;
         let blur = (2.5 * spacing).clamp(2.5 * f64::from(CROWD_DIVISOR), 160.0);
         let per_body = |radius: f64| 3.0 * spacing.min(blur / 2.5).powi(2) / (PI * radius * radius);
-        let colouring = [Colouring::Speed, Colouring::Mass, Colouring::Charge, Colouring::Clump];
+        let colouring = [
+            Colouring::Speed,
+            Colouring::Mass,
+            Colouring::Charge,
+            Colouring::Clump,
+            Colouring::Spin,
+            Colouring::Kind,
+        ];
         Uniforms {
             right,
             scale: scale as f32,
@@ -87,12 +110,14 @@ impl Subject<'_> {
             is_flat: camera.flat.into(),
             trail_fade: if view.trails > 0 { (-2.0 / view.trails as f32).exp() } else { 0.0 },
             glow: if few > 0.0 { 0.0 } else { (0.045 * view.exposure) as f32 },
+            lead: [self.lead as f32; 4],
         }
     }
 }
 
 pub struct Renderer {
     state: RenderState,
+    supply: Supply,
     pipelines: Pipelines,
     uniforms: wgpu::Buffer,
     look: wgpu::BindGroup,
@@ -105,26 +130,37 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(state: &RenderState, shared: &SharedDevice) -> Self {
+    pub fn new(state: &RenderState, machine: &Machine) -> Self {
         let device = &state.device;
-        let pipelines = Pipelines::new(device, shared);
+        let supply = Supply::new(device, machine);
+        let pipelines = Pipelines::new(device, &supply);
         let uniforms = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some("look"),
             contents: bytemuck::bytes_of(&Uniforms::zeroed()),
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
         });
-        let look = look_group(device, &pipelines, &uniforms, &[0]);
+        let look = look_group(state, &pipelines, &uniforms, &[0]);
         let targets = Targets::new(device, &pipelines, [1, 1]);
         let texture = state.renderer.write().register_native_texture(
             device,
             &targets.picture,
             wgpu::FilterMode::Nearest,
         );
-        Self { state: state.clone(), pipelines, uniforms, look, targets, texture, drawn: None, trailed: None }
+        Self {
+            state: state.clone(),
+            supply,
+            pipelines,
+            uniforms,
+            look,
+            targets,
+            texture,
+            drawn: None,
+            trailed: None,
+        }
     }
 
     pub fn set_clumps(&mut self, labels: &[u32]) {
-        self.look = look_group(&self.state.device, &self.pipelines, &self.uniforms, labels);
+        self.look = look_group(&self.state, &self.pipelines, &self.uniforms, labels);
         self.drawn = None;
     }
 
@@ -199,7 +235,8 @@ impl Renderer {
             (1..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
             pass.draw(0..4, 0..count);
         };
-        let (bodies, count) = ([shown.drawing.bind_group(), &targets.crowd.group], shown.drawing.count());
+        let supplied = self.supply.group(&self.state, &shown.drawing);
+        let (bodies, count) = ([&supplied, &targets.crowd.group], shown.drawing.count());
         draw(&mut begin(&targets.crowd.view, true, None), &pipelines.crowd, &bodies[..1], count);
         draw(&mut begin(&targets.light.view, true, None), &pipelines.light, &bodies, count);
         let mut trails = begin(&targets.trails.view, steps.is_none(), None);
@@ -218,20 +255,20 @@ impl Renderer {
 }
 
 fn look_group(
-    device: &wgpu::Device,
+    state: &RenderState,
     pipelines: &Pipelines,
     uniforms: &wgpu::Buffer,
     labels: &[u32],
 ) -> wgpu::BindGroup {
-    let labels = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: Some("clumps"),
-        contents: bytemuck::cast_slice(labels),
-        usage: wgpu::BufferUsages::STORAGE,
-    });
+    let (device, labels) =
+        (&state.device, supply::table(state, wgpu::TextureFormat::R32Uint, bytemuck::cast_slice(labels)));
     let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
     let sampler =
         device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() });
-    let resources =
-        [uniforms.as_entire_binding(), labels.as_entire_binding(), wgpu::BindingResource::Sampler(&sampler)];
+    let resources = [
+        uniforms.as_entire_binding(),
+        wgpu::BindingResource::TextureView(&labels),
+        wgpu::BindingResource::Sampler(&sampler),
+    ];
     bind(device, &pipelines.look_layout, resources)
 }

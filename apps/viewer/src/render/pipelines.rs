@@ -1,7 +1,8 @@
 //! The render pipelines, and the textures that they draw into.
 
-use motes::wgpu_30::{Drawing, SharedDevice};
 use wgpu::{BlendFactor, BlendOperation, TextureFormat};
+
+use super::supply::{Supply, WORDS};
 
 /// Light adds up far past white before it is toned.
 const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
@@ -22,18 +23,12 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, shared: &SharedDevice) -> Self {
-        let layout = |types: &[wgpu::BindingType]| {
-            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
+    pub fn new(device: &wgpu::Device, supply: &Supply) -> Self {
+        let layout = |types: &[_]| layout(device, types);
         let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let look = layout(&[
             buffer(wgpu::BufferBindingType::Uniform),
-            buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+            WORDS,
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         ]);
         let texture = layout(&[wgpu::BindingType::Texture {
@@ -45,9 +40,9 @@ impl Pipelines {
             let source = wgpu::ShaderSource::Wgsl([include_str!("look.wgsl"), text].concat().into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         };
-        let of_bodies = module(&(Drawing::wgsl(1) + include_str!("bodies.wgsl")));
+        let of_bodies = module(&(supply.wgsl.clone() + include_str!("bodies.wgsl")));
         let of_screen = module(include_str!("screen.wgsl"));
-        let body_groups = [Some(&look), Some(shared.drawing_layout()), Some(&texture)];
+        let body_groups = [Some(&look), Some(&supply.layout), Some(&texture)];
         let screen_groups = [Some(&look), Some(&texture), Some(&texture), Some(&texture)];
         let bodies = |vertex, fragment, groups: usize, format, blend| {
             pipeline(device, &of_bodies, [vertex, fragment], &body_groups[..groups], format, blend)
@@ -142,18 +137,9 @@ pub struct Targets {
 impl Targets {
     pub fn new(device: &wgpu::Device, pipelines: &Pipelines, size: [u32; 2]) -> Self {
         let view = |format, divisor| {
-            let [width, height] = size.map(|side| side.div_ceil(divisor));
-            let texture = device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-            });
-            texture.create_view(&Default::default())
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+            let descriptor = texture(format, size.map(|side| side.div_ceil(divisor)), usage);
+            device.create_texture(&descriptor).create_view(&Default::default())
         };
         let [crowd, light, trails] = [CROWD_DIVISOR, 1, 1].map(|divisor| {
             let view = view(LIGHT, divisor);
@@ -172,4 +158,28 @@ pub fn bind<const N: usize>(
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+pub fn layout(device: &wgpu::Device, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+pub fn texture(
+    format: TextureFormat,
+    [width, height]: [u32; 2],
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
 }

@@ -1,35 +1,46 @@
-//! Energy, clumps and colour scales, on a thread that neither the steps nor the window wait for.
+//! Energy, clumps and colour scales, worked out where neither the steps nor the window wait for them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
-use std::time::Instant;
 
-use motes::{Body, Settings, State, measure};
+use motes::measure::{self, Energies};
+use motes::{Body, Settings, State};
+use serde::{Deserialize, Serialize};
 
-use super::{Event, Outbox, Seen};
+use super::Seen;
+use crate::wire;
 
 /// Bodies with greater ids are coloured as loose ones.
-const MOST_LABELS: u32 = 1 << 24;
+const MOST_LABELS: u32 = 1 << 22;
+/// An edited world's accuracy is judged over this many steps.
+const JUDGED_STEPS: u64 = 10_000;
 
+#[derive(Serialize, Deserialize)]
 pub struct Job {
     pub serial: u64,
     pub seen: Arc<Seen>,
+    #[serde(with = "wire")]
     pub settings: Settings,
+    /// Whether an edit may have spoilt its accuracy.
+    pub is_in_doubt: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Analysis {
     pub serial: u64,
     pub step: u64,
-    pub energy: f64,
+    pub kinetic: f64,
+    /// With what squeezed contacts hold.
+    pub potential: f64,
     pub clumps: usize,
     /// For each id, one more than the id of its clump, or zero.
     pub labels: Vec<u32>,
     pub scales: Scales,
+    pub doubts: Option<Vec<String>>,
 }
 
 /// The magnitudes that colour and light are measured against.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scales {
     pub speeds: [f64; 2],
     pub masses: [f64; 2],
@@ -71,36 +82,26 @@ impl Scales {
     }
 }
 
-pub struct Analyst(Sender<Job>);
-
-impl Analyst {
-    pub(super) fn new(outbox: Outbox) -> Self {
-        let (jobs, inbox) = mpsc::channel::<Job>();
-        std::thread::spawn(move || {
-            while let Ok(job) = inbox.recv() {
-                let start = Instant::now();
-                outbox.send(Event::Analysed(analyse(&inbox.try_iter().last().unwrap_or(job))));
-                // Leaves most of a core to the steps.
-                std::thread::sleep(2 * start.elapsed());
+impl Job {
+    pub fn analyse(&self) -> Analysis {
+        let (state, rules) = (self.seen.state(), self.settings.rules());
+        let (mut labels, mut clumps) = (vec![0; state.progress.next_id.clamp(1, MOST_LABELS) as usize], 0);
+        for (body, label) in state.bodies.iter().zip(measure::clump_labels_under(state, &rules)) {
+            clumps += usize::from(label == Some(body.id));
+            if let (Some(place), Some(label)) = (labels.get_mut(body.id as usize), label) {
+                *place = label + 1;
             }
-        });
-        Self(jobs)
-    }
-
-    pub fn give(&self, job: Job) {
-        self.0.send(job).ok();
-    }
-}
-
-fn analyse(job: &Job) -> Analysis {
-    let state = job.seen.state();
-    let (mut labels, mut clumps) = (vec![0; state.progress.next_id.clamp(1, MOST_LABELS) as usize], 0);
-    for (body, label) in state.bodies.iter().zip(measure::clump_labels_under(state, &job.settings.rules())) {
-        clumps += usize::from(label == Some(body.id));
-        if let (Some(place), Some(label)) = (labels.get_mut(body.id as usize), label) {
-            *place = label + 1;
+        }
+        let Energies { kinetic, potential, elastic, .. } = Energies::of(state, &rules);
+        Analysis {
+            serial: self.serial,
+            step: state.progress.step,
+            kinetic,
+            potential: potential + elastic,
+            clumps,
+            labels,
+            scales: Scales::of(state),
+            doubts: self.is_in_doubt.then(|| motes::editor::doubts(state, &self.settings, JUDGED_STEPS)),
         }
     }
-    let (energy, scales) = (measure::energy(state, &job.settings.rules()), Scales::of(state));
-    Analysis { serial: job.serial, step: state.progress.step, energy, clumps, labels, scales }
 }

@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
-use motes::Body;
-
 use super::Seen;
+use super::platform::MOST_KEPT_BYTES;
 
 const MOST_MOMENTS: usize = 600;
-const MOST_BYTES: usize = 400 << 20;
 
 /// In order of step, and never empty.
 pub struct Timeline(Vec<Arc<Seen>>);
 
 fn step_of(seen: &Seen) -> u64 {
     seen.state().progress.step
+}
+
+/// How many moments of this size may be kept.
+pub fn room_for(seen: &Seen) -> usize {
+    (MOST_KEPT_BYTES / size_of_val(&seen.state().bodies[..]).max(1)).clamp(2, MOST_MOMENTS)
 }
 
 impl Timeline {
@@ -23,12 +26,12 @@ impl Timeline {
 
     /// Adds a moment, in place of any of the same step.
     pub fn keep(&mut self, seen: Arc<Seen>) {
-        let bytes = (seen.state().bodies.len() * size_of::<Body>()).max(1);
+        let room = room_for(&seen);
         match self.0.binary_search_by_key(&step_of(&seen), |kept| step_of(kept)) {
             Ok(place) => self.0[place] = seen,
             Err(place) => self.0.insert(place, seen),
         }
-        while self.0.len() > (MOST_BYTES / bytes).clamp(2, MOST_MOMENTS) {
+        while self.0.len() > room {
             let steps: Vec<_> = self.0.iter().map(|kept| step_of(kept)).collect();
             self.0.remove(least_missed(&steps));
         }

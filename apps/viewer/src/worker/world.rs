@@ -1,36 +1,46 @@
 //! One running world: its steps, its samples and what the window is shown of it.
 
+mod history;
+
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use motes::recording::{Action, Session};
-use motes::wgpu_30::{Drawing, SharedDevice};
-use motes::{BackendKind, CurvyCollision, Error, Hardware};
+use motes::recording::Session;
+use motes::{BackendKind, Error};
+use web_time::Instant;
 
+use self::history::History;
 use super::analysis::Job;
 use super::grip::Hand;
-use super::source::Loaded;
+use super::platform::{Machine, Runner};
+use super::source::Opened;
 use super::timeline::Timeline;
-use super::{Grip, Lens, SMALL_WORLD, Sample, Seen, Shown};
+use super::{Cell, Encounter, Lens, SMALL_WORLD, Sample, Seen, Shown};
 
 /// Steps are taken in runs about this long, so that commands are heard between them.
 const RUN_SECONDS: f64 = 0.04;
 /// A running world is sampled no more often than this, nor for more than a twentieth of the time.
 const SAMPLE_PERIOD: Duration = Duration::from_millis(200);
+/// One of a few bodies is sampled more often, for smooth plots.
+const QUICK_PERIOD: Duration = Duration::from_millis(50);
+const FEW_BODIES: usize = 200;
 /// Nor is a large one sampled on more than one frame in this many.
 const FRAMES_PER_SAMPLE: u64 = 8;
 
 pub struct World {
+    pub opened: Opened,
     pub session: Session,
-    backend: BackendKind,
-    drawing: Drawing,
+    runner: Runner,
     drawn: Option<u64>,
     hand: Hand,
     timeline: Timeline,
+    history: History,
     serial: u64,
     shown: Option<u64>,
     seen: Arc<Seen>,
     seen_serial: u64,
+    /// Whether the window has yet to get that.
+    is_seen_new: bool,
     sample: Sample,
     next_sample: Instant,
     job: Option<Job>,
@@ -39,19 +49,15 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(loaded: &Loaded, hardware: Hardware, device: &SharedDevice) -> Result<Self, Error> {
-        let backend = hardware.backend;
-        let mut session = match loaded {
-            Loaded::Scene(scene) => Session::new(scene, hardware)?,
-            Loaded::Recording(recording) => Session::replay(recording, hardware)?,
-        };
+    pub fn new(opened: Opened, mut session: Session, machine: &Machine) -> Result<Self, Error> {
         let moment = session.save()?;
         let hash = moment.hash();
         let seen = Arc::new(Seen::Moment(Box::new(moment)));
         Ok(Self {
+            history: History::new(&seen, session.simulation().settings()),
+            opened,
             session,
-            backend,
-            drawing: Drawing::new(device),
+            runner: Runner::new(machine),
             drawn: None,
             hand: Hand::default(),
             timeline: Timeline::new(seen.clone()),
@@ -59,6 +65,7 @@ impl World {
             shown: None,
             seen,
             seen_serial: 0,
+            is_seen_new: true,
             sample: Sample { serial: 0, step: 0, hash },
             next_sample: Instant::now() + SAMPLE_PERIOD,
             job: None,
@@ -72,42 +79,21 @@ impl World {
     }
 
     /// Numbers its changes after those of the world before it, whose analysis may still be on its way.
-    pub fn following(mut self, serial: u64) -> Self {
-        self.serial = serial + 1;
-        self.seen_serial = serial + 1;
-        self.sample.serial = serial + 1;
+    pub fn follow(&mut self, serial: u64) {
+        self.sample().ok();
+        self.serial = self.serial.max(serial) + 1;
+        (self.seen_serial, self.sample.serial, self.is_seen_new) = (self.serial, self.serial, true);
         self.post_job();
-        self
-    }
-
-    pub fn apply(&mut self, action: Action) -> Result<(), Error> {
-        self.show_again();
-        if self.session.is_replaying() {
-            // The recording's spoon would otherwise stay where it is for good.
-            self.session.apply(Action::Stir(Default::default()))?;
-        }
-        self.session.apply(action)?;
-        self.change();
-        Ok(())
-    }
-
-    pub fn grip(&mut self, grip: Option<Grip>) -> Result<(), Error> {
-        self.hand.set(grip).map_or(Ok(()), |release| self.apply(release))
-    }
-
-    /// Moves what the hand holds during the next `steps` steps.
-    pub fn steer(&mut self, steps: u64) -> Result<(), Error> {
-        self.hand.steer(self.session.simulation_mut(), steps)?.map_or(Ok(()), |action| self.apply(action))
     }
 
     /// Takes some of the steps that are owed. The lens may stop it at a collision, which it returns.
-    pub fn step(&mut self, owed: &mut u64, lens: Lens) -> Result<Option<CurvyCollision>, Error> {
+    pub async fn step(&mut self, owed: &mut u64, lens: Lens) -> Result<Option<Encounter>, Error> {
         let steps = self.step_seconds.map_or(1, |seconds| (RUN_SECONDS / seconds) as u64).clamp(1, *owed);
         let (start, before) = (Instant::now(), self.now());
-        let outcome = if lens.collisions {
-            self.step_to_collision(steps)
-        } else {
-            self.session.step(steps).map(|()| None)
+        let outcome = match self.settled() {
+            Err(error) => Err(error),
+            Ok(_) if lens.collisions => self.step_to_collision(steps),
+            Ok(_) => self.runner.step(&mut self.session, steps).await.map(|()| None),
         };
         *owed = if matches!(outcome, Ok(None)) { *owed - steps } else { 0 };
         // After a blow-up there is nothing new to show.
@@ -118,40 +104,27 @@ impl World {
         let seconds = start.elapsed().as_secs_f64() / steps as f64;
         // A first step may compile shaders, so a much faster one replaces it outright.
         let old = self.step_seconds.filter(|&old| old < 4.0 * seconds).unwrap_or(seconds);
-        self.step_seconds = Some(old + 0.1 * (seconds - old));
+        // A browser's clock may not have moved at all.
+        self.step_seconds = Some((old + 0.1 * (seconds - old)).max(1e-7));
         outcome
     }
 
-    fn step_to_collision(&mut self, most: u64) -> Result<Option<CurvyCollision>, Error> {
+    fn step_to_collision(&mut self, most: u64) -> Result<Option<Encounter>, Error> {
         for _ in 0..most {
             let found = self.session.simulation_mut().step_to_curvy_collisions(1)?;
             // A replay's actions for the step just reached.
             self.session.step(0)?;
-            if let Some(&collision) = found.first() {
-                return Ok(Some(collision));
+            if let Some(collision) = found.first() {
+                return Ok(Some(Encounter::new(collision.positions, collision.radii, collision.exchange)));
             }
         }
         Ok(None)
     }
 
-    pub fn move_to(&mut self, hardware: Hardware) -> Result<(), Error> {
-        let backend = hardware.backend;
-        self.session.simulation_mut().move_to(hardware)?;
-        self.backend = backend;
-        self.step_seconds = None;
-        self.serial += 1;
-        self.sample()
-    }
-
-    /// Goes to the kept moment nearest to a step. The present is kept first, unless it has blown up.
-    pub fn rewind(&mut self, step: u64) -> Result<(), Error> {
-        self.sample().ok();
-        if let Seen::Moment(moment) = &*self.timeline.nearest(step) {
-            self.session.restore(moment)?;
-        }
-        self.hand = Hand::default();
-        self.serial += 1;
-        self.sample()
+    pub async fn move_to(&mut self, backend: BackendKind) -> Result<(), Error> {
+        self.runner.move_to(&mut self.session, backend).await?;
+        (self.step_seconds, self.drawn, self.shown) = (None, None, None);
+        Ok(())
     }
 
     /// Reads the whole state, for the hash, the plots and the timeline.
@@ -170,7 +143,8 @@ impl World {
         }
         self.post_job();
         self.show_again();
-        self.next_sample = start + SAMPLE_PERIOD.max(20 * start.elapsed());
+        let period = if self.seen.state().bodies.len() <= FEW_BODIES { QUICK_PERIOD } else { SAMPLE_PERIOD };
+        self.next_sample = start + period.max(20 * start.elapsed());
         Ok(())
     }
 
@@ -198,25 +172,33 @@ impl World {
             let state = self.session.simulation_mut().state()?;
             self.see(Seen::State(state));
         }
-        let (step, replaying) = (self.now(), self.session.is_replaying());
+        let (step, replaying, welds) = (self.now(), self.session.is_replaying(), self.welds());
+        let (backend, device) = self.runner.place(&self.session);
+        let drawing = self.runner.draw(&mut self.session, self.drawn != Some(self.serial))?;
+        self.drawn = Some(self.serial);
         let simulation = self.session.simulation_mut();
-        if self.drawn != Some(self.serial) {
-            simulation.draw(&mut self.drawing)?;
-            self.drawn = Some(self.serial);
-        }
+        let cells = if lens.pyramid { simulation.pyramid_cells()? } else { Vec::new() };
         Ok(Some(Shown {
             serial: self.serial,
+            edition: self.history.edition,
             step,
             last_step: self.timeline.last_step().max(step),
             settings: simulation.settings().clone(),
-            backend: self.backend,
-            device: simulation.device().into(),
+            backend,
+            device,
             step_seconds: self.step_seconds,
             replaying,
-            drawing: self.drawing.clone(),
-            seen: self.seen.clone(),
+            can_undo: self.history.can_undo(),
+            drawing,
+            seen: std::mem::take(&mut self.is_seen_new).then(|| self.seen.clone()),
             sample: self.sample,
-            cells: if lens.pyramid { simulation.pyramid_cells()? } else { Vec::new() },
+            cells: cells
+                .iter()
+                .map(|cell| Cell { corners: [cell.min.into(), cell.max.into()], level: cell.level })
+                .collect(),
+            welds,
+            // The body may have gone.
+            forces: lens.forces_on.and_then(|id| simulation.forces_on(id).ok()).unwrap_or_default(),
             readings: self.readings,
         }))
     }
@@ -225,21 +207,14 @@ impl World {
         self.session.simulation().progress().step
     }
 
-    /// After an action, the moments ahead of a rewind belong to another history.
-    fn change(&mut self) {
-        let now = self.now();
-        self.timeline.forget_after(now);
-        self.serial += 1;
-    }
-
     fn see(&mut self, seen: Seen) {
-        self.seen = Arc::new(seen);
-        self.seen_serial = self.serial;
+        (self.seen, self.seen_serial, self.is_seen_new) = (Arc::new(seen), self.serial, true);
         self.readings += 1;
     }
 
     fn post_job(&mut self) {
         let settings = self.session.simulation().settings().clone();
-        self.job = Some(Job { serial: self.serial, seen: self.seen.clone(), settings });
+        let is_in_doubt = self.is_edited() && self.seen.state().bodies.len() <= SMALL_WORLD;
+        self.job = Some(Job { serial: self.serial, seen: self.seen.clone(), settings, is_in_doubt });
     }
 }

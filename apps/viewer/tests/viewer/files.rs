@@ -8,7 +8,8 @@ use crate::user::{User, start};
 #[test]
 fn a_saved_scene_and_a_checkpoint_carry_on_as_the_world_does() {
     let mut user = User::opens("swarm", &[]);
-    user.click("Spline");
+    user.click("Laws");
+    user.pick("attractor softening", "spline");
     user.play(8);
     let mut saved = Simulation::new(&Scene::load(user.save("Scene…", "now.toml")).unwrap()).unwrap();
     let mut resumed = Simulation::new(&Scene::load("swarm").unwrap()).unwrap();
@@ -45,4 +46,26 @@ fn a_scene_is_reloaded_when_it_changes_and_a_mistake_in_it_is_shown() {
     user.click("Replace");
     user.wait_for(|user| user.viewer().problem().cloned());
     assert!(std::fs::read_to_string(&path).unwrap().contains("mass = -1"));
+}
+
+#[test]
+fn a_table_is_saved_and_opens_as_a_world() {
+    let mut user = User::opens("galaxy", &["bodies.0.count=30"]);
+    let table = user.save("Table…", "it's a \"table\".csv");
+    assert_eq!(User::new(start(table, &[])).rest().hash, user.rest().hash);
+}
+
+#[test]
+fn the_text_is_edited_beside_the_picture_and_a_mistake_loses_nothing() {
+    let mut user = User::opens("swarm", &[]);
+    let hash = user.rest().hash;
+    user.click("Text");
+    user.fill("Scene text", "dt = 1\n[[bodies]]\nfile = 'swarm.csv'\nmas = 2");
+    user.click("Apply");
+    user.wait_for(|user| user.reads("line 4"));
+    user.click("Dismiss");
+    assert_eq!(user.rest().hash, hash);
+    user.fill("Scene text", "dt = 1\n[[bodies]]\nfile = 'swarm.csv'\n[[bodies]]\nrows = [{ id = 99 }]");
+    user.click("Apply");
+    user.wait_for(|user| user.reads("25 bodies"));
 }

@@ -2,6 +2,8 @@
 
 mod files;
 mod hands;
+mod links;
 mod program;
 mod running;
+mod sandbox;
 mod user;

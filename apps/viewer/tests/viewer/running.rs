@@ -23,6 +23,7 @@ fn pause_slide_stir_and_change_backend_then_replay_without_a_window() {
     assert_eq!(paused.hash, plain_hash("dust-ring", SMALL, paused.step));
     user.window.check_accessibility();
 
+    user.click("Laws");
     user.slide("Stickiness", 1.0);
     let [from, to] = [[0.8, -0.4], [0.8, 0.4]].map(|point| user.place("dust-ring", point));
     user.drag(from, to, 4);
@@ -54,7 +55,7 @@ fn pause_slide_stir_and_change_backend_then_replay_without_a_window() {
 
     let path = user.folder.path().join("played.recording");
     let mut again =
-        User::new(Start { steps_per_frame: state.progress.step, frames: Some(1), ..start(path, &[]) });
+        User::new(Start { steps_per_frame: Some(state.progress.step), frames: Some(1), ..start(path, &[]) });
     assert_eq!(again.rest().hash, state.hash());
 }
 
@@ -85,7 +86,8 @@ fn a_large_world_costs_no_upload_on_the_gpu_and_one_a_frame_on_the_cpu() {
     let text = "dt = 0.01\n[[bodies]]\nshape = 'disc'\ncount = 150000\nouter = 1\nvx = 0.01\n[view]\nmin = [0, 0]\nmax = [0.05, 0.05]";
     std::fs::write(&path, text).unwrap();
     let [cpu, gpu] = [BackendKind::Cpu, BackendKind::Gpu].map(|backend| {
-        User::new(Start { backend, steps_per_frame: 1, frames: Some(FRAMES), ..start(&path, &[]) }).rest()
+        User::new(Start { backend, steps_per_frame: Some(1), frames: Some(FRAMES), ..start(&path, &[]) })
+            .rest()
     });
     assert_eq!((cpu.step, cpu.hash), (FRAMES, gpu.hash));
     assert_eq!((cpu.uploads, gpu.uploads), (1 + FRAMES, 0));
@@ -95,7 +97,11 @@ fn a_large_world_costs_no_upload_on_the_gpu_and_one_a_frame_on_the_cpu() {
 #[test]
 fn the_window_answers_in_the_middle_of_a_frame_that_would_take_days() {
     let steps_per_frame = 1_000_000_000;
-    let mut user = User::impatient(Start { steps_per_frame, frames: None, ..start("dust-ring", SMALL) });
+    let mut user = User::impatient(Start {
+        steps_per_frame: Some(steps_per_frame),
+        frames: None,
+        ..start("dust-ring", SMALL)
+    });
     user.wait_for(|user| user.reads("hash ").filter(|_| user.step() > 0));
     user.click("Pause");
     let report = user.rest();
@@ -109,4 +115,32 @@ fn a_world_that_a_backend_cannot_hold_stays_where_it_is() {
     user.wait_for(|user| user.reads("the GPU offers only f32"));
     user.click("Dismiss");
     user.play(4);
+}
+
+#[test]
+fn a_scene_takes_seconds_and_then_stops_or_loops() {
+    let mut user = User::new(Start { steps_per_frame: None, frames: None, ..start("swarm", &["steps=20"]) });
+    let mut frames = 0;
+    user.wait_for(|user| {
+        frames += 1;
+        user.reads("The end")
+    });
+    assert!((300..450).contains(&frames), "{frames}");
+    assert_eq!(user.rest().hash, plain_hash("swarm", &[], 20));
+
+    user.slide("Steps per frame", 0.4);
+    user.click("Over and over");
+    for step in [19, 3, 19] {
+        user.wait_for(|user| (user.step().abs_diff(step) <= 1).then_some(()));
+    }
+    user.click("Look");
+    user.click("Keep going");
+    user.wait_for(|user| (user.step() > 25).then_some(()));
+}
+
+#[test]
+fn the_gallery_opens_a_scene() {
+    let mut user = User::new(Start::default());
+    user.click("kepler");
+    user.wait_for(|user| user.reads("1 body").filter(|_| user.step() > 0));
 }

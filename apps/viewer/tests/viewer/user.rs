@@ -33,7 +33,13 @@ fn render_state() -> RenderState {
 /// A scene on the CPU, paused at step 0.
 pub fn start(scene: impl Into<PathBuf>, overrides: &[&str]) -> Start {
     let overrides = overrides.iter().map(|&text| text.into()).collect();
-    Start { scene: scene.into(), overrides, backend: BackendKind::Cpu, steps_per_frame: 4, frames: Some(0) }
+    Start {
+        scene: Some(scene.into()),
+        overrides,
+        backend: BackendKind::Cpu,
+        steps_per_frame: Some(4),
+        frames: Some(0),
+    }
 }
 
 impl User {
@@ -58,7 +64,7 @@ impl User {
             // A screen would hold the window back until the frame had been drawn.
             state.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
         };
-        let window = Harness::builder().with_size([960.0, 720.0]).with_step_dt(0.02).with_max_steps(2);
+        let window = Harness::builder().with_size([1100.0, 900.0]).with_step_dt(0.02).with_max_steps(2);
         Self { window: window.build_ui_state(frame, None), folder: tempfile::tempdir().unwrap() }
     }
 
@@ -127,6 +133,40 @@ impl User {
         self.rest()
     }
 
+    /// Types over what a number or a text holds.
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.window.get_by_label(label).type_text(text);
+        self.window.run_steps(2);
+        self.window.key_press(Key::Enter);
+        self.window.run_steps(3);
+    }
+
+    /// Picks a word from a list.
+    #[track_caller]
+    pub fn pick(&mut self, list: &str, word: &str) {
+        self.click(list);
+        self.click(word);
+    }
+
+    /// Uses a tool at a point of a scene, or from one point to another.
+    #[track_caller]
+    pub fn wield(&mut self, tool: &str, scene: &str, points: &[[f64; 2]]) {
+        self.click(tool);
+        match points.iter().map(|&point| self.place(scene, point)).collect::<Vec<_>>()[..] {
+            [from, to] => self.drag(from, to, 0),
+            ref taps => self.click_at(taps[0]),
+        }
+    }
+
+    /// The number that follows some words on the screen.
+    #[track_caller]
+    pub fn number_after(&self, words: &str) -> f64 {
+        self.reads(words).unwrap().split_once(words).unwrap().1.trim().parse().unwrap()
+    }
+
     /// Drags a slider's handle to a share of its length.
     #[track_caller]
     pub fn slide(&mut self, label: &str, share: f32) {
@@ -157,7 +197,12 @@ impl User {
 
     /// Where a point of a built-in scene with a frame, or else a box arena, is on the screen.
     pub fn place(&self, scene: &str, [x, y]: [f64; 2]) -> Pos2 {
-        let scene = Scene::load(scene).unwrap();
+        let scene = Scene::load(if scene == "new" {
+            concat!(env!("CARGO_MANIFEST_DIR"), "/src/new.toml")
+        } else {
+            scene
+        })
+        .unwrap();
         let (min, max) = match (scene.view().frame, scene.rules().arena.map(|arena| arena.shape)) {
             (Some(frame), _) => (frame.min, frame.max),
             (_, Some(motes::Shape::Box { min, max })) => {
@@ -195,6 +240,7 @@ impl User {
     #[track_caller]
     pub fn replay(&mut self, backend: BackendKind) -> (Recording, Session, State) {
         let report = self.rest();
+        std::fs::remove_file(self.folder.path().join("played.recording")).ok();
         let recording = Recording::read(self.save("Recording…", "played.recording")).unwrap();
         let mut session = Session::replay(&recording, backend).unwrap();
         session.step(recording.scene().steps()).unwrap();

@@ -18,17 +18,13 @@ impl Dialog {
     }
 
     pub fn save(saving: Saving, world: &str, step: u64) -> Self {
-        // A recording's name for its world is not trusted to name a folder.
-        let stem: String =
-            world.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
-        Self { name: format!("{stem}-{step}.{}", saving.extension()), saving: Some(saving), focused: false }
+        Self { name: saving.name(world, step), saving: Some(saving), focused: false }
     }
 
     /// Says whether the user has agreed or cancelled.
     pub fn show(&mut self, ui: &mut Ui) -> Option<bool> {
-        ui.set_width(460.0);
-        let title = self.saving.as_ref().map(|saving| format!("Save a {}", saving.noun()));
-        ui.heading(title.as_deref().unwrap_or("Open a scene or a recording"));
+        ui.set_width(460f32.min(ui.ctx().content_rect().width() - 60.0));
+        ui.heading(if self.saving.is_some() { "Save as" } else { "Open a scene, a table or a recording" });
         let field = ui.add(egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY));
         let field = field.accessible_name("File name");
         if !std::mem::replace(&mut self.focused, true) {
