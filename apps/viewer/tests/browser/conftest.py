@@ -113,7 +113,6 @@ class Pupil:
         self.wait_for(lambda: int(self.reads(r"^step (\d+)")[1]) >= end, 180)
         self.click("Pause")
         self.box("Play")
-        return self.rest()
 
     def download(self, item, folder):
         with self.page.expect_download() as started:

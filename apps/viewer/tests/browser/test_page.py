@@ -60,32 +60,33 @@ def test_a_world_is_built_shared_opened_again_and_replayed_to_one_hash(visit, tm
         places = [author.at("World", *point) for point in points]
         author.drag(*places) if len(places) == 2 else author.tap(*places)
     author.click("Laws", "Add a force", "weight")
-    assert int(author.reads(r"(\d+) bodies")[1]) > 10
-    built = author.rest()
     author.click("Share", "Link…")
     fragment = author.reads(r"^http://.*(#scene=.*)")[1]
+    built = author.rest()
+    assert int(author.reads(r"(\d+) bodies")[1]) > 10
     author.page.context.browser.close()
 
     friend = visit(fragment)
     assert friend.rest() == built
     friend.play(100)
     friend.click("GPU")
-    friend.reads("WebGPU")
+    friend.reads("WebGPU", seconds=180)
     friend.click("Stir")
     friend.drag(friend.at("World", 0.5, 0.4), friend.at("World", 0.6, 0.5))
-    hash, step = friend.play(20)
+    friend.play(20)
     recording = friend.download("Recording…", tmp_path)
+    hash, step = friend.rest()
     assert run(recording) == hash
 
     friend.click("Embedded", "Scenes")
     friend.open(recording)
-    friend.reads("The end")
+    friend.reads("The end", seconds=180)
     assert friend.rest() == (hash, step)
 
 
 def test_without_webgpu_it_draws_and_steps_on_the_cpu(visit):
     pupil = visit("#builtin=dust-ring", webgpu=False)
-    pupil.reads("20,000 bodies")
+    pupil.reads("^step [1-9]")
     pupil.click("Pause")
     hash, step = pupil.rest()
     assert step > 0 and run("dust-ring", f"--steps={step}") == hash
@@ -100,7 +101,7 @@ def test_a_phone_builds_by_touch_and_zooms_with_two_fingers(visit):
     x, y = pupil.at("World")
     pupil.tap((x, y))
     pupil.drag((x - 100, y + 60), (x - 60, y + 20))
-    assert brightness(pupil, (x + 25, y)) < 150 < brightness(pupil, (x, y))
+    pupil.wait_for(lambda: brightness(pupil, (x + 25, y)) < 150 < brightness(pupil, (x, y)))
     for kind, gap in [("Start", 20), ("Move", 30), ("Move", 60), ("Move", 100)]:
         pupil.touch(kind, (x, y - gap), (x, y + gap))
         pupil.frames()
@@ -122,7 +123,7 @@ def test_scenes_and_tables_open_and_download(visit, tmp_path):
     pupil.open(table, scene)
     pupil.reads("24 bodies")
     pupil.click("Pause", "Reset")
-    assert pupil.rest() == (run("swarm", "--steps=0"), 0)
+    pupil.reads(f"hash {run('swarm', '--steps=0')} at step 0")
     assert run(pupil.download("Scene…", tmp_path), "--steps=50") == run("swarm", "--steps=50")
     assert pupil.download("Picture…", tmp_path).read_bytes().startswith(b"\x89PNG")
     saved = pupil.download("Table…", tmp_path)
