@@ -128,7 +128,10 @@ impl Drawing {
         let stored =
             include_str!("stages/bodies.wgsl").lines().filter_map(|line| line.strip_prefix("struct "));
         let own = include_str!("draw.wgsl").replace("GROUP", &group.to_string());
-        stored.map(|rest| format!("struct MotesStored{rest}\n")).chain([own]).collect()
+        stored
+            .map(|rest| format!("struct MotesStored{rest}\n"))
+            .chain([crate::DRAWN_BODY.into(), own])
+            .collect()
     }
 
     /// What [`wgsl`](Self::wgsl) reads.

@@ -1,16 +1,3 @@
-struct MotesBody {
-    position: vec3<f32>,
-    radius: f32,
-    velocity: vec3<f32>,
-    mass: f32,
-    half: vec3<f32>,
-    charge: f32,
-    turn: f32,
-    id: u32,
-    is_fixed: bool,
-    kind: u32,
-}
-
 @group(GROUP) @binding(0) var<storage, read> motes_bodies: array<MotesStoredBody>;
 @group(GROUP) @binding(1) var<storage, read> motes_traits: array<MotesStoredTraits>;
 

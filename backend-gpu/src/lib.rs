@@ -49,3 +49,7 @@ pub use error::Error;
 pub use gpu::Gpu;
 pub use motes_core;
 pub use timing::StageTime;
+
+/// The WGSL struct that a renderer gets for each body. The page, which cannot share a device, fills it by other means.
+#[doc(hidden)]
+pub const DRAWN_BODY: &str = include_str!("drawn_body.wgsl");

@@ -37,6 +37,16 @@ impl State {
         hasher.finish()
     }
 
+    /// The body with this id.
+    #[doc(hidden)]
+    pub fn body(&self, id: u32) -> Option<&Body> {
+        self.index_of(id).map(|index| &self.bodies[index])
+    }
+
+    pub(crate) fn index_of(&self, id: u32) -> Option<usize> {
+        self.bodies.binary_search_by_key(&id, |body| body.id).ok()
+    }
+
     /// The same world with other bodies, and no springs.
     pub(crate) fn with_bodies(&self, bodies: Vec<Body>) -> Self {
         Self { bodies, springs: Vec::new(), ..*self }

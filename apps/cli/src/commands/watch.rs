@@ -20,7 +20,7 @@ impl Watch {
     pub fn new(id: u32, scene: &Scene, json: bool) -> Result<Self, Error> {
         let state = scene.state();
         let may_come = id >= state.progress.next_id && !scene.rules().emitters.is_empty();
-        if !may_come && state.bodies.binary_search_by_key(&id, |body| body.id).is_err() {
+        if !may_come && state.body(id).is_none() {
             return Err(Error::input(format!("--watch {id}: the scene has no body with that id")));
         }
         Ok(Self { id, dimensions: state.dimensions, json, seen: false, present: false })

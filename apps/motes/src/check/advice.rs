@@ -24,6 +24,13 @@ pub struct Advice {
     pub accuracy: Vec<Complaint>,
 }
 
+impl Advice {
+    /// What it says of the accuracy, for a world that has no file to point into.
+    pub fn doubts(&self) -> Vec<String> {
+        self.accuracy.iter().map(ToString::to_string).collect()
+    }
+}
+
 pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -> Advice {
     let settings = &*settings.forwards();
     let mut intent = idle(settings, bodies);

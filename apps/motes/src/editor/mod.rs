@@ -7,18 +7,17 @@ pub use wire::Wire;
 use crate::check::{self, Range};
 use crate::files::Format;
 use crate::files::formats::write_table;
-use crate::{Settings, State};
+use crate::{Column, Settings, State};
 
 /// What a scene that began here would say of its accuracy over so many steps.
 pub fn doubts(state: &State, settings: &Settings, steps: u64) -> Vec<String> {
-    let advice =
-        check::advice(&Range::new(state.precision, state.dimensions), settings, &state.bodies, steps);
-    advice.accuracy.iter().map(ToString::to_string).collect()
+    check::advice(&Range::new(state.precision, state.dimensions), settings, &state.bodies, steps).doubts()
 }
 
 /// The bodies as a CSV file.
 pub fn csv(state: &State) -> Vec<u8> {
     let mut bytes = Vec::new();
-    write_table(&mut bytes, state, Format::Csv).expect("a vector takes any bytes");
+    write_table(&mut bytes, state, &Column::used_by(&state.bodies), Format::Csv)
+        .expect("a vector takes any bytes");
     bytes
 }

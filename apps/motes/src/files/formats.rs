@@ -20,16 +20,20 @@ pub fn write_state(path: impl AsRef<Path>, state: &State) -> Result<(), Error> {
     write_atomically(path, |out| match format {
         Format::Xyz => xyz(out, state, None, XyzArrays::WithAliases, &optional),
         Format::Vtk => vtk(out, state, &optional),
-        _ => write_table(out, state, format),
+        _ => write_table(out, state, &optional, format),
     })
 }
 
 /// As CSV or `.npy`.
-pub(crate) fn write_table(out: &mut dyn Write, state: &State, format: Format) -> io::Result<()> {
-    let optional = Column::used_by(&state.bodies);
-    let layout = Layout::of_bodies(state, &optional, format, false);
+pub(crate) fn write_table(
+    out: &mut dyn Write,
+    state: &State,
+    optional: &[Column],
+    format: Format,
+) -> io::Result<()> {
+    let layout = Layout::of_bodies(state, optional, format, false);
     out.write_all(&layout.head(state.bodies.len() as u64))?;
-    layout.write_bodies(out, state, &optional, &[])
+    layout.write_bodies(out, state, optional, &[])
 }
 
 /// Writes `id,ax,ay[,az]` as CSV or `.npy`, given an acceleration for each of the state's bodies.

@@ -31,7 +31,7 @@ pub struct BoardScene {
     pub status: bool,
     /// Whether each body has room for a force that acts on it alone.
     pub pushes: bool,
-    /// Whether contacts keep neighbour lists, which take a third of the time and about 35 bytes more a body.
+    /// Whether contacts keep neighbour lists, which take a third of the time and in 2D about 40 bytes more a body.
     /// [`source`](super::source) leaves them out where they alone would not fit.
     pub neighbour_lists: bool,
     view: View,

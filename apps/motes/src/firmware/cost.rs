@@ -252,18 +252,18 @@ impl BoardScene {
         let (sprites, stepping) =
             (scene.sprites() as f64, chip.seconds(step * scene.steps_per_frame as f64, 0.0));
         let costs =
-            [(&meters[0], PICTURE_BY_THING), (&meters[1], PICTURE_BY_PATCH)].map(|(meter, per_pixel)| {
-                let (areas, pixels) = (meter.areas / frames, meter.pixels / frames);
-                let placing = sprites * if is_soft { PLACING[1] * dearer } else { PLACING[0] };
-                let picture =
-                    placing + areas * (PER_AREA + PER_AREA_AND_SPRITE * sprites) + pixels * per_pixel;
-                let sending =
-                    chip.seconds(0.0, areas * ADDRESSING_BYTES + pixels * panel.depth.bytes_per_pixel());
-                let hides = chip == Chip::Rp2350 && per_pixel == PICTURE_BY_PATCH;
-                let seconds = chip.seconds(picture, 0.0)
-                    + if hides { stepping.max(sending) } else { stepping + sending };
-                Cost { step, picture, frames_per_second: 1.0 / seconds }
-            });
+            [(&meters[0], PICTURE_BY_THING, false), (&meters[1], PICTURE_BY_PATCH, chip == Chip::Rp2350)]
+                .map(|(meter, per_pixel, by_dma)| {
+                    let (areas, pixels) = (meter.areas / frames, meter.pixels / frames);
+                    let placing = sprites * if is_soft { PLACING[1] * dearer } else { PLACING[0] };
+                    let picture =
+                        placing + areas * (PER_AREA + PER_AREA_AND_SPRITE * sprites) + pixels * per_pixel;
+                    let sending =
+                        chip.seconds(0.0, areas * ADDRESSING_BYTES + pixels * panel.depth.bytes_per_pixel());
+                    let seconds = chip.seconds(picture, 0.0)
+                        + if by_dma { stepping.max(sending) } else { stepping + sending };
+                    Cost { step, picture, frames_per_second: 1.0 / seconds }
+                });
         Ok(if costs[0].frames_per_second >= costs[1].frames_per_second { costs[0] } else { costs[1] })
     }
 }

@@ -98,10 +98,8 @@ pub(super) fn squeeze_on_walls(state: &State, rules: &Rules<'_>) -> f64 {
 
 pub(super) fn energy_of_springs(state: &State, rules: &Rules<'_>) -> f64 {
     let Some(contact) = contacts(rules.forces).find(|contact| contact.is_rough()) else { return 0.0 };
-    let body =
-        |id| state.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &state.bodies[index]);
     let of_spring = |kept: &Kept<f64, 3>| {
-        let [own, other] = kept.key.ids().map(body);
+        let [own, other] = kept.key.ids().map(|id| state.body(id));
         let mass = if kept.key.class == Key::WALL {
             own.filter(|own| !own.fixed)?.mass
         } else {

@@ -146,8 +146,7 @@ pub(super) fn trails(
         let freshness = (age + 1) as f32 / trails.samples.len() as f32;
         for &(id, from) in before {
             let Ok(next) = after.binary_search_by_key(&id, |&(id, _)| id) else { continue };
-            let colour =
-                state.bodies.binary_search_by_key(&id, |body| body.id).map_or(WALL, |index| colours[index]);
+            let colour = state.index_of(id).map_or(WALL, |index| colours[index]);
             let to = wrap.map_or(after[next].1, |_| from + wrap::offset(wrap.as_ref(), from, after[next].1));
             let width = canvas.pen() * (1.0 + f64::from(freshness));
             canvas.line(camera.pixel(from), camera.pixel(to), width, colour, 0.7 * freshness);

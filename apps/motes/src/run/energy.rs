@@ -249,7 +249,7 @@ impl Sample {
         let subset = |bodies: Vec<Body>| Energies::of(&state.with_bodies(bodies), rules);
         let (mut before, mut after, mut traded) = (self.energies, now, 0.0);
         if let Some(old) = self.bodies.as_ref().filter(|_| removed(state.progress) > removed(self.progress)) {
-            let remains = |body: &Body| state.bodies.binary_search_by_key(&body.id, |body| body.id).is_ok();
+            let remains = |body: &Body| state.body(body.id).is_some();
             before = subset(old.bodies().filter(remains).collect());
             traded += share(self.energies, before);
         }

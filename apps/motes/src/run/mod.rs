@@ -126,7 +126,7 @@ impl<U: CustomForces> Run<U> {
         let state = simulation.state()?;
         let (watch, warning) = Watch::start(simulation, &state, plan.until);
         warnings.extend(plan.tolerate(warning)?);
-        let exists = |id: &u32| state.bodies.binary_search_by_key(id, |body| body.id).is_ok();
+        let exists = |id: &u32| state.body(*id).is_some();
         if let Some(id) =
             plan.followed.iter().find(|id| step == 0 && !exists(id) && simulation.rules().emitters.is_empty())
         {

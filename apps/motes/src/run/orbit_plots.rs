@@ -55,8 +55,7 @@ impl OrbitChart {
             self.ids.sort_unstable();
         }
         let columns = self.ids.iter().flat_map(|id| {
-            let index = state.bodies.binary_search_by_key(id, |body| body.id).ok();
-            let orbit = index.and_then(|index| primary?.orbit_of(&state.bodies[index]));
+            let orbit = state.body(*id).and_then(|body| primary?.orbit_of(body));
             PANELS.map(|(name, value)| (format!("{id} {name}"), orbit.map_or(f64::NAN, value)))
         });
         let time = ("time".into(), state.progress.step as f64 * rules.dt);

@@ -23,22 +23,20 @@ use crate::{Column, Settings, State, memory};
 /// Where a scene's tables are.
 #[derive(Clone, Copy)]
 pub enum Home<'a> {
-    Folder(&'a Path),
+    /// With any files in memory, by name, which come first.
+    Folder(&'a Path, &'a [(&'a str, &'a [u8])]),
     Builtin(Builtin),
-    /// Files in memory, by name, and then a folder.
-    Given(&'a [(&'a str, &'a [u8])], &'a Path),
 }
 
 impl<'a> Home<'a> {
     /// The folder, and the table itself if it is in memory.
     fn find(self, name: &str) -> (&'a Path, Option<&'a [u8]>) {
         match self {
-            Self::Folder(folder) => (folder, None),
             Self::Builtin(builtin) => (
                 Path::new(""),
                 builtin.tables.iter().find(|table| table.0 == name).map(|table| table.1.as_bytes()),
             ),
-            Self::Given(files, folder) => {
+            Self::Folder(folder, files) => {
                 (folder, files.iter().find(|file| Path::new(name).ends_with(file.0)).map(|file| file.1))
             }
         }

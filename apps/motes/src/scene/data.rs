@@ -57,7 +57,7 @@ impl Scene {
     pub fn from_data(data: Data, changes: Vec<Change>) -> Result<Self, Error> {
         let mut root = data.into_node(Origin::Program);
         apply(changes, &mut root)?;
-        Self::of_document("scene", root, Home::Folder(Path::new("")), "")
+        Self::of_document("scene", root, Home::Folder(Path::new(""), &[]), "")
     }
 
     /// [Loads](Self::load) a scene with some changes.

@@ -102,8 +102,18 @@ impl Scene {
                 .map_err(|error| Error::input(format!("there is no file {label}, and {error}")))?;
             return Self::read(&label, builtin.text, Home::Builtin(builtin), flag, edit);
         }
-        let text = read_text(path, LARGEST_SCENE_FILE as u64)?;
-        let mut scene = Self::read(&label, &text, Home::Folder(path.parent().unwrap_or(path)), flag, edit)?;
+        Self::read_at(path, &Self::decode(path, None)?, &[], flag, edit)
+    }
+
+    fn read_at(
+        path: &Path,
+        text: &str,
+        files: &[(&str, &[u8])],
+        flag: &str,
+        edit: impl FnOnce(&mut Node) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let home = Home::Folder(path.parent().unwrap_or(path), files);
+        let mut scene = Self::read(&path.display().to_string(), text, home, flag, edit)?;
         scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         scene.inputs.push(path.into());
         Ok(scene)
@@ -125,7 +135,9 @@ impl Scene {
     /// As for [`load_with`](Self::load_with).
     pub fn parse_with(text: &str, overrides: &[&str]) -> Result<Self, Error> {
         let text = Self::decode(Path::new("scene"), Some(text.as_bytes()))?;
-        Self::read("scene", &text, Home::Folder(Path::new("")), SET, |root| apply_overrides(overrides, root))
+        Self::read("scene", &text, Home::Folder(Path::new(""), &[]), SET, |root| {
+            apply_overrides(overrides, root)
+        })
     }
 
     /// The JSON Schema of scene files.
@@ -166,11 +178,7 @@ impl Scene {
         files: &[(&str, &[u8])],
         overrides: &[&str],
     ) -> Result<Self, Error> {
-        let (label, home) = (path.display().to_string(), Home::Given(files, path.parent().unwrap_or(path)));
-        let mut scene = Self::read(&label, text, home, SET, |root| apply_overrides(overrides, root))?;
-        scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        scene.inputs.push(path.into());
-        Ok(scene)
+        Self::read_at(path, text, files, SET, |root| apply_overrides(overrides, root))
     }
 
     /// The built-in's name, or the file's without its extension.

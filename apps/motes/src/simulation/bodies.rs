@@ -134,9 +134,7 @@ impl<U: CustomForces> Simulation<U> {
     pub fn remove_bodies(&mut self, ids: &[u32]) -> Result<(), Error> {
         let (mut state, mut ids) = (self.state()?, ids.to_vec());
         ids.sort_unstable();
-        if let Some(&id) =
-            ids.iter().find(|id| state.bodies.binary_search_by_key(*id, |body| body.id).is_err())
-        {
+        if let Some(&id) = ids.iter().find(|&&id| state.body(id).is_none()) {
             return Err(no_body(id));
         }
         let stays = |id: &u32| ids.binary_search(id).is_err();

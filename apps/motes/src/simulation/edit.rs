@@ -54,8 +54,7 @@ impl<U: CustomForces> Simulation<U> {
     ) -> Result<Vec<String>, Error> {
         let (new, bodies) = (self.settings.changed(&self.range, units, changes)?, self.state()?.bodies);
         self.edit_settings(|settings| *settings = new)?;
-        let doubts = check::advice(&self.range, &self.settings, &bodies, steps).accuracy;
-        Ok(doubts.iter().map(ToString::to_string).collect())
+        Ok(check::advice(&self.range, &self.settings, &bodies, steps).doubts())
     }
 
     /// Changes one parameter of the formula at an index among the forces. A GPU needs no new shader for it.

@@ -12,7 +12,7 @@ impl<U: CustomForces> Simulation<U> {
     #[doc(hidden)]
     pub fn forces_on(&mut self, id: u32) -> Result<Vec<DVec3>, Error> {
         let state = self.state()?;
-        let place = state.bodies.binary_search_by_key(&id, |body| body.id).map_err(|_| no_body(id))?;
+        let place = state.index_of(id).ok_or_else(|| no_body(id))?;
         let mut copy = engine::open_plain(&Hardware::default(), state.precision, state.dimensions)?;
         let mut under = |forces: &[Force]| {
             let (mut rules, mut sums) = (self.settings.rules(), Vec::new());

@@ -42,7 +42,7 @@ impl Touching {
     }
 
     fn body(&self, id: u32) -> Option<&Body> {
-        Some(&self.state.bodies[self.state.bodies.binary_search_by_key(&id, |body| body.id).ok()?])
+        self.state.body(id)
     }
 
     fn has(&self, touch: &Touch) -> bool {

@@ -34,7 +34,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Leaves a file alone if it is up to date, so that cargo does not build again.
 /// With room for a player to add some bodies.
 fn with_spare_room(scene: &Scene) -> BoardScene {
     let mut board = BoardScene::new(scene).unwrap();
@@ -42,6 +41,7 @@ fn with_spare_room(scene: &Scene) -> BoardScene {
     board
 }
 
+/// Leaves a file alone if it is up to date, so that cargo does not build again.
 fn write(name: &str, text: &str) -> std::io::Result<()> {
     let folder = catalog::firmware_folder().join("generated");
     fs::create_dir_all(folder.join("single"))?;

@@ -78,6 +78,11 @@ pub fn pucks(collision: &Encounter) -> [Outline; 2] {
     })
 }
 
+/// The four diagrams of a collision stand in a row.
+pub fn diagram_side(canvas: Rect) -> f32 {
+    ((canvas.width() - 28.0) / 4.0).min(236.0)
+}
+
 pub fn collision(pen: &Pen, collision: &Encounter) {
     let (pucks, colours) = (pucks(collision), COLOURS);
     pucks.into_iter().zip(colours).for_each(|(puck, colour)| pen.highlight(puck, colour));
@@ -90,7 +95,7 @@ pub fn collision(pen: &Pen, collision: &Encounter) {
     let speeds = collision.stages.iter().flatten().map(|&(velocity, _)| DVec2::from(velocity).length());
     let fastest = speeds.fold(f64::MIN_POSITIVE, f64::max);
     let (middle, canvas) = (pucks[0].center.midpoint(pucks[1].center), pen.camera.rect);
-    let side = ((canvas.width() - 28.0) / 4.0).min(236.0);
+    let side = diagram_side(canvas);
     // On the side of the window that the pucks are not on.
     let top = if pen.camera.screen(middle).y > canvas.top() + side + 40.0 {
         canvas.top() + 14.0

@@ -14,7 +14,7 @@ use crate::worker::Encounter;
 
 /// The first puck is at the origin, below the four diagrams.
 fn bench(camera: &Camera) -> Camera {
-    let diagrams = ((camera.rect.width() - 28.0) / 4.0).min(236.0);
+    let diagrams = curvy::diagram_side(camera.rect);
     let scale = f64::from((camera.rect.height() - diagrams - 40.0).min(camera.rect.width())) / 8.5;
     let mut bench = camera.loupe(DVec3::ZERO, scale, camera.rect);
     bench.pan(vec2(0.0, 0.5 * diagrams));

@@ -44,7 +44,8 @@ impl Supply {
 #[cfg(target_family = "wasm")]
 impl Supply {
     pub fn new(device: &wgpu::Device, _: &Machine) -> Self {
-        Self { layout: super::pipelines::layout(device, &[WORDS]), wgsl: include_str!("texels.wgsl").into() }
+        let wgsl = [motes_gpu::DRAWN_BODY, include_str!("texels.wgsl")].concat();
+        Self { layout: super::pipelines::layout(device, &[WORDS]), wgsl }
     }
 
     pub fn group(&self, state: &RenderState, drawing: &Drawing) -> wgpu::BindGroup {

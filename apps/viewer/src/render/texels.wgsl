@@ -1,17 +1,4 @@
-// What `Drawing::wgsl` defines, for WebGL 2, which has no storage buffers. A body is four texels of a row.
-
-struct MotesBody {
-    position: vec3<f32>,
-    radius: f32,
-    velocity: vec3<f32>,
-    mass: f32,
-    half: vec3<f32>,
-    charge: f32,
-    turn: f32,
-    id: u32,
-    is_fixed: bool,
-    kind: u32,
-}
+// The `motes_body` of `Drawing::wgsl`, for WebGL 2, which has no storage buffers. A body is four texels of a row.
 
 @group(1) @binding(0) var texels: texture_2d<u32>;
 

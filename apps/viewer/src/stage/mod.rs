@@ -126,8 +126,7 @@ impl Stage {
     }
 
     pub fn body(&self, id: u32) -> Option<&Body> {
-        let bodies = &self.state().bodies;
-        bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &bodies[index])
+        self.state().body(id)
     }
 
     pub fn is_small(&self) -> bool {
@@ -198,7 +197,7 @@ impl Stage {
         new.speeds = [new.speeds[0].min(old.speeds[0]), new.speeds[1].max(0.9 * old.speeds[1])];
         new.spacing = if self.about.start.bodies.is_empty() { self.scale.length } else { old.spacing };
         (self.scales, self.analysed) = (new, analysis.serial);
-        self.doubts = analysis.doubts.unwrap_or_default();
+        self.doubts = analysis.doubts;
     }
 
     /// What the window shows, as the library would draw it.

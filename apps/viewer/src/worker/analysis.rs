@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use motes::editor::doubts;
 use motes::measure::{self, Energies};
 use motes::{Body, Settings, State};
 use serde::{Deserialize, Serialize};
@@ -36,7 +37,7 @@ pub struct Analysis {
     /// For each id, one more than the id of its clump, or zero.
     pub labels: Vec<u32>,
     pub scales: Scales,
-    pub doubts: Option<Vec<String>>,
+    pub doubts: Vec<String>,
 }
 
 /// The magnitudes that colour and light are measured against.
@@ -101,7 +102,7 @@ impl Job {
             clumps,
             labels,
             scales: Scales::of(state),
-            doubts: self.is_in_doubt.then(|| motes::editor::doubts(state, &self.settings, JUDGED_STEPS)),
+            doubts: if self.is_in_doubt { doubts(state, &self.settings, JUDGED_STEPS) } else { Vec::new() },
         }
     }
 }

@@ -58,6 +58,7 @@ impl History {
     }
 
     fn note_edit(&mut self) {
+        self.note_change();
         self.is_unsettled = true;
         self.edition += 1;
     }
@@ -91,7 +92,7 @@ impl World {
         });
         match outcome {
             Err(_) => self.session.restore(&before)?,
-            Ok(()) if self.serial > serial => self.note_edit(),
+            Ok(()) if self.serial > serial => self.history.note_edit(),
             Ok(()) => {}
         }
         outcome
@@ -99,7 +100,7 @@ impl World {
 
     pub fn grip(&mut self, grip: Option<Grip>) -> Result<(), Error> {
         if grip.is_none() && self.hand.holds_a_thing() {
-            self.note_edit();
+            self.history.note_edit();
         }
         let welds = self.welds();
         let actions = self.hand.set(grip, self.session.simulation_mut(), &welds)?;
@@ -108,7 +109,7 @@ impl World {
         }
         // A solid stays where it was while the cursor crosses another.
         if self.apply(actions).is_ok() {
-            self.note_edit();
+            self.history.note_edit();
         }
         Ok(())
     }
@@ -181,11 +182,6 @@ impl World {
         self.hand = Hand::default();
         self.serial += 1;
         self.sample()
-    }
-
-    fn note_edit(&mut self) {
-        self.history.note_change();
-        self.history.note_edit();
     }
 
     fn apply(&mut self, actions: Vec<Action>) -> Result<(), Error> {
