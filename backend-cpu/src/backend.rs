@@ -7,18 +7,13 @@ use motes_core::pyramid::CellReport;
 use motes_core::{
     Backend, Body, ContactSpring, CustomForces, Event, Fault, Features, Mutual, Precision, Progress, Rules,
 };
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::custom::Custom;
 use crate::engine::Engine;
-use crate::instructions::{Instructions, Unit};
+use crate::instructions::Instructions;
 use crate::near::MOST_PAIRS;
+use crate::pool::Pool;
 use crate::saved::Saved;
-use crate::workers::Workers;
-
-/// Smaller worlds step on the caller's thread.
-const WORTH_THREADS: usize = 400;
-const MOST_THREADS: usize = 1024;
 
 /// What a [`Cpu`] runs on. Neither choice changes a result.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +45,10 @@ pub enum Error {
     OutOfMemory,
     /// The integrator is `radau`, and the world is not in `f64`.
     RadauInF32,
+    /// MPI cannot be used, for this reason.
+    Mpi(&'static str),
+    /// The world uses this, which cannot be spread over ranks.
+    NotOnRanks(&'static str),
 }
 
 impl fmt::Display for Error {
@@ -67,6 +66,13 @@ impl fmt::Display for Error {
             }
             Self::Threads(reason) => write!(f, "cannot start the threads: {reason}"),
             Self::RadauInF32 => write!(f, "radau needs a world in f64"),
+            Self::Mpi(reason) => write!(f, "cannot use MPI: {reason}"),
+            Self::NotOnRanks(name) => {
+                write!(
+                    f,
+                    "this world uses {name}, which cannot be spread over MPI ranks; run it as one process"
+                )
+            }
             Self::OutOfIds => write!(f, "the emitters have used up all {} ids", u32::MAX),
             Self::OutOfMemory => write!(f, "too little memory to list the pairs of bodies that are close"),
             Self::TooManyPairs => {
@@ -101,7 +107,7 @@ macro_rules! with_engine {
     };
 }
 
-trait AnyCustom: Custom<f32, 2> + Custom<f32, 3> + Custom<f64, 2> + Custom<f64, 3> {}
+pub(crate) trait AnyCustom: Custom<f32, 2> + Custom<f32, 3> + Custom<f64, 2> + Custom<f64, 3> {}
 
 impl<U: CustomForces> AnyCustom for U {}
 
@@ -120,29 +126,15 @@ impl<U: CustomForces> AnyCustom for U {}
 #[derive(Debug)]
 pub struct Cpu {
     engine: Box<AnyEngine>,
-    workers: Workers,
-    pool: Option<ThreadPool>,
+    pool: Pool,
     device: String,
 }
 
 impl Cpu {
     /// An empty world.
     pub fn new(precision: Precision, dimensions: usize, options: &Options) -> Result<Self, Error> {
-        let set = options.instructions.unwrap_or_else(|| Instructions::available()[0]);
-        let unit = Unit::new(set).ok_or(Error::Instructions(set))?;
-        let pool = match options.threads {
-            None | Some(1) => None,
-            Some(count @ 2..=MOST_THREADS) => Some(
-                ThreadPoolBuilder::new()
-                    .num_threads(count)
-                    .build()
-                    .map_err(|error| Error::Threads(error.to_string()))?,
-            ),
-            Some(count) => {
-                return Err(Error::Threads(format!("there can be 1 to {MOST_THREADS}, not {count}")));
-            }
-        };
-        let workers = Workers { unit, threads: options.threads.unwrap_or_else(rayon::current_num_threads) };
+        let pool = Pool::new(options)?;
+        let workers = pool.workers;
         let engine = Box::new(match (precision, dimensions) {
             (Precision::F32, 2) => AnyEngine::F32In2(Engine::new(workers)),
             (Precision::F32, 3) => AnyEngine::F32In3(Engine::new(workers)),
@@ -150,8 +142,7 @@ impl Cpu {
             (_, 3) => AnyEngine::F64In3(Engine::new(workers)),
             _ => return Err(Error::Dimensions(dimensions)),
         });
-        let plural = if workers.threads == 1 { "" } else { "s" };
-        Ok(Self { engine, workers, pool, device: format!("{} thread{plural}, {set}", workers.threads) })
+        Ok(Self { engine, device: pool.to_string(), pool })
     }
 
     /// Copies the state, over whatever was saved there.
@@ -181,18 +172,13 @@ impl Cpu {
         with_engine!(&*self.engine, engine => engine.read_motion(velocity, rows));
     }
 
-    /// Runs `work` on a thread of the pool, where the others stay awake from one stage to the next.
     fn in_pool<R: Send>(&mut self, work: impl FnOnce(&mut AnyEngine) -> R + Send) -> R {
-        let workers = self.workers.shared_if(self.body_count() >= WORTH_THREADS);
-        let engine = &mut *self.engine;
-        with_engine!(engine, engine => engine.use_workers(workers));
-        let result = match &self.pool {
-            _ if workers.threads == 1 => work(engine),
-            Some(pool) => pool.install(|| work(engine)),
-            None => rayon::scope(|_| work(engine)),
-        };
-        // What visits a caller's closure stays on the caller's thread.
-        with_engine!(engine, engine => engine.use_workers(workers.shared_if(false)));
+        let (bodies, any) = (self.body_count(), &mut *self.engine);
+        let (result, alone) = self.pool.run(bodies, |workers| {
+            with_engine!(any, engine => engine.use_workers(workers));
+            work(any)
+        });
+        with_engine!(any, engine => engine.use_workers(alone));
         result
     }
 

@@ -125,7 +125,7 @@ impl<T: Scalar, const D: usize> Engine<T, D> {
     /// Its springs stay until the next step, but are never read.
     pub fn remove(&mut self, id: u32) -> bool {
         let remove =
-            |home: &mut Bodies<T, D>| home.index_of(id).map(|index| home.remove_one(index)).is_some();
+            |home: &mut Bodies<T, D>| home.index_of(id).map(|index| home.remove_each(&[index])).is_some();
         remove(&mut self.bodies) || remove(&mut self.tracers)
     }
 

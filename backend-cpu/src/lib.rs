@@ -24,6 +24,9 @@ mod motion;
 mod near;
 mod orbit;
 mod pair;
+mod pool;
+#[cfg(feature = "mpi")]
+pub mod ranks;
 mod saved;
 mod several;
 mod solid_bodies;

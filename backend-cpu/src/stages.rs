@@ -36,6 +36,33 @@ fn log(events: &mut Option<Vec<Event>>, step: u64, kind: EventKind, ids: [u32; 2
     }
 }
 
+impl<T: Scalar, const D: usize> Step<'_, T, D> {
+    pub fn absorb_tracers(&mut self) {
+        let Engine { workers, bodies, tracers, progress, events, .. } = self.engine;
+        let space = Space::at(self.rules, self.number as f64 * self.rules.dt);
+        progress.merged += absorb(*workers, &space, bodies, tracers, log_merges(events, self.number));
+    }
+
+    /// `others_spin` says that a body does which is not in this engine.
+    pub fn merge_bodies(&mut self, others_spin: bool) -> Result<(), Error> {
+        let Engine { bodies, progress, near, links, events, .. } = self.engine;
+        let space = Space::at(self.rules, self.number as f64 * self.rules.dt);
+        let (links, observe) = (room(links, bodies.len(), 0), log_merges(events, self.number));
+        near.enter(space);
+        let absorbed = bodies.with_spins(|bodies, spins| {
+            merge((near, &space), bodies, (spins, self.rules.is_rough() || others_spin), links, observe)
+        })?;
+        if let Some(absorbed) = absorbed {
+            progress.merged += bodies.remove(0, |_, index| absorbed.contains(index));
+        }
+        Ok(())
+    }
+}
+
+fn log_merges(events: &mut Option<Vec<Event>>, step: u64) -> impl FnMut(Merger) {
+    move |one| log(events, step, EventKind::Merge, [one.survivor, one.absorbed], one.speed)
+}
+
 impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     type Features = Everything;
     type Error = Fault<Error>;
@@ -136,20 +163,8 @@ impl<T: Scalar, const D: usize> Stages for Step<'_, T, D> {
     }
 
     fn merge(&mut self) -> Result<(), Fault<Error>> {
-        let Engine { workers, bodies, tracers, progress, near, links, events, .. } = self.engine;
-        let mut observe =
-            |one: Merger| log(events, self.number, EventKind::Merge, [one.survivor, one.absorbed], one.speed);
-        let space = Space::at(self.rules, self.number as f64 * self.rules.dt);
-        progress.merged += absorb(*workers, &space, bodies, tracers, &mut observe);
-        let links = room(links, bodies.len(), 0);
-        near.enter(space);
-        let absorbed = bodies.with_spins(|bodies, spins| {
-            merge((near, &space), bodies, (spins, self.rules.is_rough()), links, observe)
-        })?;
-        if let Some(absorbed) = absorbed {
-            progress.merged += bodies.remove(0, |_, index| absorbed.contains(index));
-        }
-        Ok(())
+        self.absorb_tracers();
+        Ok(self.merge_bodies(false)?)
     }
 
     fn confine(&mut self, Confinement { walls, path, escape }: Confinement<'_>) -> Result<(), Fault<Error>> {

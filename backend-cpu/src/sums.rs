@@ -36,6 +36,8 @@ pub(crate) struct Totals<T, const D: usize> {
     pub with_solids: Vec<Vector<T, D>>,
     /// What pulls on the tracers, if there are any.
     pub sources: Vec<Source<T, D>>,
+    /// The field at each tracer, in place of that, where the sources are on several ranks.
+    pub at_tracers: Vec<Vector<T, D>>,
     /// Where each copy of a box is that pulls. Empty in open space.
     pub shifts: Vec<Vector<T, D>>,
 }
@@ -108,6 +110,16 @@ impl<T: Scalar, const D: usize> Terms<T, D> {
         self.list.push(Term::Between(force, place));
         let totals = grown(&mut self.totals, place);
         totals.sources.clear();
+        totals.at_tracers.clear();
+        totals
+    }
+
+    fn push_far(&mut self, force: &Mutual, rules: &Rules<'_>, time: f64) -> &mut Totals<T, D> {
+        let totals = self.push(Between::Far(*force));
+        totals.shifts.clear();
+        if let Some((space, boundary)) = Space::at(rules, time).zip(rules.boundary) {
+            totals.shifts.extend(boundary.copies(D).map(|copy| space.shift_to(copy)));
+        }
         totals
     }
 
@@ -217,6 +229,16 @@ impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
         Ok(())
     }
 
+    /// Adds a mutual force whose totals the caller fills in, for the bodies and for these tracers.
+    #[cfg(feature = "mpi")]
+    pub fn add_field(
+        &mut self,
+        force: &Mutual,
+        rules: &Rules<'_>,
+    ) -> (Workers, &Bodies<T, D>, &mut Totals<T, D>) {
+        (self.workers, self.tracers, self.terms.push_far(force, rules, self.time))
+    }
+
     /// Has the sums turned in the rules' magnetic fields before they are spent.
     pub fn turn(&mut self, bodies: &Bodies<T, D>, rules: &Rules<'_>) {
         self.terms.magnetism.prepare(self.workers, rules, self.time, bodies.len().max(self.tracers.len()));
@@ -263,11 +285,7 @@ impl<T: Scalar, const D: usize> Accumulator for Sums<'_, T, D> {
                 terms.push(Between::Near(*contact, rules.arena.map(|arena| arena.shape)));
             }
             Kind::Far(mutual) => {
-                let (totals, weightless) = (terms.push(Between::Far(*mutual)), weightless.take());
-                totals.shifts.clear();
-                if let Some((space, boundary)) = space.zip(rules.boundary) {
-                    totals.shifts.extend(boundary.copies(D).map(|copy| space.shift_to(copy)));
-                }
+                let (totals, weightless) = (terms.push_far(mutual, rules, self.time), weightless.take());
                 let mut sum = || {
                     let sources = far.sum(*workers, bodies, mutual, weightless, totals);
                     if tracers.len() > 0 {

@@ -51,7 +51,9 @@ fn add_pulls_on_lanes<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     totals: &Totals<T, D>,
 ) {
     let mut fields: Columns<T, D> = [Column::ZERO; D];
-    for copy in 0..totals.shifts.len().max(1) {
+    let given = totals.at_tracers.get(block.first..).unwrap_or_default();
+    (0..block.count).zip(given).for_each(|(at, &field)| lanes::store(field, &mut fields, at));
+    for copy in 0..if totals.sources.is_empty() { 0 } else { totals.shifts.len().max(1) } {
         let shift = totals.shifts.get(copy).copied().unwrap_or(Vector::ZERO);
         // Source by source, so that neighbouring pulls never wait for each other.
         let (mut targets, mut of_copy) = ([Column::ZERO; D], [Column::ZERO; D]);

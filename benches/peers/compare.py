@@ -11,6 +11,7 @@ import formulas
 import grains
 import orbits
 import programs
+import ranks
 import rings
 from far_field import SOFTENING
 from matplotlib.figure import Figure
@@ -111,6 +112,9 @@ WORKLOADS = {
     "W11": grains.rough_spheres,
     "W12": formulas.melt,
     "W13": rings.patch,
+    "W14": ranks.two_ranks,
+    "rank-memory": ranks.memory,
+    "traffic": ranks.traffic,
     "attractor": formulas.attractor,
     "python": binding.overhead,
     "orbits": orbits.expected,

@@ -83,6 +83,63 @@ impl Body {
     }
 }
 
+/// Every bit of a body, for sending it. The columns that are most often zero come last.
+#[doc(hidden)]
+impl Body {
+    pub const WORDS: usize = 21;
+
+    #[inline]
+    pub fn to_words(&self) -> [u64; Self::WORDS] {
+        // With no `..`, so that a new field does not compile until it is sent.
+        let Self {
+            id,
+            position,
+            velocity,
+            mass,
+            radius,
+            charge,
+            turn,
+            half,
+            fixed,
+            parent,
+            kind,
+            tracer,
+            spin,
+            push,
+        } = *self;
+        let vectors = [position, velocity, DVec3::new(mass, radius, charge), spin, half, push]
+            .map(|vector| vector.to_array());
+        let flags = u64::from(fixed) | u64::from(tracer) << 1 | u64::from(kind) << 8;
+        let mut words = [u64::from(id) | flags << 32; Self::WORDS];
+        words[1..].iter_mut().zip(vectors.as_flattened()).for_each(|(word, value)| *word = value.to_bits());
+        words[19..].copy_from_slice(&[turn.to_bits(), parent.map_or(0, |index| u64::from(index) + 1)]);
+        words
+    }
+
+    #[inline]
+    pub fn from_words(words: [u64; Self::WORDS]) -> Self {
+        let vector =
+            |number: usize| DVec3::from_array([1, 2, 3].map(|axis| f64::from_bits(words[3 * number + axis])));
+        let ([mass, radius, charge], flags) = (vector(2).to_array(), words[0] >> 32);
+        Self {
+            id: words[0] as u32,
+            position: vector(0),
+            velocity: vector(1),
+            mass,
+            radius,
+            charge,
+            turn: f64::from_bits(words[19]),
+            half: vector(4),
+            fixed: flags & 1 != 0,
+            parent: words[20].checked_sub(1).map(|index| index as u16),
+            kind: (flags >> 8) as u8,
+            tracer: flags & 2 != 0,
+            spin: vector(3),
+            push: vector(5),
+        }
+    }
+}
+
 impl Default for Body {
     fn default() -> Self {
         Self::at(DVec3::ZERO)

@@ -34,6 +34,24 @@ impl Progress {
     }
 }
 
+/// Every counter, in the order of the hash.
+#[doc(hidden)]
+impl Progress {
+    pub const WORDS: usize = 7;
+
+    #[inline(always)]
+    pub fn to_words(&self) -> [u64; Self::WORDS] {
+        let Self { step, next_id, escaped, recombined, emitted, merged, stalled } = *self;
+        [step, next_id.into(), escaped, recombined, emitted, merged, stalled]
+    }
+
+    pub fn from_words(
+        [step, next_id, escaped, recombined, emitted, merged, stalled]: [u64; Self::WORDS],
+    ) -> Self {
+        Self { step, next_id: next_id as u32, escaped, recombined, emitted, merged, stalled }
+    }
+}
+
 /// A fingerprint of a state. It prints as 16 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StateHash(pub u64);
@@ -62,9 +80,8 @@ pub struct StateHasher(u64);
 impl StateHasher {
     /// Starts with the counters.
     pub fn new(progress: &Progress) -> Self {
-        let Progress { step, next_id, escaped, recombined, emitted, merged, stalled } = *progress;
         let mut hasher = Self(0);
-        for (tag, count) in (1..).zip([step, next_id.into(), escaped, recombined, emitted, merged, stalled]) {
+        for (tag, count) in (1..).zip(progress.to_words()) {
             hasher.field(tag, count, 0);
         }
         hasher

@@ -88,13 +88,21 @@ impl Source {
 
 /// Also shows the scene's warnings.
 pub fn load(scene: &Path, set: &[String]) -> Result<Scene, Error> {
+    load_by(scene, set, |scene, set| Scene::load_with(scene, set))
+}
+
+pub fn load_by(
+    scene: &Path,
+    set: &[String],
+    load: impl FnOnce(&Path, &[&str]) -> Result<Scene, Error>,
+) -> Result<Scene, Error> {
     if Recording::is_at(scene) {
         return Err(Error::input(format!(
             "{} is a recording, which only `motes run` takes",
             scene.display()
         )));
     }
-    let scene = Scene::load_with(scene, &set.iter().map(String::as_str).collect::<Vec<_>>())?;
+    let scene = load(scene, &set.iter().map(String::as_str).collect::<Vec<_>>())?;
     scene.warnings().iter().for_each(console::warn);
     Ok(scene)
 }
@@ -223,7 +231,7 @@ pub struct Run {
     /// Report the electric potential and field at this point of the last state; may be repeated
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
     pub probe: Vec<String>,
-    /// Write a checkpoint at the end, and on Ctrl-C
+    /// Write a checkpoint at the end, and on Ctrl-C, SIGTERM or SIGUSR1
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Also write it every so many steps

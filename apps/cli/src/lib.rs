@@ -5,6 +5,7 @@ mod address_space;
 mod arguments;
 mod commands;
 mod console;
+mod launcher;
 
 use std::ffi::OsString;
 

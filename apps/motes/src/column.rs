@@ -1,5 +1,6 @@
 //! The columns of a table of bodies.
 
+use std::borrow::Borrow;
 use std::fmt;
 
 use motes_core::Features;
@@ -130,8 +131,13 @@ impl Column {
     }
 
     /// The optional columns in which any of these bodies is not at its default.
-    pub(crate) fn used_by<'a>(bodies: impl IntoIterator<Item = &'a Body>) -> Vec<Self> {
-        Self::among(bodies.into_iter().map(Features::of_body).fold(Features::NONE, Features::with))
+    pub(crate) fn used_by(bodies: impl IntoIterator<Item: Borrow<Body>>) -> Vec<Self> {
+        Self::among(
+            bodies
+                .into_iter()
+                .map(|body| Features::of_body(body.borrow()))
+                .fold(Features::NONE, Features::with),
+        )
     }
 
     /// The optional columns that some features include.

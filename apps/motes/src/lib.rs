@@ -20,12 +20,15 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `gpu`, on by default | The GPU backend and `adapters`. Without it, `wgpu` is not compiled. |
+//! | `mpi` | The module `cluster`, for one world on several machines. |
 //! | `wgpu-30` | The module `wgpu_30`, for drawing with a renderer of your own. |
 //!
 //! Programs that use what these pages show keep working in every later release. Hidden items may change.
 #![warn(missing_debug_implementations, unnameable_types, clippy::missing_errors_doc)]
 
 mod check;
+#[cfg(feature = "mpi")]
+pub mod cluster;
 mod column;
 #[doc(hidden)]
 pub mod editor;
@@ -43,11 +46,14 @@ pub mod limits;
 pub mod measure;
 mod memory;
 pub mod picture;
+#[cfg(feature = "mpi")]
+mod ranks;
 pub mod recording;
 pub mod run;
 mod scene;
 mod settings;
 mod simulation;
+mod spread;
 mod state;
 mod suggest;
 mod touch;

@@ -1,6 +1,6 @@
 //! A world's parameters, in storage of their own.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 use motes_core::declare::{Character, Declared, Dimension, Field, Slot, Span};
 use motes_core::formula::{Program, Registers, Role};
@@ -312,6 +312,8 @@ pub(crate) fn gravitational_constant(forces: &[Force]) -> Option<f64> {
 }
 
 /// The bodies that are no tracers: those that act on others, and that count in sums of mass, energy and momentum.
-pub(crate) fn massive(bodies: &[Body]) -> impl Iterator<Item = &Body> + Clone {
-    bodies.iter().filter(|body| !body.tracer)
+pub(crate) fn massive<B: Borrow<Body>>(
+    bodies: impl IntoIterator<Item = B, IntoIter: Clone>,
+) -> impl Iterator<Item = B> + Clone {
+    bodies.into_iter().filter(|body| !body.borrow().tracer)
 }

@@ -135,3 +135,10 @@ def test_the_examples_run_and_plot(name, holds):
     printed = subprocess.run(line, check=True, stdout=subprocess.PIPE, text=True).stdout
     assert holds(*np.array(re.findall(r"-?\d+\.?\d*", printed), float)), printed
     assert Path(f"{name}.png").stat().st_size > 10_000
+
+
+def test_a_build_without_mpi_warns_and_runs_alone(installed_command, summary):
+    line = [installed_command, "run", "drum", "--steps", "9", "--json"]
+    run = subprocess.run(line, check=True, capture_output=True, text=True, env=os.environ | {"OMPI_COMM_WORLD_SIZE": "4"})
+    assert "one of 4 MPI ranks" in run.stderr
+    assert summary("drum", "--steps", 9)["hash"] in run.stdout

@@ -7,7 +7,7 @@ use motes_core::{Mutual, Vector};
 use rayon::prelude::*;
 
 use super::Source;
-use super::shape::{Division, Shape, WORTH_SHARING};
+use super::shape::{Division, Shape, Twig, WORTH_SHARING};
 use crate::bodies::BLOCK;
 use crate::lanes::Scalar;
 use crate::workers::{Workers, room};
@@ -49,27 +49,41 @@ impl<T: Scalar, const D: usize> Pyramid<T, D> {
         })
     }
 
-    pub fn build(&mut self, workers: Workers, sources: &[Source<T, D>], shape: &Shape, force: &Mutual) {
-        let (count, cells, order, divisions) = (shape.bodies, shape.cells, shape.order(), &shape.divisions);
-        self.cell_count = cells;
-        let sorted = room(&mut self.sources, count + LEAF, Source::NONE);
+    /// Lays out the shape's twigs one behind the other, from cell number `first` on.
+    pub fn build(
+        &mut self,
+        mut first: usize,
+        workers: Workers,
+        sources: &[Source<T, D>],
+        shape: &Shape,
+        force: &Mutual,
+    ) {
+        self.cell_count = first + shape.cells;
+        let (order, sorted) = (shape.order(), room(&mut self.sources, shape.bodies + LEAF, Source::NONE));
         workers.each(order.par_chunks(4 * BLOCK).zip(sorted.par_chunks_mut(4 * BLOCK)), |(order, sorted)| {
             order.iter().zip(sorted).for_each(|(entry, source)| *source = sources[entry.index()]);
         });
         let link = Link { center: Vector::ZERO, far_squared: T::ZERO, upper: 0, first: 0, count: 0 };
-        let places = Places {
-            first: 0,
-            links: room(&mut self.links, cells, link),
-            cells: room(&mut self.cells, cells, Cell::EMPTY),
-            bounds: room(&mut self.bounds, cells, Bounds::point(Vector::ZERO)),
-        };
-        let filler = Filler { workers, sources: sorted, theta: force.opening_angle(D) };
-        match force.is_coulomb() {
-            true => filler.fill::<true>(0..count, divisions, places),
-            false => filler.fill::<false>(0..count, divisions, places),
-        }
+        room(&mut self.links, self.cell_count, link);
+        room(&mut self.cells, self.cell_count, Cell::EMPTY);
+        room(&mut self.bounds, self.cell_count, Bounds::point(Vector::ZERO));
         self.groups.clear();
-        self.find_groups(0);
+        for Twig { bodies, cells } in shape.twigs.iter().cloned() {
+            let places = Places {
+                first,
+                links: &mut self.links[first..][..cells],
+                cells: &mut self.cells[first..][..cells],
+                bounds: &mut self.bounds[first..][..cells],
+            };
+            let filler = Filler { workers, sources: &self.sources, theta: force.opening_angle(D) };
+            let divisions = &shape.divisions[bodies.start..];
+            match force.is_coulomb() {
+                true => filler.fill::<true>(bodies, divisions, places),
+                false => filler.fill::<false>(bodies, divisions, places),
+            }
+            self.find_groups(first as u32);
+            first += cells;
+        }
     }
 
     fn find_groups(&mut self, cell: u32) {

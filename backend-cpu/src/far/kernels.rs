@@ -60,6 +60,25 @@ pub(super) fn fields<T: Scalar, const D: usize>(
     }
 }
 
+/// Carries on each target's sum with some more sources, as seen from the copy of a box that is `shift` away.
+#[cfg(feature = "mpi")]
+pub(super) fn add_on<T: Scalar, const D: usize>(
+    unit: Unit,
+    force: &Mutual,
+    (targets, shift): (&[Vector<T, D>], Vector<T, D>),
+    sources: &[Source<T, D>],
+    sums: &mut [Vector<T, D>],
+) {
+    let (mut group, mut columns) = (Group { count: targets.len(), ..Group::default() }, [Column::ZERO; D]);
+    for at in 0..TARGETS {
+        let own = at.min(targets.len() - 1);
+        lanes::store(targets[own] - shift, &mut group.positions, at);
+        lanes::store(sums[own], &mut columns, at);
+    }
+    with_softening!(force.softening, law => group.add(unit, law, &Bodies(sources), &mut columns));
+    (0..TARGETS).zip(sums).for_each(|(at, sum)| *sum = lanes::load(&columns, at));
+}
+
 /// A list of things that pull.
 trait Pulls<T, const D: usize> {
     type Item;

@@ -6,6 +6,8 @@ mod direct;
 mod kernels;
 mod multipole;
 mod shape;
+#[cfg(feature = "mpi")]
+pub(crate) mod spread;
 mod walk;
 
 use motes_core::multipole::Method;
@@ -71,7 +73,7 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
             }
             Summation::Pyramid => {
                 shape.find(workers, sources, &bounds, LEAF);
-                self.pyramid.build(workers, sources, shape, force);
+                self.pyramid.build(0, workers, sources, shape, force);
                 self.lists.prepare(workers);
                 workers.join(
                     || walk::fields(workers, &self.pyramid, (force, shifts), &self.lists, fields),
@@ -105,7 +107,7 @@ impl<T: Scalar, const D: usize> FarField<T, D> {
         let bounds = self.pack(workers, bodies, force);
         let sources = &self.sources[..bodies.len()];
         self.shape.find(workers, sources, &bounds, LEAF);
-        self.pyramid.build(workers, sources, &self.shape, force);
+        self.pyramid.build(0, workers, sources, &self.shape, force);
         self.shape.order().iter().for_each(|entry| order(bodies.id(entry.index())));
         self.pyramid.reports().for_each(|report| cell(&report));
     }

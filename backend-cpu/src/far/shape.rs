@@ -1,5 +1,7 @@
 //! The shape of the tree that both solvers use: the bodies in sorted order, and where each cell divides.
 
+use std::ops::Range;
+
 use motes_core::Vector;
 use motes_core::pyramid::{Bounds, KEY_BITS, Keying, interleave, split};
 use rayon::prelude::*;
@@ -21,12 +23,21 @@ pub(super) struct Division {
     pub lower_cells: u32,
 }
 
+/// A cell with all that is within it.
+#[derive(Clone, Debug)]
+pub(super) struct Twig {
+    pub bodies: Range<usize>,
+    pub cells: usize,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Shape {
     order: Vec<Entry>,
     spare: Vec<Entry>,
     /// A cell of n bodies has n − 1 places: its own division first, then those of its halves.
     pub divisions: Vec<Division>,
+    /// The root alone, unless the tree is spread over ranks. The divisions of each begin at its first body's place.
+    pub twigs: Vec<Twig>,
     pub bodies: usize,
     pub cells: usize,
 }
@@ -44,18 +55,47 @@ impl Shape {
         bounds: &Bounds<T, D>,
         leaf: usize,
     ) {
-        self.bodies = sources.len();
-        let order = room(&mut self.order, self.bodies, Entry::default());
-        let spare = room(&mut self.spare, self.bodies, Entry::default());
-        let divisions = room(&mut self.divisions, self.bodies - 1, Division::default());
-        let shaper = Shaper { workers, sources, leaf };
+        let order = self.entries(sources.len());
         workers.each(order.par_chunks_mut(16 * BLOCK).enumerate(), |(chunk, order)| {
             (chunk * 16 * BLOCK..).zip(order).for_each(|(index, entry)| *entry = Entry::new(0, index));
         });
         if self.bodies > leaf {
-            shaper.key(order, spare, bounds);
+            Shaper { workers, sources, leaf }.key(
+                &mut self.order[..self.bodies],
+                &mut self.spare[..self.bodies],
+                bounds,
+            );
         }
-        self.cells = shaper.divide(order, spare, divisions);
+        self.divide(workers, sources, std::iter::once(0..sources.len()), leaf);
+    }
+
+    /// Makes room for so many bodies, and returns their entries to fill in.
+    pub fn entries(&mut self, bodies: usize) -> &mut [Entry] {
+        self.bodies = bodies;
+        room(&mut self.spare, bodies, Entry::default());
+        room(&mut self.divisions, bodies, Division::default());
+        room(&mut self.order, bodies, Entry::default())
+    }
+
+    /// Divides some cells, whose entries are in order, all the way down.
+    pub fn divide<T: Scalar, const D: usize>(
+        &mut self,
+        workers: Workers,
+        sources: &[Source<T, D>],
+        cells: impl Iterator<Item = Range<usize>>,
+        leaf: usize,
+    ) {
+        let (shaper, Self { order, spare, divisions, twigs, .. }) =
+            (Shaper { workers, sources, leaf }, &mut *self);
+        twigs.clear();
+        twigs.extend(cells.map(|bodies| {
+            let divisions = &mut divisions[bodies.start..bodies.end - 1];
+            Twig {
+                cells: shaper.divide(&mut order[bodies.clone()], &mut spare[bodies.clone()], divisions),
+                bodies,
+            }
+        }));
+        self.cells = self.twigs.iter().map(|twig| twig.cells).sum();
     }
 }
 
@@ -65,10 +105,10 @@ pub(super) fn bounds<T: Scalar, const D: usize>(points: impl Iterator<Item = Vec
     points.map(Bounds::point).reduce(|a, b| a.join(&b)).expect("a cell is never empty")
 }
 
-struct Shaper<'a, T, const D: usize> {
-    workers: Workers,
-    sources: &'a [Source<T, D>],
-    leaf: usize,
+pub(super) struct Shaper<'a, T, const D: usize> {
+    pub workers: Workers,
+    pub sources: &'a [Source<T, D>],
+    pub leaf: usize,
 }
 
 impl<T: Scalar, const D: usize> Shaper<'_, T, D> {
@@ -101,8 +141,9 @@ impl<T: Scalar, const D: usize> Shaper<'_, T, D> {
         1 + lower + upper
     }
 
+    /// Keys and sorts entries that are in index order.
     #[inline(never)]
-    fn key(&self, members: &mut [Entry], spare: &mut [Entry], bounds: &Bounds<T, D>) {
+    pub fn key(&self, members: &mut [Entry], spare: &mut [Entry], bounds: &Bounds<T, D>) {
         if !bounds.is_point() {
             let (keying, workers) =
                 (Keying::new(bounds), self.workers.shared_if(members.len() > 4 * WORTH_SHARING));

@@ -58,6 +58,12 @@ pub struct Probe {
 impl Probe {
     /// Sums every Coulomb force directly, with its softening, and every uniform electric field.
     pub fn at(point: DVec3, forces: &[Force], bodies: &[Body]) -> Self {
+        Self::among(point, forces, bodies.iter().copied())
+    }
+
+    /// The same for bodies that are in no slice.
+    #[doc(hidden)]
+    pub fn among(point: DVec3, forces: &[Force], bodies: impl Iterator<Item = Body> + Clone) -> Self {
         let mut probe = Self::default();
         for force in forces {
             match force {
@@ -66,7 +72,7 @@ impl Probe {
                     probe.potential -= uniform.field.dot(point);
                 }
                 Force::Mutual(law) if law.is_coulomb() => {
-                    for body in bodies.iter().filter(|body| body.charge != 0.0 && !body.tracer) {
+                    for body in bodies.clone().filter(|body| body.charge != 0.0 && !body.tracer) {
                         let (offset, weight) = (body.position - point, law.weight(body.charge));
                         probe.field +=
                             offset * law.softening.pull(offset.length_squared(), weight, Grade::Full);

@@ -8,7 +8,7 @@ use motes::{Adapter, BackendKind, Error, Hardware, Precision};
 use motes_conformance::{Case, cases};
 use serde_json::json;
 
-use crate::{arguments, console};
+use crate::{arguments, console, launcher};
 
 /// So that the report stays short enough to paste. The JSON has them all.
 const MOST_SHOWN: usize = 5;
@@ -36,6 +36,9 @@ impl WithBackend<(String, Verdict)> for Trial {
     }
 }
 
+/// Runs a trial on a backend of some precision and dimension.
+type Opener<'a> = &'a dyn Fn(Precision, usize, Trial) -> Result<(String, Verdict), Error>;
+
 #[derive(Default)]
 struct Report {
     device: String,
@@ -47,7 +50,7 @@ struct Report {
 pub fn conform(arguments: &arguments::Conform) -> Result<(), Error> {
     let (hardware, only) = (arguments.placement.hardware(), arguments.only.as_deref().unwrap_or_default());
     let chosen: Vec<_> = cases().filter(|case| case.name().contains(only)).collect();
-    let report = Report::of(&hardware, &chosen)?;
+    let Some(report) = Report::where_started(&hardware, &chosen)? else { return Ok(()) };
     let (differing, scenes) = (report.differences.len(), report.matched + report.differences.len());
     if scenes == 0 {
         return Err(Error::input(format!("no scene that this backend can run has {only:?} in its name")));
@@ -72,7 +75,29 @@ pub fn conform(arguments: &arguments::Conform) -> Result<(), Error> {
 }
 
 impl Report {
-    fn of(hardware: &Hardware, chosen: &[&'static Case]) -> Result<Self, Error> {
+    /// Under an MPI launcher all ranks take the suite together, and only the first has a report.
+    fn where_started(hardware: &Hardware, chosen: &[&'static Case]) -> Result<Option<Self>, Error> {
+        #[cfg(feature = "mpi")]
+        if launcher::ranks().is_some() && hardware.backend == BackendKind::Cpu {
+            use motes::cluster::{Network, Rank, RankOptions};
+            let refused = |error: motes::cluster::RankError| Error::input(error.to_string());
+            let (network, mut options) = (Network::join().map_err(refused)?, RankOptions::default());
+            launcher::check_found(network.size())?;
+            (options.threads, options.instructions) = (hardware.threads, hardware.instructions);
+            let report = Self::of(hardware, chosen, &|precision, dimensions, trial| {
+                Ok(trial.run(Rank::new(&network, precision, dimensions, &options).map_err(refused)?))
+            });
+            return if network.rank() == 0 { report.map(Some) } else { Ok(None) };
+        }
+        #[cfg(not(feature = "mpi"))]
+        launcher::warning().iter().for_each(console::warn);
+        Self::of(hardware, chosen, &|precision, dimensions, trial| {
+            hardware.open_for(precision, dimensions, trial)
+        })
+        .map(Some)
+    }
+
+    fn of(hardware: &Hardware, chosen: &[&'static Case], open: Opener<'_>) -> Result<Self, Error> {
         let mut report = Self::default();
         let bar = console::counting_bar("scene", 0, chosen.len() as u64);
         for &case in chosen {
@@ -81,7 +106,7 @@ impl Report {
             let verdict = if hardware.backend == BackendKind::Gpu && precision != Precision::F32 {
                 Verdict::LeftOut("f64")
             } else {
-                match hardware.open_for(precision, dimensions, Trial(case)) {
+                match open(precision, dimensions, Trial(case)) {
                     Ok((device, verdict)) => {
                         report.device = device;
                         verdict

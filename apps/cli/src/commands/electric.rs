@@ -41,7 +41,7 @@ impl Electric {
         let had_charge = account.is_some_and(|account| account.start != 0.0 || account.emitted != 0.0);
         Self {
             dimensions: state.dimensions,
-            charged: had_charge || state.bodies.iter().any(|body| body.charge != 0.0),
+            charged: had_charge || state.each_body().any(|body| body.charge != 0.0),
             left: measure::total_charge(state) + 0.0,
             account,
             pieces: measure::metal_pieces(state, rules),

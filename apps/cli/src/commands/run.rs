@@ -17,13 +17,51 @@ use super::rescue::{Backup, suspend};
 use super::summary::Summary;
 use super::watch::Watch;
 use crate::arguments::{self, Source};
-use crate::console;
+use crate::{console, launcher};
 
+#[cfg(not(feature = "mpi"))]
 pub fn run(arguments: &arguments::Run) -> Result<(), Error> {
+    launcher::warning().iter().for_each(console::warn);
+    run_alone(arguments)
+}
+
+/// Under an MPI launcher, only the first rank gets past the start.
+#[cfg(feature = "mpi")]
+pub fn run(arguments: &arguments::Run) -> Result<(), Error> {
+    if launcher::ranks().is_none() {
+        return run_alone(arguments);
+    }
+    let interrupted = catch_signals()?;
+    let Some(cluster) = motes::cluster::Cluster::lead_until(Arc::clone(&interrupted))? else { return Ok(()) };
+    launcher::check_found(cluster.ranks())?;
+    let Source { scene: path, set, .. } = &arguments.source;
+    if Recording::is_at(path) {
+        return Err(Error::input("a recording cannot be spread over MPI ranks; run it as one process"));
+    }
+    let scene = arguments::load_by(path, set, |path, set| cluster.load(path, set))?;
+    let traffic = || {
+        let most = cluster.traffic();
+        Some([most.bytes, most.messages, most.collectives])
+    };
+    run_scene(arguments, scene, || Ok(interrupted), &traffic)
+}
+
+fn run_alone(arguments: &arguments::Run) -> Result<(), Error> {
     if Recording::is_at(&arguments.source.scene) {
         return replay(arguments);
     }
-    let scene = arguments.source.load()?;
+    run_scene(arguments, arguments.source.load()?, catch_signals, &|| None)
+}
+
+/// On MPI ranks, gives the most bytes, messages and collective calls that any has received in its steps.
+type Traffic<'a> = &'a dyn Fn() -> Option<[u64; 3]>;
+
+fn run_scene(
+    arguments: &arguments::Run,
+    scene: Scene,
+    catch_signals: impl FnOnce() -> Result<Arc<AtomicBool>, Error>,
+    traffic: Traffic<'_>,
+) -> Result<(), Error> {
     if arguments.strict && !scene.accuracy_warnings().is_empty() {
         return Err(Error::run(
             "the result would probably be wrong, as the warning says, and --strict is set",
@@ -37,7 +75,7 @@ pub fn run(arguments: &arguments::Run) -> Result<(), Error> {
     let run = Run::start(simulation, job.plan.clone())?;
     let on_gpu = arguments.placement.hardware().backend == BackendKind::Gpu;
     let (mut backup, plan, name) = (Backup::default(), job.plan.clone(), job.name.clone());
-    let outcome = job.carry_out(run, &interrupted, on_gpu.then_some(&mut backup));
+    let outcome = job.carry_out(run, &interrupted, on_gpu.then_some(&mut backup), traffic);
     outcome.map_err(|error| backup.rescue(error, &plan, &name))
 }
 
@@ -57,7 +95,7 @@ fn replay(arguments: &arguments::Run) -> Result<(), Error> {
     };
     let run = Run::replay(Session::replay(&recording, arguments.placement.hardware())?, job.plan.clone())?;
     // The recording is its own checkpoint, so Ctrl-C may simply end it.
-    job.carry_out(run, &AtomicBool::new(false), None)
+    job.carry_out(run, &AtomicBool::new(false), None, &|| None)
 }
 
 /// What a run needs of its scene and its options, once both have been checked.
@@ -79,7 +117,7 @@ struct Job {
 impl Job {
     fn new(arguments: &arguments::Run, scene: &Scene, plan: Plan) -> Result<Self, Error> {
         plan.check()?;
-        let (json, state) = (arguments.source.json, scene.state());
+        let (json, state) = (arguments.source.json, scene.first_state());
         Ok(Self {
             name: scene.name().into(),
             json,
@@ -98,6 +136,7 @@ impl Job {
         mut run: Run<impl CustomForces>,
         interrupted: &AtomicBool,
         mut backup: Option<&mut Backup>,
+        traffic: Traffic<'_>,
     ) -> Result<(), Error> {
         let Self {
             name,
@@ -145,7 +184,7 @@ impl Job {
         let (steps_taken, seconds) = (step_of(&run) - first_step, run.stepping_time().as_secs_f64());
         let simulation = run.simulation();
         let (backend, device) = (simulation.backend(), simulation.device().to_owned());
-        let settings = simulation.settings().clone();
+        let (settings, ranks) = (simulation.settings().clone(), simulation.ranks());
         let outcome = run.conclude()?;
         outcome.warnings[shown..].iter().for_each(console::warn);
         warnings.extend(outcome.warnings);
@@ -162,6 +201,8 @@ impl Job {
             seconds,
             backend,
             device,
+            ranks,
+            traffic: traffic(),
             files,
             warnings,
         };
@@ -208,12 +249,19 @@ fn plan(arguments: &arguments::Run, scene: &Scene) -> Plan {
     plan
 }
 
-/// The flag is raised by Ctrl-C or SIGTERM. A second Ctrl-C ends the program at once.
+/// The flag is raised by Ctrl-C, and by the SIGTERM or SIGUSR1 of a scheduler. A second Ctrl-C ends the program at once.
 fn catch_signals() -> Result<Arc<AtomicBool>, Error> {
     let raised = Arc::new(AtomicBool::new(false));
+    let signals = [
+        SIGINT,
+        SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGUSR1,
+    ];
     flag::register_conditional_default(SIGINT, Arc::clone(&raised))
-        .and_then(|_| flag::register(SIGINT, Arc::clone(&raised)))
-        .and_then(|_| flag::register(SIGTERM, Arc::clone(&raised)))
+        .and_then(|_| {
+            signals.into_iter().try_for_each(|signal| flag::register(signal, Arc::clone(&raised)).map(drop))
+        })
         .map_err(|error| Error::run(format!("cannot catch Ctrl-C: {error}")))?;
     Ok(raised)
 }

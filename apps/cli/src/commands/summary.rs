@@ -28,6 +28,9 @@ pub struct Summary<'a> {
     pub seconds: f64,
     pub backend: &'static str,
     pub device: String,
+    pub ranks: usize,
+    /// Bytes, messages and collective calls, if it ran on MPI.
+    pub traffic: Option<[u64; 3]>,
     pub files: Vec<&'a Path>,
     pub warnings: Vec<String>,
 }
@@ -39,10 +42,11 @@ impl Summary<'_> {
         let radii = measure::lagrangian_radii(state, center, &SHARES);
         let mut object = json!({
             "steps": state.progress.step,
-            "bodies": state.bodies.len(),
+            "bodies": state.body_count(),
             "hash": state.hash().to_string(),
             "backend": self.backend,
             "device": self.device,
+            "ranks": self.ranks,
             "seconds": self.seconds,
             "time": self.time(),
             "energy": free(self.energies),
@@ -61,6 +65,9 @@ impl Summary<'_> {
         });
         for (name, count) in self.tallies() {
             object[name] = count.into();
+        }
+        if let Some([bytes, messages, collectives]) = self.traffic {
+            object["traffic"] = json!({ "bytes": bytes, "messages": messages, "collectives": collectives });
         }
         if let Some([length, mass, time]) = self.units.map(|units| units.names()) {
             object["units"] = json!({ "length": length, "mass": mass, "time": time });
@@ -92,7 +99,7 @@ impl Summary<'_> {
         };
         let mut rows = vec![
             ("steps", format!("{}, to time {}{}", state.progress.step, short(self.time()), unit([0, 0, 1]))),
-            ("bodies", format!("{}, with {} removed{tallies}", state.bodies.len(), self.removed())),
+            ("bodies", format!("{}, with {} removed{tallies}", state.body_count(), self.removed())),
             ("hash", state.hash().to_string()),
             ("energy", change(free)),
         ];
@@ -204,5 +211,5 @@ pub fn list(values: &[f64]) -> String {
 
 /// How many bodies pull on others.
 pub fn sources(state: &State) -> usize {
-    state.bodies.iter().filter(|body| !body.tracer).count()
+    state.each_body().filter(|body| !body.tracer).count()
 }

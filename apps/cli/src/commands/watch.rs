@@ -18,9 +18,9 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(id: u32, scene: &Scene, json: bool) -> Result<Self, Error> {
-        let state = scene.state();
+        let state = scene.first_state();
         let may_come = id >= state.progress.next_id && !scene.rules().emitters.is_empty();
-        if !may_come && state.body(id).is_none() {
+        if !may_come && !state.has_body(id) {
             return Err(Error::input(format!("--watch {id}: the scene has no body with that id")));
         }
         Ok(Self { id, dimensions: state.dimensions, json, seen: false, present: false })

@@ -10,6 +10,8 @@ mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outputs;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod release_1;
 mod reports;
 #[cfg(unix)]

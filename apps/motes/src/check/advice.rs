@@ -10,6 +10,7 @@ use super::rounding::rounding;
 use super::soft::too_soft;
 use super::{Complaint, Range};
 use crate::Settings;
+use crate::spread::BodyList;
 
 /// With fewer steps than this in a contact, a bounce's restitution is visibly wrong.
 const STEPS_IN_A_BOUNCE: f64 = 10.0;
@@ -31,7 +32,7 @@ impl Advice {
     }
 }
 
-pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -> Advice {
+pub fn advice(range: &Range, settings: &Settings, bodies: BodyList<'_>, steps: u64) -> Advice {
     let settings = &*settings.forwards();
     let mut intent = idle(settings, bodies);
     intent.extend(outside(settings, bodies));
@@ -53,11 +54,10 @@ pub fn advice(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -
 }
 
 /// Bodies that start beyond the walls or the escape radius.
-fn outside(settings: &Settings, bodies: &[Body]) -> impl Iterator<Item = Complaint> {
+fn outside(settings: &Settings, bodies: BodyList<'_>) -> impl Iterator<Item = Complaint> {
     let tally = |path: &str, fate: &str, beyond: &dyn Fn(&Body) -> bool| {
-        let mut found = bodies.iter().filter(|body| beyond(body));
-        let first = found.next()?.id;
-        let (count, all) = (1 + found.count(), bodies.len());
+        let found = bodies.iter().filter(beyond).map(|body| (1, body.id));
+        let ((count, first), all) = (found.reduce(|a, b| (a.0 + b.0, a.1.min(b.1)))?, bodies.len());
         let message = format!("{count} of {all} bodies start outside it{fate}; the first is body {first}");
         Some(Complaint::new(path, message))
     };
@@ -79,7 +79,7 @@ fn outside(settings: &Settings, bodies: &[Body]) -> impl Iterator<Item = Complai
 }
 
 /// Round bodies that would pass through each other if they met at their first speeds.
-fn too_fast(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
+fn too_fast(settings: &Settings, bodies: BodyList<'_>) -> Option<Complaint> {
     // Bodies in orbit meet only their neighbours, which move much as they do.
     let orbits = |force: &Force| match force {
         Force::Mutual(mutual) => !mutual.is_coulomb(),
@@ -89,7 +89,7 @@ fn too_fast(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
     if shears || settings.forces.iter().any(orbits) || settings.integrator == Integrator::Radau {
         return None;
     }
-    let emitted = settings.emitted_bodies().take(SAMPLE);
+    let emitted = settings.emitted_bodies().copied().take(SAMPLE);
     let sample = bodies.iter().step_by(bodies.len() / SAMPLE + 1).chain(emitted);
     let sample: Vec<_> = sample.filter(|body| body.radius > 0.0 && !body.tracer).collect();
     let pairs = sample.iter().filter(|a| !a.fixed).flat_map(|a| sample.iter().map(move |b| (a, b)));
@@ -129,7 +129,7 @@ fn dying_bounce(settings: &Settings) -> Option<Complaint> {
 }
 
 /// Gas goes round ever faster towards its axis, and drags a star that lies there as it does any body.
-fn whirled_star(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
+fn whirled_star(settings: &Settings, bodies: BodyList<'_>) -> Option<Complaint> {
     let (index, gas) = settings.forces.iter().enumerate().find_map(|(index, force)| match force {
         Force::Gas(gas) if gas.rate > 0.0 && gas.gm > 0.0 => Some((index, gas)),
         _ => None,
@@ -137,8 +137,8 @@ fn whirled_star(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
     let (centre, Some(id)) = super::primary(&settings.forces, bodies)? else { return None };
     let from_axis = |body: &Body| (body.position - gas.at).truncate().length();
     let star = bodies.iter().find(|body| body.id == id && !body.fixed)?;
-    let mean = bodies.iter().map(from_axis).sum::<f64>() / bodies.len() as f64;
-    (centre.gm > 0.5 * gas.gm && from_axis(star) < 0.1 * mean).then(|| {
+    let mean = bodies.iter().map(|body| from_axis(&body)).sum::<f64>() / bodies.len() as f64;
+    (centre.gm > 0.5 * gas.gm && from_axis(&star) < 0.1 * mean).then(|| {
         let message = format!(
             "it will whirl body {id}, the star on its axis, away; make that `fixed`, or an attractor"
         );
@@ -147,7 +147,7 @@ fn whirled_star(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
 }
 
 /// Walls that turn a body back, but may not move it.
-fn sinking(settings: &Settings, bodies: &[Body]) -> Option<Complaint> {
+fn sinking(settings: &Settings, bodies: BodyList<'_>) -> Option<Complaint> {
     let round = matches!(settings.arena?.shape, Shape::Ball { .. });
     let falling = settings.forces.iter().any(|force| matches!(force, Force::Weight(_)));
     let message = match settings.collisions? {

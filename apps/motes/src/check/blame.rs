@@ -6,6 +6,7 @@ use motes_core::{Body, Collisions, Force, Integrator, Kind, Precision, Softening
 use super::Range;
 use super::advice::{long_step, longest_steps};
 use crate::settings::{character, massive, mutual_forces};
+use crate::spread::BodyList;
 use crate::{Error, Settings};
 
 /// An instability must have had time to grow by this factor, to be blamed for a blow-up.
@@ -17,13 +18,13 @@ pub fn blow_up(
     range: &Range,
     settings: &Settings,
     custom: &[&str],
-    bodies: &[Body],
+    bodies: BodyList<'_>,
     step: u64,
     id: u32,
 ) -> Error {
     let body = bodies.iter().find(|body| body.id == id);
     let felt = || {
-        settings.forces.iter().filter(|force| body.is_none_or(|body| feels(body, force, settings, bodies)))
+        settings.forces.iter().filter(|force| body.is_none_or(|body| feels(&body, force, settings, bodies)))
     };
     let unstable = |force: &&Force| {
         // Each step multiplies the error by no more than about this.
@@ -60,7 +61,7 @@ pub fn blow_up(
     Error::run(format!("body {id} blew up in step {step}. Likely cause: {}", causes.join(". Or else: ")))
 }
 
-fn feels(body: &Body, force: &Force, settings: &Settings, bodies: &[Body]) -> bool {
+fn feels(body: &Body, force: &Force, settings: &Settings, bodies: BodyList<'_>) -> bool {
     let mut others = massive(bodies).filter(|other| other.id != body.id);
     match force.kind() {
         _ if body.fixed => false,
@@ -84,7 +85,7 @@ fn is_unsoftened(force: &&Force) -> bool {
 }
 
 /// What to try when the energy has gone wrong, suddenly or little by little.
-pub fn energy_cure(range: &Range, settings: &Settings, bodies: &[Body], sudden: bool) -> String {
+pub fn energy_cure(range: &Range, settings: &Settings, bodies: BodyList<'_>, sudden: bool) -> String {
     if settings.integrator == Integrator::Radau {
         return "lower `tolerance`, or give the pulls a softening".into();
     }
@@ -92,7 +93,7 @@ pub fn energy_cure(range: &Range, settings: &Settings, bodies: &[Body], sudden: 
     let free = || bodies.iter().filter(|body| !body.fixed);
     let body = free().find(|body| body.charge != 0.0).or(free().next());
     let felt = || {
-        settings.forces.iter().filter(|force| body.is_some_and(|body| feels(body, force, settings, bodies)))
+        settings.forces.iter().filter(|force| body.is_some_and(|body| feels(&body, force, settings, bodies)))
     };
     let mut cures = Vec::from_iter(felt().find_map(|force| long_step(force, settings, range.dimensions)));
     if let Some(force) = felt().find(is_unsoftened).filter(|_| sudden) {

@@ -91,12 +91,12 @@ impl Range {
     }
 
     /// Refuses bodies of which one could touch two copies of another.
-    pub fn reach<'a>(&self, settings: &'a Settings, bodies: impl IntoIterator<Item = &'a Body>) -> Checked {
+    pub fn reach(&self, settings: &Settings, bodies: impl IntoIterator<Item = Body>) -> Checked {
         let rules = settings.rules();
         if rules.boundary.is_none() || !(rules.has_near_forces() || rules.merges()) {
             return Ok(());
         }
-        let emitted = settings.emitted_bodies();
+        let emitted = settings.emitted_bodies().copied();
         let round =
             bodies.into_iter().chain(emitted.clone()).chain(emitted).filter(|body| body.half == DVec3::ZERO);
         let [first, second] = round.fold([0f64; 2], |[first, second], body| {

@@ -10,6 +10,7 @@ use crate::Settings;
 use crate::formula::{Source, VELOCITY, exactly};
 use crate::limits::{MOST_FORCES, MOST_OPERATIONS};
 use crate::settings::{evaluator, formula_of};
+use crate::spread::BodyList;
 
 /// About how many bodies a formula is tried on.
 const SAMPLE: usize = 256;
@@ -134,8 +135,11 @@ impl Trial<'_> {
     }
 }
 
-pub(super) fn advise(advice: &mut Advice, range: &Range, settings: &Settings, bodies: &[Body]) {
-    let free = bodies.iter().step_by(bodies.len() / SAMPLE + 1).chain(settings.emitted_bodies().take(SAMPLE));
+pub(super) fn advise(advice: &mut Advice, range: &Range, settings: &Settings, bodies: BodyList<'_>) {
+    let free = bodies
+        .iter()
+        .step_by(bodies.len() / SAMPLE + 1)
+        .chain(settings.emitted_bodies().copied().take(SAMPLE));
     let sample: Vec<_> = free.filter(|body| !body.fixed).collect();
     for (index, force) in settings.forces.iter().enumerate() {
         let Some((place, source)) =
@@ -152,11 +156,11 @@ pub(super) fn advise(advice: &mut Advice, range: &Range, settings: &Settings, bo
                 let pairs = sample.windows(2).take(SAMPLE / 4);
                 pairs
                     .flat_map(|pair| {
-                        DISTANCES.map(|share| Trial::Two([pair[0], pair[1]], share * law.cutoff))
+                        DISTANCES.map(|share| Trial::Two([&pair[0], &pair[1]], share * law.cutoff))
                     })
                     .collect()
             }
-            _ => sample.iter().copied().map(Trial::One).collect(),
+            _ => sample.iter().map(Trial::One).collect(),
         };
         let doubt = doubt(range, settings, place, &trials);
         advice.accuracy.extend(doubt.map(|message| at(Source::key(source.role), message)));
@@ -204,11 +208,11 @@ fn doubt(range: &Range, settings: &Settings, place: u32, trials: &[Trial<'_>]) -
     })
 }
 
-fn wide_turn(settings: &Settings, sample: &[&Body]) -> Option<Complaint> {
+fn wide_turn(settings: &Settings, sample: &[Body]) -> Option<Complaint> {
     let rules = settings.rules();
     boris::sources(&rules).next().filter(|_| settings.integrator != Integrator::Radau)?;
     let mut registers = Registers::default();
-    let rates = sample.iter().map(|&body| {
+    let rates = sample.iter().map(|body| {
         let field = boris::field(&rules, &Record::<f64, 3>::from(body).particle(), 0.0, Some(&mut registers));
         (field.length() * body.charge.abs() / body.mass, body.id)
     });

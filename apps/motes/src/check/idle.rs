@@ -6,12 +6,15 @@ use motes_core::{Body, Collisions, Force, Shape};
 use super::Complaint;
 use crate::Settings;
 use crate::settings::{character, mutual_forces};
+use crate::spread::BodyList;
 
-pub fn idle(settings: &Settings, bodies: &[Body]) -> Vec<Complaint> {
+pub fn idle(settings: &Settings, bodies: BodyList<'_>) -> Vec<Complaint> {
     if bodies.is_empty() && settings.emitters.is_empty() {
         return vec![Complaint::new("", "the scene has no bodies; add a [[bodies]] group")];
     }
-    let any = |has: fn(&Body) -> bool| bodies.iter().chain(settings.emitted_bodies()).any(has);
+    let any = |has: fn(&Body) -> bool| {
+        bodies.iter().chain(settings.emitted_bodies().copied()).any(|body| has(&body))
+    };
     let (round, charged) = (any(|body| body.radius > 0.0), any(|body| body.charge != 0.0));
     let contact = settings.forces.iter().any(|force| matches!(force, Force::Contact(_)));
     let solid = matches!(settings.collisions, Some(Collisions::Solid(_)));

@@ -9,6 +9,7 @@ use super::{Advice, Checked, Complaint, Range, require};
 use crate::Settings;
 use crate::elements::CentralMass;
 use crate::settings::{gravitational_constant, massive};
+use crate::spread::BodyList;
 
 /// Other bodies that have more than this share of the central mass are no small perturbation.
 const SMALL: f64 = 0.1;
@@ -58,11 +59,11 @@ fn is_smooth(settings: &Settings) -> Checked {
 }
 
 /// Radau takes the jumps in a tree's error for detail that it must resolve.
-pub(super) fn sums_exactly(settings: &Settings, bodies: &[Body]) -> Checked {
+pub(super) fn sums_exactly(settings: &Settings, bodies: BodyList<'_>) -> Checked {
     if settings.integrator != Integrator::Radau {
         return Ok(());
     }
-    let grows = settings.emitted_bodies().any(|body| !body.tracer);
+    let grows = settings.emitted_bodies().copied().any(|body| !body.tracer);
     let sources = if grows { usize::MAX } else { massive(bodies).count() };
     settings.forces.iter().enumerate().try_for_each(|(index, force)| {
         let rough =
@@ -72,19 +73,19 @@ pub(super) fn sums_exactly(settings: &Settings, bodies: &[Body]) -> Checked {
 }
 
 /// What a Wisdom-Holman step drifts round, and the id of the body that it is.
-pub fn primary(forces: &[Force], bodies: &[Body]) -> Option<(CentralMass, Option<u32>)> {
+pub fn primary(forces: &[Force], bodies: BodyList<'_>) -> Option<(CentralMass, Option<u32>)> {
     match &forces[central_force(forces)?] {
         Force::Attractor(point) => Some((CentralMass::of_attractor(point.at, point.g * point.mass), None)),
         Force::Mutual(gravity) => {
-            let records = bodies.iter().map(motes_core::Record::<f64, 3>::from);
-            let body = &bodies[motes_core::wisdom_holman::primary(records)?];
+            let records = bodies.iter().map(|body| motes_core::Record::<f64, 3>::from(&body));
+            let body = &bodies.iter().nth(motes_core::wisdom_holman::primary(records)?)?;
             Some((CentralMass::of_body(body, gravity.constant), Some(body.id)))
         }
         _ => None,
     }
 }
 
-pub(super) fn advise(advice: &mut Advice, settings: &Settings, bodies: &[Body]) {
+pub(super) fn advise(advice: &mut Advice, settings: &Settings, bodies: BodyList<'_>) {
     let Settings { integrator, ref forces, .. } = *settings;
     if integrator != Integrator::Radau && settings.tolerance != Rules::TOLERANCE {
         advice.intent.push(Complaint::new("tolerance", "has no effect without integrator = \"radau\""));
@@ -103,7 +104,7 @@ pub(super) fn advise(advice: &mut Advice, settings: &Settings, bodies: &[Body]) 
         Some(Force::Mutual(gravity)) => gravity.softening.length(),
         _ => 0.0,
     };
-    let is_perturbed = |body: &&Body| others > g * body.active_mass() || forces.len() > 1 || softening > 0.0;
+    let is_perturbed = |body: &Body| others > g * body.active_mass() || forces.len() > 1 || softening > 0.0;
     if others > SMALL * centre.gm {
         let message = format!(
             "wisdom-holman needs one mass that far outweighs the rest, but they have {:.0}% of the central one; use \"radau\"",
@@ -123,7 +124,7 @@ pub(super) fn advise(advice: &mut Advice, settings: &Settings, bodies: &[Body]) 
     let watched =
         orbiters().filter(|body| !body.fixed && if with_kepler { is_perturbed(body) } else { body.tracer });
     let hastiest = watched
-        .map(longest_step)
+        .map(|body| longest_step(&body))
         .filter(|&(longest, _)| settings.dt > longest)
         .min_by(|a, b| a.0.total_cmp(&b.0));
     advice.accuracy.extend(hastiest.map(|(longest, id)| {

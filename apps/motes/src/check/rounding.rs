@@ -7,6 +7,7 @@ use super::scales::Scales;
 use super::{Complaint, Range};
 use crate::Settings;
 use crate::settings::{evaluator, massive, mutual_forces};
+use crate::spread::BodyList;
 
 const EPSILON: f64 = f32::EPSILON as f64;
 /// A change of fewer units in the last place than this is mostly rounding.
@@ -16,7 +17,7 @@ const VISIBLE: f64 = 100.0 * EPSILON;
 /// About the most pulls to sum. In a larger world, only the fastest and the farthest bodies are tried.
 const PULLS: usize = 1 << 18;
 
-pub fn rounding(range: &Range, settings: &Settings, bodies: &[Body], steps: u64) -> Vec<Complaint> {
+pub fn rounding(range: &Range, settings: &Settings, bodies: BodyList<'_>, steps: u64) -> Vec<Complaint> {
     if range.precision != Precision::F32 {
         return Vec::new();
     }
@@ -44,7 +45,7 @@ fn touches(settings: &Settings) -> bool {
 }
 
 /// Names a body whose kicks or moves `f32` would round away, in a run of this many steps from here.
-pub fn swallowed(settings: &Settings, bodies: &[Body], steps: u64) -> Option<String> {
+pub fn swallowed(settings: &Settings, bodies: BodyList<'_>, steps: u64) -> Option<String> {
     let (dt, steps) = (settings.dt.abs(), steps as f64);
     let of_body = |body: &Body| {
         let acceleration = if body.fixed { DVec3::ZERO } else { acceleration(settings, bodies, body) };
@@ -69,23 +70,32 @@ pub fn swallowed(settings: &Settings, bodies: &[Body], steps: u64) -> Option<Str
     };
     let tried = (PULLS / bodies.len().max(1)).max(4);
     if tried >= bodies.len() || mutual_forces(&settings.forces).next().is_none() {
-        return bodies.iter().find_map(of_body);
+        return bodies.iter().find_map(|body| of_body(&body));
     }
     let greatest = |of: fn(&Body) -> DVec3| {
-        let mut order: Vec<_> = bodies.iter().map(|body| (of(body).length_squared(), body)).collect();
-        order.select_nth_unstable_by(tried / 2, |a, b| b.0.total_cmp(&a.0));
-        Vec::from_iter(order[..tried / 2].iter().map(|&(_, body)| body))
+        let mut kept: Vec<(f64, Body)> = Vec::new();
+        for body in bodies {
+            let size = of(&body).length_squared();
+            if kept.len() < tried / 2 || size > kept[kept.len() - 1].0 {
+                kept.insert(kept.partition_point(|&(other, _)| other >= size), (size, body));
+                kept.truncate(tried / 2);
+            }
+        }
+        kept
     };
-    greatest(|body| body.velocity).into_iter().chain(greatest(|body| body.position)).find_map(of_body)
+    greatest(|body| body.velocity)
+        .iter()
+        .chain(&greatest(|body| body.position))
+        .find_map(|(_, body)| of_body(body))
 }
 
 /// Along each axis, with no pull cancelling another: a body in balance is about to leave it.
-fn acceleration(settings: &Settings, bodies: &[Body], body: &Body) -> DVec3 {
+fn acceleration(settings: &Settings, bodies: BodyList<'_>, body: &Body) -> DVec3 {
     let particle = Record::<f64, 3>::from(body).particle();
     let force = |kind| match kind {
         Kind::OneBody(law) => DVec3::from(law.force(&particle, 0.0)).abs(),
         Kind::Far(mutual) => {
-            let pull = |other: &Body| {
+            let pull = |other: Body| {
                 let (offset, weight) =
                     (other.position - body.position, mutual.weight(mutual.amount(other.mass, other.charge)));
                 (offset * mutual.softening.pull(offset.length_squared(), weight, Grade::Full)).abs()

@@ -7,6 +7,7 @@ use motes_core::{Body, Force, Kind, Mutual, Precision, Softening};
 use super::{Checked, Range};
 use crate::Settings;
 use crate::settings::massive;
+use crate::spread::BodyList;
 
 /// Typical values are taken from about this many bodies.
 const SAMPLE: usize = 4096;
@@ -50,13 +51,13 @@ struct Pull {
 }
 
 impl Scales {
-    pub fn of(settings: &Settings, bodies: &[Body], steps: u64) -> Self {
-        let emitted = settings.emitted_bodies();
+    pub fn of(settings: &Settings, bodies: BodyList<'_>, steps: u64) -> Self {
+        let emitted = settings.emitted_bodies().copied();
         let all = bodies.iter().chain(emitted);
         let sources = || massive(bodies);
         // Nine in ten of the values that are not zero are no greater, so one stray changes nothing.
         let typical = |of: &dyn Fn(&Body) -> f64| {
-            let values = all.clone().map(of).filter(|&value| value > 0.0);
+            let values = all.clone().map(|body| of(&body)).filter(|&value| value > 0.0);
             let mut values: Vec<f64> = values.step_by(bodies.len() / SAMPLE + 1).collect();
             values.sort_by(f64::total_cmp);
             values.get(values.len() * 9 / 10).copied().unwrap_or(0.0)
@@ -79,7 +80,7 @@ impl Scales {
         let dominant = |of: fn(&Body) -> f64, usual: f64| {
             let greatest =
                 sources().max_by(|a, b| of(a).total_cmp(&of(b))).filter(|body| of(body) > usual)?;
-            let excess = sources().map(|body| (of(body) - usual).max(0.0)).sum();
+            let excess = sources().map(|body| (of(&body) - usual).max(0.0)).sum();
             Some(Dominant { excess, distance: typical(&|body| size(body.position - greatest.position)) })
         };
         scales.dominant =
@@ -153,8 +154,10 @@ impl Scales {
     }
 }
 
-fn spacing(bodies: &[Body]) -> f64 {
-    let sample = || bodies.iter().step_by(bodies.len() / NEIGHBOURS + 1).map(|body| body.position);
+fn spacing(bodies: BodyList<'_>) -> f64 {
+    let sample: Vec<_> =
+        bodies.iter().step_by(bodies.len() / NEIGHBOURS + 1).map(|body| body.position).collect();
+    let sample = || sample.iter().copied();
     let nearest = |at| sample().map(|other| size(other - at)).filter(|&gap| gap > 0.0).reduce(f64::min);
     let mut gaps: Vec<_> = sample().filter_map(nearest).collect();
     gaps.sort_by(f64::total_cmp);
@@ -167,7 +170,7 @@ fn size(vector: DVec3) -> f64 {
 
 impl Range {
     /// For settings and bodies that are each valid.
-    pub fn scales(&self, settings: &Settings, bodies: &[Body], steps: u64) -> Checked {
+    pub fn scales(&self, settings: &Settings, bodies: BodyList<'_>, steps: u64) -> Checked {
         super::integrator::sums_exactly(settings, bodies)?;
         self.reach(settings, bodies)?;
         let settings = &*settings.forwards();
@@ -198,7 +201,7 @@ impl Range {
     }
 
     /// Friction takes a speed all the way down to the flush threshold, and its force must not be subnormal there.
-    fn friction(&self, force: &Force, settings: &Settings, bodies: &[Body]) -> Checked {
+    fn friction(&self, force: &Force, settings: &Settings, bodies: BodyList<'_>) -> Checked {
         let rate = match force.kind() {
             Kind::OneBody(law) => law.physics().character().damping,
             Kind::Far(_) | Kind::Formula(_) | Kind::Pair(_) => 0.0,
@@ -208,12 +211,12 @@ impl Range {
         if self.precision != Precision::F32 || rate * settings.dt < 1e-8 {
             return Ok(());
         }
-        let all = bodies.iter().chain(settings.emitted_bodies());
+        let all = bodies.iter().chain(settings.emitted_bodies().copied());
         let lightest = all.filter(|body| !body.fixed).map(|body| body.mass).reduce(f64::min).unwrap_or(0.0);
         self.within("", "its rate times the least mass", rate * lightest, (1e-18, f64::MAX))
     }
 
-    fn strength(&self, force: &Force, scales: &Scales, bodies: &[Body]) -> Checked {
+    fn strength(&self, force: &Force, scales: &Scales, bodies: BodyList<'_>) -> Checked {
         let (acceleration, large) = (scales.acceleration_from(force), (0.0, self.product.1));
         // A force that is lost in the rounding of a stronger one may be as faint as it likes.
         let matters = acceleration > 1e-6 * scales.acceleration;

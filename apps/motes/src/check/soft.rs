@@ -5,13 +5,14 @@ use motes_core::{Body, Force, Kind, Record, Shape, Wall};
 
 use super::Complaint;
 use crate::Settings;
+use crate::spread::BodyList;
 
 /// A point has no size to sink by, so it may go this share of the arena beyond a wall.
 const SHARE_OF_ARENA: f64 = 0.1;
 /// A body's path is tried against the thinnest solids, up to this many.
 const SOLIDS: usize = 16;
 
-pub fn too_soft(settings: &Settings, bodies: &[Body], dimensions: usize) -> Option<Complaint> {
+pub fn too_soft(settings: &Settings, bodies: BodyList<'_>, dimensions: usize) -> Option<Complaint> {
     let index = settings.forces.iter().position(|force| matches!(force, Force::Contact(_)))?;
     let spring = Spring::of(settings);
     let least = |vector: DVec3| vector.to_array()[..dimensions].iter().copied().fold(f64::INFINITY, f64::min);
@@ -38,7 +39,7 @@ pub fn too_soft(settings: &Settings, bodies: &[Body], dimensions: usize) -> Opti
             Some((spring.needed(arriving(body.velocity, center, reach), fall.length(), room), "a wall"))
         });
         // Past a solid's middle, the push is out of its far side.
-        let at_solid = |solid: &&Body| {
+        let at_solid = |solid: &Body| {
             let velocity = body.velocity - solid.velocity;
             let speed = arriving(velocity, solid.position, -fall.abs().dot(solid.half));
             let room = body.radius + least(solid.half);
@@ -54,9 +55,11 @@ pub fn too_soft(settings: &Settings, bodies: &[Body], dimensions: usize) -> Opti
         let walls = settings.walls.iter().take(SOLIDS).filter(|_| body.radius > 0.0).map(at_wall);
         solids.iter().map(at_solid).chain(wall).chain(walls).max_by(|a, b| a.0.total_cmp(&b.0))
     };
-    let round =
-        bodies.iter().chain(settings.emitted_bodies()).filter(|body| !body.fixed && body.half == DVec3::ZERO);
-    let (needed, obstacle) = round.filter_map(needs).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let round = bodies
+        .iter()
+        .chain(settings.emitted_bodies().copied())
+        .filter(|body| !body.fixed && body.half == DVec3::ZERO);
+    let (needed, obstacle) = round.filter_map(|body| needs(&body)).max_by(|a, b| a.0.total_cmp(&b.0))?;
     (needed > spring.stiffness).then(|| {
         let message = format!(
             "it is too soft to stop some bodies at {obstacle}; stiffness = {:.0e} would do",

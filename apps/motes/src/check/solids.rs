@@ -5,6 +5,7 @@ use motes_core::solids::{law, overlaps};
 use motes_core::{Arena, Body, Collisions, Precision, Real, Record, Shape};
 
 use super::{Checked, Complaint, Range, require};
+use crate::spread::BodyList;
 use crate::{Settings, memory};
 
 impl Range {
@@ -38,7 +39,7 @@ impl Range {
     }
 
     /// Refuses solids that overlap, and names one pair.
-    pub fn apart(&self, bodies: &[Body]) -> Checked {
+    pub fn apart(&self, bodies: BodyList<'_>) -> Checked {
         let solids = bodies.iter().filter(|body| body.half != DVec3::ZERO).count();
         memory::ensure_each(solids, 4 * memory::STATE, "check")
             .map_err(|why| Complaint::new("", why.to_string()))?;
@@ -74,9 +75,12 @@ fn overlap<T: Real, const D: usize>(a: &Body, b: &Body) -> bool {
     law::overlap(a.position, a.half, b.position, b.half)
 }
 
-fn first_overlap<T: Real, const D: usize>(bodies: &[Body]) -> Option<(u32, u32)> {
-    let solids: Vec<_> =
-        bodies.iter().filter(|body| body.half != DVec3::ZERO).map(Record::<T, D>::from).collect();
+fn first_overlap<T: Real, const D: usize>(bodies: BodyList<'_>) -> Option<(u32, u32)> {
+    let solids: Vec<_> = bodies
+        .iter()
+        .filter(|body| body.half != DVec3::ZERO)
+        .map(|body| Record::<T, D>::from(&body))
+        .collect();
     // Ever longer beginnings of the list, so that a million solids on one spot are refused at once.
     let mut count = 32;
     loop {

@@ -1,19 +1,20 @@
 //! Advice on how gravity and Coulomb's law are summed.
 
-use motes_core::multipole::dominant::{binade, threshold};
+use motes_core::multipole::dominant::{binade, binades, threshold};
 use motes_core::{Body, Force, Integrator, Mutual, Precision, Solver};
 
 use super::scales::Scales;
 use super::{Advice, Complaint, Range};
 use crate::Settings;
 use crate::settings::massive;
+use crate::spread::BodyList;
 
 /// The most of an orbit, in radians, that one kick should span.
 const WIDEST_KICK: f64 = 0.3;
 /// Lighter bodies than this share of the whole shape nothing that the pyramid gets wrong.
 const WEIGHTY: f64 = 0.01;
 
-pub fn advise(advice: &mut Advice, range: &Range, settings: &Settings, bodies: &[Body]) {
+pub fn advise(advice: &mut Advice, range: &Range, settings: &Settings, bodies: BodyList<'_>) {
     for (index, force) in settings.forces.iter().enumerate() {
         let Force::Mutual(mutual) = force else { continue };
         let at = |key: &str, message: String| Complaint::new(format!("forces.{index}.{key}"), message);
@@ -62,13 +63,15 @@ fn pace(every: u32, settings: &Settings, longest: f64) -> Option<String> {
 }
 
 /// The id of the weightiest body, if the multipole solver would set it apart.
-fn dominant(mutual: &Mutual, bodies: &[Body]) -> Option<u32> {
+fn dominant(mutual: &Mutual, bodies: BodyList<'_>) -> Option<u32> {
     let amount = |body: &Body| mutual.amount(body.mass, body.charge).abs();
     let bodies = || massive(bodies);
     let greatest = bodies().max_by(|a, b| amount(a).total_cmp(&amount(b)))?;
-    if amount(greatest) <= WEIGHTY * bodies().map(amount).sum::<f64>() {
+    if amount(&greatest) <= WEIGHTY * bodies().map(|body| amount(&body)).sum::<f64>() {
         return None;
     }
-    let from = |least| bodies().filter(|body| binade(amount(body)) >= least).count();
-    (binade(amount(greatest)) >= threshold::<f64>(bodies().count(), from)).then_some(greatest.id)
+    let mut counts = vec![0; binades::<f64>() as usize];
+    bodies().for_each(|body| counts[binade(amount(&body)) as usize] += 1);
+    let from = |least: u32| counts[least as usize..].iter().sum();
+    (binade(amount(&greatest)) >= threshold::<f64>(from(0), from)).then_some(greatest.id)
 }

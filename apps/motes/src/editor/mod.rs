@@ -11,7 +11,7 @@ use crate::{Column, Settings, State};
 
 /// What a scene that began here would say of its accuracy over so many steps.
 pub fn doubts(state: &State, settings: &Settings, steps: u64) -> Vec<String> {
-    check::advice(&Range::new(state.precision, state.dimensions), settings, &state.bodies, steps).doubts()
+    check::advice(&Range::new(state.precision, state.dimensions), settings, state.list(), steps).doubts()
 }
 
 /// The bodies as a CSV file.

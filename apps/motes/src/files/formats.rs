@@ -16,7 +16,7 @@ use crate::{Body, Column, Error, Precision, State};
 /// If the extension is another, or the file cannot be written. It then holds what it held before.
 pub fn write_state(path: impl AsRef<Path>, state: &State) -> Result<(), Error> {
     let path = path.as_ref();
-    let (format, optional) = (Output::State.format(path)?, Column::used_by(&state.bodies));
+    let (format, optional) = (Output::State.format(path)?, Column::used_by(state.each_body()));
     write_atomically(path, |out| match format {
         Format::Xyz => xyz(out, state, None, XyzArrays::WithAliases, &optional),
         Format::Vtk => vtk(out, state, &optional),
@@ -32,7 +32,7 @@ pub(crate) fn write_table(
     format: Format,
 ) -> io::Result<()> {
     let layout = Layout::of_bodies(state, optional, format, false);
-    out.write_all(&layout.head(state.bodies.len() as u64))?;
+    out.write_all(&layout.head(state.body_count() as u64))?;
     layout.write_bodies(out, state, optional, &[])
 }
 
@@ -47,8 +47,8 @@ pub fn write_accelerations(
     accelerations: &[DVec3],
 ) -> Result<(), Error> {
     let path = path.as_ref();
-    if accelerations.len() != state.bodies.len() {
-        let (given, bodies) = (accelerations.len(), state.bodies.len());
+    if accelerations.len() != state.body_count() {
+        let (given, bodies) = (accelerations.len(), state.body_count());
         return Err(Error::input(format!("{given} accelerations were given for {bodies} bodies")));
     }
     let axes = ["ax", "ay", "az"].into_iter().take(state.dimensions).map(|name| (name, Kind::real(state)));
@@ -56,7 +56,7 @@ pub fn write_accelerations(
     let layout = Layout { fields, format: Output::Accelerations.format(path)? };
     write_atomically(path, |out| {
         out.write_all(&layout.head(accelerations.len() as u64))?;
-        let rows = state.bodies.iter().zip(accelerations);
+        let rows = state.each_body().zip(accelerations);
         layout.write_rows(out, rows.map(|(body, a)| [body.id.into(), a.x, a.y, a.z]))
     })
 }
@@ -170,8 +170,9 @@ impl Layout<'_> {
         lead: &[f64],
     ) -> io::Result<()> {
         let columns = columns(state.dimensions, optional);
-        let row = |body| lead.iter().copied().chain(columns.iter().map(move |column| column.get(body)));
-        self.write_rows(out, state.bodies.iter().map(row))
+        let row =
+            |body: Body| lead.iter().copied().chain(columns.iter().map(move |column| column.get(&body)));
+        self.write_rows(out, state.each_body().map(row))
     }
 
     /// Values beyond the last field are left out.
@@ -232,9 +233,9 @@ pub(crate) fn xyz(
     arrays: XyzArrays,
     optional: &[Column],
 ) -> io::Result<()> {
-    write!(out, "{}\nProperties=species:S:1", state.bodies.len())?;
+    write!(out, "{}\nProperties=species:S:1", state.body_count())?;
     // Readers hold integers in 32 signed bits, so larger ids go as reals, which hold them exactly.
-    let small_ids = state.bodies.iter().all(|body| i32::try_from(body.id).is_ok());
+    let small_ids = state.each_body().all(|body| i32::try_from(body.id).is_ok());
     for (name, _, columns) in ARRAYS {
         let kind = if columns == [Column::Fixed] || columns == [Column::Id] && small_ids { 'I' } else { 'R' };
         write!(out, ":{name}:{kind}:{}", columns.len())?;
@@ -251,10 +252,10 @@ pub(crate) fn xyz(
     }
     let time = time.map(|time| format!(" Time={time:?}")).unwrap_or_default();
     writeln!(out, " step={}{time} pbc=\"F F F\"", state.progress.step)?;
-    let rows = state.bodies.iter().map(|body| {
+    let rows = state.each_body().map(|body| {
         let aliases = (body.velocity * body.mass).to_array().into_iter().chain([body.mass, body.charge]);
         let aliases = aliases.filter(|_| arrays == XyzArrays::WithAliases);
-        let value = move |column: &Column| column.get(body);
+        let value = move |column: &Column| column.get(&body);
         columns.iter().map(value).chain(aliases).chain(optional.iter().map(value))
     });
     Layout { fields, format: Format::Xyz }.write_rows(out, rows)
@@ -262,7 +263,7 @@ pub(crate) fn xyz(
 
 /// The legacy binary format, which is big-endian: one vertex a body.
 pub(crate) fn vtk(out: &mut dyn Write, state: &State, optional: &[Column]) -> io::Result<()> {
-    let (count, step) = (state.bodies.len(), state.progress.step);
+    let (count, step) = (state.body_count(), state.progress.step);
     let array = |out: &mut dyn Write, columns: &[Column]| {
         let kind = Kind::of(columns[0], state);
         writeln!(out, " {}", kind.names().1)?;
@@ -273,7 +274,7 @@ pub(crate) fn vtk(out: &mut dyn Write, state: &State, optional: &[Column]) -> io
             bytes.reverse();
             out.write_all(&bytes)
         };
-        state.bodies.iter().try_for_each(|body| columns.iter().try_for_each(|column| value(body, column)))?;
+        state.each_body().try_for_each(|body| columns.iter().try_for_each(|column| value(&body, column)))?;
         writeln!(out)
     };
     write!(out, "# vtk DataFile Version 3.0\nMotes, step {step}\nBINARY\nDATASET POLYDATA\nPOINTS {count}")?;

@@ -36,3 +36,4 @@ pub(crate) use input::{decode_text, read_bytes, read_text};
 pub(crate) use log::EventLog;
 pub(crate) use output::Format;
 pub(crate) use stream::{Mark, Stream};
+pub(crate) use table::{parse_table_into, read_table_into};

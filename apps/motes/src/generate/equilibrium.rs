@@ -8,39 +8,38 @@ use motes_core::{Body, Force, Softening};
 use super::galaxy::Galaxy;
 use super::{Context, Layout, Recipe};
 use crate::settings::mutual_forces;
+use crate::spread::Store;
 
 /// The bodies of each group, and its recipe if it has a shape.
 pub type Groups = [(Range<usize>, Option<Recipe>)];
 
 /// Adds equilibrium velocities to the context's group, if it is a halo or a disc. They add no momentum.
-pub fn set_in_equilibrium(bodies: &mut [Body], groups: &Groups, forces: &[Force], context: &Context) {
+pub fn set_in_equilibrium(bodies: &mut Store, groups: &Groups, forces: &[Force], context: &Context) {
     let (span, Some(recipe)) = &groups[context.group] else { return };
     let center = recipe.template.position;
-    let mass = |bodies: &[Body]| bodies.iter().map(|body| body.mass).sum::<f64>();
+    let mass = |bodies: &Store| bodies.within(span.clone()).map(|body| body.mass).sum::<f64>();
     let galaxy = || galaxy_at(center, bodies, groups, forces, context.g);
     let draw: Box<dyn Fn(DVec3, &mut _) -> DVec3> = match recipe.layout {
         _ if context.g == 0.0 => return,
         Layout::Halo(halo) => Box::new(galaxy().halo_velocities(halo)),
-        Layout::Disc(disc) => {
-            Box::new(galaxy().disc_velocities(disc, context.g * mass(&bodies[span.clone()])))
-        }
+        Layout::Disc(disc) => Box::new(galaxy().disc_velocities(disc, context.g * mass(bodies))),
         _ => return,
     };
-    let (bodies, mut random, mut momentum) = (&mut bodies[span.clone()], context.stream(2), DVec3::ZERO);
-    for body in bodies.iter_mut() {
+    let (mut random, mut momentum) = (context.stream(2), DVec3::ZERO);
+    bodies.stretch(span.clone()).update(|body| {
         let velocity = recipe.tilt.apply(draw(recipe.tilt.undo(body.position - center), &mut random));
         body.velocity += velocity;
         momentum += velocity * body.mass;
-    }
+    });
     let drift = momentum / mass(bodies);
-    bodies.iter_mut().for_each(|body| body.velocity -= drift);
+    bodies.stretch(span.clone()).update(|body| body.velocity -= drift);
 }
 
-fn galaxy_at(center: DVec3, bodies: &[Body], groups: &Groups, forces: &[Force], g: f64) -> Galaxy {
+fn galaxy_at(center: DVec3, bodies: &Store, groups: &Groups, forces: &[Force], g: f64) -> Galaxy {
     let mut galaxy = Galaxy::default();
     for (span, recipe) in groups {
-        let gm = |only: &dyn Fn(&&Body) -> bool| {
-            g * bodies[span.clone()].iter().filter(only).map(Body::active_mass).sum::<f64>()
+        let gm = |only: &dyn Fn(&Body) -> bool| {
+            g * bodies.within(span.clone()).filter(only).map(|body| body.active_mass()).sum::<f64>()
         };
         match recipe.as_ref().map(|recipe| (recipe.layout, recipe.template.position == center)) {
             Some((Layout::Halo(halo), true)) => galaxy.haloes.push((halo, gm(&|_| true))),

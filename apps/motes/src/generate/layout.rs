@@ -3,11 +3,11 @@
 
 use std::f64::consts::PI;
 
-use motes_core::Body;
 use motes_core::glam::DVec3;
 
 use super::random::Random;
 use super::{Disc, Halo};
+use crate::spread::Stretch;
 
 /// The radial distribution of a ring is tabulated at this many intervals.
 const INTERVALS: usize = 2048;
@@ -65,12 +65,14 @@ impl Layout {
     }
 
     /// Sets each body's position about the origin.
-    pub fn place(&self, bodies: &mut [Body], dimensions: usize, random: &mut Random) {
+    pub fn place(&self, bodies: &mut Stretch<'_>, dimensions: usize, random: &mut Random) {
         let count = bodies.len();
         let mut each = |place: &dyn Fn(usize, f64, &mut Random) -> DVec3| {
-            for (index, body) in bodies.iter_mut().enumerate() {
+            let mut index = 0;
+            bodies.update(|body| {
                 body.position = place(index, (index as f64 + random.share()) / count as f64, random);
-            }
+                index += 1;
+            });
         };
         match *self {
             Self::Ring(ring) => {
@@ -153,11 +155,11 @@ fn plummer_enclosed(radius: f64) -> f64 {
 
 /// Draws velocities from the Plummer sphere's distribution function (Aarseth, Hénon and Wielen, 1974), then
 /// takes out the net momentum. `gm` is the constant of gravity times the bodies' mass.
-pub fn plummer_velocities(bodies: &mut [Body], scale: f64, outer: f64, gm: f64, random: &mut Random) {
+pub fn plummer_velocities(bodies: &mut Stretch<'_>, scale: f64, outer: f64, gm: f64, random: &mut Random) {
     let whole = gm / plummer_enclosed(outer / scale);
     let depth = |squared: f64| whole / libm::sqrt(squared + scale * scale);
     let (mut momentum, mut mass) = (DVec3::ZERO, 0.0);
-    for body in bodies.iter_mut() {
+    bodies.update(|body| {
         let share = loop {
             let share = random.share();
             if 0.1 * random.share() < share * share * libm::pow(1.0 - share * share, 3.5) {
@@ -168,6 +170,6 @@ pub fn plummer_velocities(bodies: &mut [Body], scale: f64, outer: f64, gm: f64, 
         body.velocity = random.direction(3) * (share * escape);
         momentum += body.velocity * body.mass;
         mass += body.mass;
-    }
-    bodies.iter_mut().for_each(|body| body.velocity -= momentum / mass);
+    });
+    bodies.update(|body| body.velocity -= momentum / mass);
 }

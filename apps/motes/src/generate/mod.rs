@@ -18,6 +18,8 @@ pub use layout::{Layout, Ring};
 pub use orbit::set_orbiting;
 use random::Random;
 
+use crate::spread::Stretch;
+
 /// A group of generated bodies.
 pub struct Recipe {
     pub layout: Layout,
@@ -49,11 +51,11 @@ impl Context {
 
 impl Recipe {
     /// Fills in all but the ids, and the velocities that depend on other groups.
-    pub fn fill(&self, bodies: &mut [Body], context: &Context) {
+    pub fn fill(&self, bodies: &mut Stretch<'_>, context: &Context) {
         let stream = |purpose| context.stream(purpose);
         let mut resting = self.template;
         resting.velocity = DVec3::ZERO;
-        bodies.fill(resting);
+        bodies.update(|body| *body = resting);
         self.layout.place(bodies, context.dimensions, &mut stream(0));
         self.size(bodies, context.dimensions, &mut stream(1));
         if let Layout::Plummer { scale, outer } = self.layout {
@@ -61,36 +63,36 @@ impl Recipe {
             layout::plummer_velocities(bodies, scale, outer, context.g * mass, &mut stream(2));
         }
         let mut random = stream(3);
-        for body in bodies {
+        bodies.update(|body| {
             body.velocity +=
                 self.template.velocity + self.tilt.apply(DVec3::Z.cross(body.position) * self.spin);
             if self.dispersion > 0.0 {
                 body.velocity += random.vector(context.dimensions, Random::gaussian) * self.dispersion;
             }
             body.position = self.tilt.apply(body.position) + self.template.position;
-        }
+        });
     }
 
     /// Sets radii and masses. The bodies are all of one density.
-    fn size(&self, bodies: &mut [Body], dimensions: usize, random: &mut Random) {
+    fn size(&self, bodies: &mut Stretch<'_>, dimensions: usize, random: &mut Random) {
         let (room, measured_in) = self.layout.extent(dimensions);
         let power = |size: f64, exponent| if exponent == 2 { size * size } else { size * size * size };
         let (mut filled, mut bulk) = (0.0, 0.0);
-        for body in bodies.iter_mut() {
+        bodies.update(|body| {
             body.radius = 1.0 + self.radius_spread * random.signed();
             filled += power(body.radius, measured_in);
             bulk += power(body.radius, dimensions);
-        }
+        });
         let radius = match self.cover {
             Some(cover) if measured_in == 2 => libm::sqrt(cover * room / (PI * filled)),
             Some(cover) => libm::cbrt(cover * room / (4.0 / 3.0 * PI * filled)),
             None => self.template.radius,
         };
         let mass = self.total_mass.map_or(self.template.mass, |total| total / bulk);
-        for body in bodies {
+        bodies.update(|body| {
             body.mass = mass * power(body.radius, dimensions);
             body.radius *= radius;
-        }
+        });
     }
 }
 

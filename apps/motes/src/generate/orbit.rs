@@ -13,6 +13,7 @@ use motes_core::{Body, Force, Grade, Kind, Mutual, Record, Rules, SofteningLaw};
 
 use super::Ring;
 use crate::settings::{evaluator, massive, mutual_forces};
+use crate::spread::{BodyList, Store};
 
 /// The bands across a ring. The field is tabulated at their edges, halfway between hoops.
 const BANDS: usize = 64;
@@ -22,20 +23,20 @@ const POINTS: usize = 96;
 /// Adds `factor` times the circular speed round `center` to each of the group's bodies. Returns how many are
 /// pulled outwards, and so have no orbit.
 pub fn set_orbiting(
-    bodies: &mut [Body],
+    bodies: &mut Store,
     group: Range<usize>,
     (ring, center): (&Ring, DVec3),
     factor: f64,
     rules: &Rules<'_>,
 ) -> usize {
     let fields: Vec<_> =
-        mutual_forces(rules.forces).map(|force| MeanField::new(force, bodies, ring, center)).collect();
+        mutual_forces(rules.forces).map(|force| MeanField::new(force, bodies.list(), ring, center)).collect();
     let mut adrift = 0;
-    for body in &mut bodies[group] {
+    bodies.stretch(group).update(|body| {
         let offset = (body.position - center).with_z(0.0);
         let radius = offset.length();
         if radius == 0.0 {
-            continue;
+            return;
         }
         // A pull that is the same on the far side moves the whole ring, as a star's does a planet's moons.
         let mut opposite = *body;
@@ -51,7 +52,7 @@ pub fn set_orbiting(
         } else {
             adrift += 1;
         }
-    }
+    });
     adrift
 }
 
@@ -85,7 +86,7 @@ struct MeanField<'a> {
 }
 
 impl<'a> MeanField<'a> {
-    fn new(force: &'a Mutual, bodies: &[Body], ring: &Ring, center: DVec3) -> Self {
+    fn new(force: &'a Mutual, bodies: BodyList<'_>, ring: &Ring, center: DVec3) -> Self {
         let band = (ring.outer - ring.inner) / BANDS as f64;
         let (axial, hoops): (Vec<_>, Vec<_>) =
             hoops(force, bodies, ring.inner, band, center).partition(|hoop| hoop.radius == 0.0);
@@ -129,7 +130,7 @@ impl<'a> MeanField<'a> {
 /// Gathers the bodies into one hoop for each band, and into ever wider ones away from the ring.
 fn hoops(
     force: &Mutual,
-    bodies: &[Body],
+    bodies: BodyList<'_>,
     inner: f64,
     band: f64,
     center: DVec3,

@@ -52,8 +52,8 @@ pub fn metal_pieces(state: &State, rules: &Rules<'_>) -> Vec<MetalPiece> {
     let (mut labels, mut pieces) = (vec![0; count], vec![MetalPiece::default(); count]);
     charges::pieces(rules, step, state.dimensions, &mut labels);
     labels.iter().enumerate().for_each(|(index, &label)| pieces[label].conductors.push(index));
-    for body in &state.bodies {
-        if let Some(index) = charges::holder(rules, step, state.dimensions, body) {
+    for body in state.each_body().take_while(|_| count > 0) {
+        if let Some(index) = charges::holder(rules, step, state.dimensions, &body) {
             let piece = &mut pieces[labels[index]];
             piece.bodies += 1;
             piece.charge += body.charge;
@@ -65,5 +65,5 @@ pub fn metal_pieces(state: &State, rules: &Rules<'_>) -> Vec<MetalPiece> {
 
 /// The electric field and potential at a point, by a direct sum with the scene's softening.
 pub fn probe(state: &State, rules: &Rules<'_>, point: DVec3) -> Probe {
-    Probe::at(point, rules.forces, &state.bodies)
+    Probe::among(point, rules.forces, state.each_body())
 }

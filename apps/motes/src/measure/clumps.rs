@@ -56,6 +56,7 @@ impl Orbit {
 /// The clumps of a state, heaviest first. In a box, each body counts as its copy that is nearest to the clump's first,
 /// which holds for a clump of up to half the box.
 pub fn clumps(state: &State, rules: &Rules<'_>) -> Vec<Clump> {
+    let state = &*state.gathered();
     let (labels, wrap) = (clump_labels_under(state, rules), Wrap::of(state, rules));
     let near_first = |body: &Body, id: u32| match wrap {
         Some(wrap) => {
@@ -180,6 +181,7 @@ pub fn clump_labels(state: &State) -> Vec<Option<u32>> {
 
 /// The same, where bodies also touch across the boundary of some rules.
 pub fn clump_labels_under(state: &State, rules: &Rules<'_>) -> Vec<Option<u32>> {
+    let state = &*state.gathered();
     let wrap = Wrap::of(state, rules);
     let bodies = &state.bodies[..];
     // A union-find, whose roots are the lowest indices.

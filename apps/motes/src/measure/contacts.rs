@@ -7,9 +7,11 @@ use motes_core::{Body, Contact, Partner, Record, Rules};
 use rayon::prelude::*;
 
 use super::elastic::reduced_mass;
+use super::exact::ExactSum;
 use crate::State;
 use crate::grids::Grids;
 use crate::settings::contacts;
+use crate::state::{Part, counts};
 use crate::wrap::{self, Wrap};
 
 /// The forces that the bodies exert on the walls.
@@ -55,8 +57,8 @@ fn pieces<const D: usize>(state: &State, rules: &Rules<'_>) -> Vec<(Option<usize
 }
 
 /// The bodies whose push on a wall counts.
-fn pressing(state: &State) -> impl Iterator<Item = &Body> {
-    state.bodies.iter().filter(|body| !body.fixed && !body.tracer && body.half == DVec3::ZERO)
+fn pressing(state: &State) -> impl Iterator<Item = Body> {
+    state.each_body().filter(|body| !body.fixed && !body.tracer && body.half == DVec3::ZERO)
 }
 
 /// The force on each wall at this moment, friction included. Fixed bodies and tracers exert none.
@@ -68,8 +70,13 @@ pub fn wall_forces(state: &State, rules: &Rules<'_>) -> WallForces {
 }
 
 fn press_walls<const D: usize>(state: &State, rules: &Rules<'_>, contact: &Contact, forces: &mut WallForces) {
-    let (friction, kept, pieces) = (Friction::new(contact, 0.0), kept::<D>(state), pieces::<D>(state, rules));
-    for (body, record) in pressing(state).map(|body| (body, Record::from(body))) {
+    let (friction, pieces) = (Friction::new(contact, 0.0), pieces::<D>(state, rules));
+    let (mut springs, mut kept) = (state.each_spring().peekable(), Vec::new());
+    for (body, record) in pressing(state).map(|body| (body, Record::from(&body))) {
+        kept.clear();
+        while let Some(spring) = springs.next_if(|spring| spring.body <= body.id) {
+            kept.extend(Kept::rounded(&spring));
+        }
         for (number, (wall, piece)) in (0..).zip(&pieces) {
             let answer = friction.on_piece((&record, body.spin.into()), (number, piece), &kept);
             if let Some((answer, total)) =
@@ -85,8 +92,8 @@ fn press_walls<const D: usize>(state: &State, rules: &Rules<'_>, contact: &Conta
 pub(super) fn squeeze_on_walls(state: &State, rules: &Rules<'_>) -> f64 {
     fn squeeze<const D: usize>(state: &State, rules: &Rules<'_>) -> f64 {
         let pieces = pieces::<D>(state, rules);
-        let of_body = |body: &Body| {
-            let feet = pieces.iter().map(|(_, piece)| piece.feet(Record::from(body).position, body.radius));
+        let of_body = |body: Body| {
+            let feet = pieces.iter().map(|(_, piece)| piece.feet(Record::from(&body).position, body.radius));
             let squares =
                 feet.map(|feet| feet.map(|foot| if foot.touching { foot.overlap.powi(2) } else { 0.0 }));
             body.mass * squares.map(|[foot, joint]| foot - joint).sum::<f64>()
@@ -96,9 +103,10 @@ pub(super) fn squeeze_on_walls(state: &State, rules: &Rules<'_>) -> f64 {
     in_dimension!(squeeze(state, rules))
 }
 
-pub(super) fn energy_of_springs(state: &State, rules: &Rules<'_>) -> f64 {
+pub(super) fn energy_of_springs(&Part { state, ghosts, team, .. }: &Part<'_>, rules: &Rules<'_>) -> f64 {
     let Some(contact) = contacts(rules.forces).find(|contact| contact.is_rough()) else { return 0.0 };
     let of_spring = |kept: &Kept<f64, 3>| {
+        state.index_of(kept.key.body).filter(|&index| counts(ghosts, index, index))?;
         let [own, other] = kept.key.ids().map(|id| state.body(id));
         let mass = if kept.key.class == Key::WALL {
             own.filter(|own| !own.fixed)?.mass
@@ -107,7 +115,7 @@ pub(super) fn energy_of_springs(state: &State, rules: &Rules<'_>) -> f64 {
         };
         Some(mass * Friction::new(contact, 0.0).energy(&kept.springs))
     };
-    kept::<3>(state).iter().filter_map(of_spring).sum()
+    kept::<3>(state).iter().filter_map(of_spring).collect::<ExactSum>().total(team)
 }
 
 /// Every contact between two round bodies, once.

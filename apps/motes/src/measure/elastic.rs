@@ -4,9 +4,12 @@ use motes_core::glam::DVec3;
 use motes_core::{Body, Force, Rules};
 use rayon::prelude::*;
 
-use super::contacts;
+use super::exact::ExactSum;
+use super::{ask, contacts};
 use crate::State;
 use crate::grids::Grids;
+use crate::spread::Question;
+use crate::state::{Part, counts};
 use crate::wrap::{self, Wrap};
 
 /// The energy held by squeezed contacts: between round bodies, and against solids and walls. With friction it
@@ -17,29 +20,33 @@ pub fn elastic_energy(state: &State, rules: &Rules<'_>) -> f64 {
     if stiffness == 0.0 {
         return 0.0;
     }
+    let answer = ask(Question::Squeeze, state, rules);
+    stiffness * (answer[0] + contacts::squeeze_on_walls(state, rules)) + answer[1]
+}
+
+/// The sum of reduced mass times overlap squared, over all contacts between bodies.
+pub(super) fn squeeze_of_bodies(&Part { state, ghosts, team, .. }: &Part<'_>, rules: &Rules<'_>) -> f64 {
     let wrap = Wrap::of(state, rules);
     let (bodies, grids) = (&state.bodies, Grids::new(state, wrap, |body| body.radius + body.half.length()));
     let squeezed_at = |place| {
-        let (mut sum, mut presses) = (0.0, Vec::new());
+        let (mut sum, mut presses) = (ExactSum::default(), Vec::new());
         grids.pairs_at(place, |a, b| match (bodies[a].half == DVec3::ZERO, bodies[b].half == DVec3::ZERO) {
+            _ if !counts(ghosts, a, b) => {}
             (true, true) => {
                 let (a, b) = (&bodies[a], &bodies[b]);
-                sum += squeeze(
+                sum.add(squeeze(
                     a.radius + b.radius - wrap::offset(wrap.as_ref(), a.position, b.position).length(),
                     reduced_mass(a, b),
-                );
+                ));
             }
             (true, false) => presses.extend(Press::of(state, a, b)),
             (false, _) => presses.extend(Press::of(state, b, a)),
         });
         (sum, presses)
     };
-    let (sums, presses): (Vec<f64>, Vec<_>) =
+    let (sums, presses): (Vec<_>, Vec<_>) =
         Vec::from_iter(grids.places()).into_par_iter().map(squeezed_at).unzip();
-    let squeezed = sums.iter().sum::<f64>()
-        + against_solids(presses.concat())
-        + contacts::squeeze_on_walls(state, rules);
-    stiffness * squeezed + contacts::energy_of_springs(state, rules)
+    sums.into_iter().fold(ExactSum::default(), ExactSum::join).total(team) + against_solids(presses.concat())
 }
 
 /// Zero for two fixed bodies, whose overlap can do no work.

@@ -13,11 +13,14 @@ mod charges;
 mod clumps;
 mod contacts;
 mod elastic;
+mod exact;
 mod formulas;
+mod mutual;
 mod orbits;
 pub(crate) mod pairs;
 mod radii;
 mod shear;
+mod tiles;
 mod totals;
 
 use motes_core::glam::DVec3;
@@ -39,43 +42,69 @@ pub(crate) use self::totals::{Totals, gauges};
 
 use crate::State;
 use crate::settings::massive;
-use crate::wrap::Wrap;
+use crate::spread::{Alone, Question};
+use crate::state::Part;
+
+/// Makes a measurement that needs pairs of bodies, wherever those are.
+fn ask(question: Question, state: &State, rules: &Rules<'_>) -> Vec<f64> {
+    let own = &|visit: &mut dyn FnMut(&Body)| state.bodies.iter().for_each(visit);
+    match &state.spread {
+        Some(spread) => spread.answer(question, rules),
+        None => answer(question, &Part { state, ghosts: &[], own, team: &Alone }, rules),
+    }
+}
+
+/// One member's work on a question. All get the same answer, however many they are.
+pub(crate) fn answer(question: Question, part: &Part<'_>, rules: &Rules<'_>) -> Vec<f64> {
+    match question {
+        Question::Squeeze => {
+            vec![elastic::squeeze_of_bodies(part, rules), contacts::energy_of_springs(part, rules)]
+        }
+        Question::ContactStress => vec![shear::through_contacts(part, rules)],
+        Question::DensityCenter => radii::densest_place(part).to_array().into(),
+        Question::PairEnergy(place) | Question::MutualEnergy(place) => vec![match &rules.forces[place] {
+            Force::Pair(law) => formulas::energy_of_pairs(part, rules, law),
+            Force::Mutual(mutual) => mutual::energy(part, rules, mutual),
+            _ => 0.0,
+        }],
+    }
+}
 
 /// The sum of the masses.
 pub fn total_mass(state: &State) -> f64 {
-    massive(&state.bodies).map(|body| body.mass).sum()
+    massive(state.list()).map(|body| body.mass).sum()
 }
 
 /// The sum of the charges.
 pub fn total_charge(state: &State) -> f64 {
-    state.bodies.iter().map(|body| body.charge).sum()
+    state.each_body().map(|body| body.charge).sum()
 }
 
 /// The centre of mass, or the origin if there are no bodies.
 pub fn center_of_mass(state: &State) -> DVec3 {
     let mass = total_mass(state);
-    massive(&state.bodies).map(|body| body.position * (body.mass / mass)).sum()
+    massive(state.list()).map(|body| body.position * (body.mass / mass)).sum()
 }
 
 /// The sum of m·v.
 pub fn momentum(state: &State) -> DVec3 {
-    massive(&state.bodies).map(|body| body.velocity * body.mass).sum()
+    massive(state.list()).map(|body| body.velocity * body.mass).sum()
 }
 
 /// The sum of r × m·v about the origin, and of the spins' I·ω. In two dimensions only z is not zero.
 pub fn angular_momentum(state: &State) -> DVec3 {
     let of_body =
-        |body: &Body| body.position.cross(body.velocity) * body.mass + body.spin * inertia(state, body);
-    massive(&state.bodies).map(of_body).sum()
+        |body: Body| body.position.cross(body.velocity) * body.mass + body.spin * inertia(state, &body);
+    massive(state.list()).map(of_body).sum()
 }
 
 /// The sum of m·v²/2, and of the spins' I·ω²/2.
 pub fn kinetic_energy(state: &State) -> f64 {
-    let of_body = |body: &Body| {
+    let of_body = |body: Body| {
         0.5 * body.mass * body.velocity.length_squared()
-            + 0.5 * inertia(state, body) * body.spin.length_squared()
+            + 0.5 * inertia(state, &body) * body.spin.length_squared()
     };
-    massive(&state.bodies).map(of_body).sum()
+    massive(state.list()).map(of_body).sum()
 }
 
 fn inertia(state: &State, body: &Body) -> f64 {
@@ -89,19 +118,18 @@ fn inertia(state: &State, body: &Body) -> f64 {
 /// Mutual forces are summed over all pairs up to 4,096 bodies, and beyond that by a tree, to about 1e-3. In a box
 /// they include its share with the copies that pull, and in a shearing box the tide's m·Ω²(z² − 3x²)/2 is added.
 pub fn potential_energy(state: &State, rules: &Rules<'_>) -> f64 {
-    let copies: Vec<_> = Wrap::of(state, rules).iter().flat_map(Wrap::half_of_the_copies).collect();
     let tide = rules.boundary.and_then(|boundary| boundary.omega()).map_or(0.0, |omega| {
-        let of_body = |body: &Body| body.mass * (body.position.z.powi(2) - 3.0 * body.position.x.powi(2));
-        0.5 * omega * omega * massive(&state.bodies).map(of_body).sum::<f64>()
+        let of_body = |body: Body| body.mass * (body.position.z.powi(2) - 3.0 * body.position.x.powi(2));
+        0.5 * omega * omega * massive(state.list()).map(of_body).sum::<f64>()
     });
-    let of_force = |force: &Force| match force.kind() {
-        Kind::OneBody(law) => massive(&state.bodies).map(|body| law.physics().potential(body)).sum(),
-        Kind::Far(mutual) => pairs::energy(mutual, &state.bodies, &copies),
+    let of_force = |(place, force): (usize, &Force)| match force.kind() {
+        Kind::OneBody(law) => massive(state.list()).map(|body| law.physics().potential(&body)).sum(),
+        Kind::Far(_) => ask(Question::MutualEnergy(place), state, rules)[0],
         Kind::Near(_) => 0.0,
         Kind::Formula(law) => formulas::energy(state, rules, law),
-        Kind::Pair(law) => formulas::energy_of_pairs(state, rules, law),
+        Kind::Pair(_) => ask(Question::PairEnergy(place), state, rules)[0],
     };
-    rules.forces.iter().map(of_force).fold(tide, |sum, energy| sum + energy)
+    rules.forces.iter().enumerate().map(of_force).fold(tide, |sum, energy| sum + energy)
 }
 
 /// [Kinetic](kinetic_energy) and [potential](potential_energy) energy together.

@@ -10,7 +10,7 @@ use crate::{Elements, State};
 /// the heaviest body. That body has none, and without either no body has.
 pub fn elements(state: &State, rules: &Rules<'_>) -> Vec<Option<Elements>> {
     let primary = central_mass(state, rules);
-    state.bodies.iter().map(|body| primary?.orbit_of(body)).collect()
+    state.each_body().map(|body| primary?.orbit_of(&body)).collect()
 }
 
 pub(crate) fn central_mass(state: &State, rules: &Rules<'_>) -> Option<CentralMass> {
@@ -19,6 +19,6 @@ pub(crate) fn central_mass(state: &State, rules: &Rules<'_>) -> Option<CentralMa
         Force::Attractor(point) => Some(CentralMass::of_attractor(point.at, point.g * point.mass)),
         _ => None,
     });
-    let bodies = state.bodies.iter().map(|body| CentralMass::of_body(body, g));
+    let bodies = state.each_body().map(|body| CentralMass::of_body(&body, g));
     attractors.chain(bodies).reduce(|best, next| if next.gm > best.gm { next } else { best })
 }

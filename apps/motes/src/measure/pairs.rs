@@ -1,23 +1,30 @@
-//! The energy of a mutual force, by a dual-tree walk. Two groups that are far apart count as one pair, to second order in their
+//! The potential energy of sources, by a dual-tree walk. Two groups that are far apart count as one pair, to second order in their
 //! sizes, so the cost is linear in the bodies.
 
+use motes_core::SofteningLaw;
 use motes_core::glam::{DMat3, DVec3};
-use motes_core::{Body, Mutual, SofteningLaw, with_softening};
 
-use crate::settings::massive;
-
-/// Up to this many bodies, every pair is summed.
-const EXACT_UP_TO: usize = 4096;
-const LEAF: usize = 16;
 /// Two groups are far apart if their radii add up to less than this share of their distance.
 const OPENING: f64 = 0.6;
 /// Smaller groups are not worth another thread.
 const PARALLEL_FROM: usize = 8192;
 
+pub const NUMBERS_OF_A_GROUP: usize = 17;
+
 #[derive(Clone, Copy)]
 pub struct Source {
     pub position: DVec3,
     pub amount: f64,
+}
+
+impl Source {
+    pub fn numbers(&self) -> [f64; 4] {
+        self.position.extend(self.amount).to_array()
+    }
+
+    pub fn from_numbers(&[x, y, z, amount]: &[f64; 4]) -> Self {
+        Self { position: DVec3::new(x, y, z), amount }
+    }
 }
 
 pub struct Group<'a> {
@@ -28,27 +35,6 @@ pub struct Group<'a> {
     dipole: DVec3,
     pub second_moment: DMat3,
     pub halves: Option<Box<(Self, Self)>>,
-}
-
-/// `copies` are the offsets of whole copies of the bodies, each of which also stands for the one opposite.
-pub fn energy(force: &Mutual, bodies: &[Body], copies: &[DVec3]) -> f64 {
-    let source =
-        |body: &Body| Source { position: body.position, amount: force.amount(body.mass, body.charge) };
-    let mut sources: Vec<_> = massive(bodies).map(source).collect();
-    sources.retain(|source| source.amount != 0.0);
-    let leaf = if sources.len() <= EXACT_UP_TO { EXACT_UP_TO } else { LEAF };
-    arrange(&mut sources, leaf);
-    let root = Group::new(&sources, leaf);
-    let energy = force.weight(1.0)
-        * with_softening!(force.softening, law => {
-            copies.iter().fold(root.within(&law), |sum, &shift| sum + root.with(&root, shift, &law))
-        });
-    drop(root);
-    // Once glibc has freed a large block whole, it stops giving blocks of that size back to the system. A
-    // backend that is opened next would then stay in memory after it has been dropped.
-    sources.truncate(1);
-    sources.shrink_to_fit();
-    energy
 }
 
 /// The split is by count alone, so the sum has the same order on any number of threads.
@@ -98,7 +84,26 @@ impl<'a> Group<'a> {
         Self { sources, center, radius: squared.sqrt(), amount, dipole, second_moment, halves }
     }
 
-    fn within(&self, law: &(impl SofteningLaw + Sync)) -> f64 {
+    /// All that a far group needs of it.
+    pub fn numbers(&self) -> Vec<f64> {
+        let vectors =
+            [self.center.extend(self.radius).to_array(), self.dipole.extend(self.amount).to_array()];
+        [vectors.as_flattened(), &self.second_moment.to_cols_array()].concat()
+    }
+
+    pub fn from_numbers(numbers: &[f64; NUMBERS_OF_A_GROUP]) -> Self {
+        let (center, dipole) = (DVec3::from_slice(numbers), DVec3::from_slice(&numbers[4..]));
+        let (radius, amount, second_moment) = (numbers[3], numbers[7], DMat3::from_cols_slice(&numbers[8..]));
+        Self { sources: &[], center, radius, amount, dipole, second_moment, halves: None }
+    }
+
+    /// Whether it counts as one pair with another group that has been moved by `shift`.
+    pub fn is_far_from(&self, other: &Self, shift: DVec3) -> bool {
+        (self.radius + other.radius).powi(2)
+            <= OPENING * OPENING * (other.center + shift - self.center).length_squared()
+    }
+
+    pub fn within(&self, law: &(impl SofteningLaw + Sync)) -> f64 {
         let Some((low, high)) = self.halves.as_deref() else {
             let with_earlier = |(index, source)| direct(law, source, DVec3::ZERO, &self.sources[..index]);
             return self.sources.iter().enumerate().map(with_earlier).sum();
@@ -108,10 +113,9 @@ impl<'a> Group<'a> {
     }
 
     /// With another group that has been moved by `shift`.
-    fn with(&self, other: &Self, shift: DVec3, law: &(impl SofteningLaw + Sync)) -> f64 {
-        let offset = other.center + shift - self.center;
-        if (self.radius + other.radius).powi(2) <= OPENING * OPENING * offset.length_squared() {
-            return self.far_from(other, offset, law);
+    pub fn with(&self, other: &Self, shift: DVec3, law: &(impl SofteningLaw + Sync)) -> f64 {
+        if self.is_far_from(other, shift) {
+            return self.far_from(other, other.center + shift - self.center, law);
         }
         let split_ours = other.halves.is_none() || (self.halves.is_some() && self.radius >= other.radius);
         let (split, whole, away) = if split_ours { (self, other, shift) } else { (other, self, -shift) };

@@ -39,7 +39,7 @@ impl Totals {
         Self {
             step: state.progress.step,
             time: state.progress.step as f64 * rules.dt,
-            bodies: state.bodies.len(),
+            bodies: state.body_count(),
             contacts,
             kinetic: super::kinetic_energy(state),
             potential: super::potential_energy(state, rules),

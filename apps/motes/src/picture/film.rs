@@ -21,7 +21,7 @@ pub(crate) struct Film {
 impl Film {
     /// The bytes of a frame, after the file's header if it is the first.
     pub fn next_frame(&mut self, state: &State, rules: &Rules<'_>, view: &View) -> Result<Vec<u8>, Error> {
-        let first = self.frame.is_none();
+        let (first, state) = (self.frame.is_none(), &*state.thinned());
         if first {
             let camera = Camera::new(state, rules, view, &Trails::default());
             let size = Some((camera.width, camera.height));

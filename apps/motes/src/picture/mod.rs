@@ -61,6 +61,7 @@ pub fn draw_with_trails(
     trails: &Trails,
 ) -> Result<Image, Error> {
     view.check()?;
+    let state = &*state.thinned();
     let camera = Camera::new(state, rules, view, trails);
     let mut canvas = Canvas::new(camera.size(), GROUND);
     let crowding = Crowding::new(state, &camera);

@@ -25,7 +25,7 @@ impl Trails {
 
     /// Remembers where the bodies are, and forgets the oldest state if there are too many.
     pub fn record(&mut self, state: &State) {
-        let bodies = state.bodies.iter().take(Self::MAX_BODIES);
+        let bodies = state.each_body().take(Self::MAX_BODIES);
         self.samples.push(bodies.map(|body| (body.id, body.position)).collect());
         self.samples.drain(..self.samples.len().saturating_sub(self.length as usize));
     }

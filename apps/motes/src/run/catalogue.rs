@@ -33,7 +33,7 @@ pub fn write_clumps(path: impl AsRef<Path>, clumps: &[Clump]) -> Result<(), Erro
 /// Writes each body's [elements](measure::elements) as CSV, which a group with a `primary` can read. A body that has
 /// no orbit has no row.
 pub(super) fn write_elements(path: &Path, state: &State, rules: &Rules<'_>) -> Result<(), Error> {
-    let columns = [vec![Column::Mass, Column::Radius], Column::used_by(&state.bodies)].concat();
+    let columns = [vec![Column::Mass, Column::Radius], Column::used_by(state.each_body())].concat();
     let fields = ["id"]
         .into_iter()
         .chain(Elements::NAMES)
@@ -41,12 +41,13 @@ pub(super) fn write_elements(path: &Path, state: &State, rules: &Rules<'_>) -> R
         .map(|name| (name, Kind::F64))
         .collect();
     let layout = Layout { fields, format: Output::Csv.format(path)? };
-    let rows = state.bodies.iter().zip(measure::elements(state, rules)).filter_map(|(body, orbit)| {
+    let primary = measure::central_mass(state, rules);
+    let rows = state.each_body().filter_map(|body| {
         Some(
             [body.id.into()]
                 .into_iter()
-                .chain(orbit?.to_array())
-                .chain(columns.iter().map(|column| column.get(body))),
+                .chain(primary?.orbit_of(&body)?.to_array())
+                .chain(columns.iter().map(move |column| column.get(&body))),
         )
     });
     write_atomically(path, |out| {

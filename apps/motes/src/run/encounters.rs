@@ -9,6 +9,7 @@ use motes_core::Integrator;
 use crate::check::primary;
 use crate::elements::Apsides;
 use crate::settings::{gravitational_constant, massive, mutual_forces};
+use crate::spread::BodyList;
 use crate::{Body, Settings};
 
 /// How many of the heaviest bodies are watched.
@@ -76,7 +77,7 @@ struct Encounter {
 fn quiet_steps(bodies: &[Body], settings: &Settings) -> Result<f64, Encounter> {
     let mut quiet = f64::INFINITY;
     let (Some(g), Some((centre, id))) =
-        (gravitational_constant(&settings.forces), primary(&settings.forces, bodies))
+        (gravitational_constant(&settings.forces), primary(&settings.forces, BodyList::Here(bodies)))
     else {
         return Ok(quiet);
     };

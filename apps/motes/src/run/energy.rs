@@ -9,9 +9,10 @@ use motes_core::glam::DVec3;
 use motes_core::{Collisions, CurvyRules, Force, FormulaForce, Integrator, Kind, PairForce, Rules};
 
 use crate::check::{self, Range};
-use crate::files::checkpoint::Packed;
+use crate::files::checkpoint::Stored;
 use crate::measure::Energies;
 use crate::settings::mutual_forces;
+use crate::spread::BodyList;
 use crate::{Body, Precision, Progress, Settings, State};
 
 /// The error that gets a warning, as a share of kinetic + |potential| + elastic energy.
@@ -37,7 +38,7 @@ enum Law {
 }
 
 impl Law {
-    fn of(rules: &Rules<'_>, bodies: &[Body]) -> Self {
+    fn of(rules: &Rules<'_>, bodies: BodyList<'_>) -> Self {
         let (mut dissipates, mut drives) = (!rules.conductors.is_empty(), false);
         for force in rules.forces {
             match force.kind() {
@@ -66,7 +67,7 @@ impl Law {
         }
         dissipates |= rules.arena.is_some_and(|arena| arena.restitution < 1.0);
         drives |= rules.conductors.iter().any(|metal| metal.velocity != DVec3::ZERO);
-        let mut all = bodies.iter().chain(rules.emitters.iter().map(|emitter| &emitter.body));
+        let mut all = bodies.iter().chain(rules.emitters.iter().map(|emitter| emitter.body));
         drives |= all.any(|body| {
             body.fixed && (body.velocity != DVec3::ZERO || body.spin != DVec3::ZERO)
                 || body.push != DVec3::ZERO
@@ -99,7 +100,7 @@ struct Sample {
     /// The simulation's count of edits.
     edits: u64,
     /// Kept only if bodies can leave.
-    bodies: Option<Packed>,
+    bodies: Option<Stored>,
 }
 
 #[derive(Debug)]
@@ -119,13 +120,13 @@ impl EnergyWatch {
     /// A program's own forces may do anything, so with `custom_forces` it only measures the ends.
     pub fn start(state: &State, settings: &Settings, edits: u64, custom_forces: bool, until: u64) -> Self {
         let (rules, step) = (settings.rules(), state.progress.step);
-        let watched = !custom_forces && Law::of(&rules, &state.bodies) != Law::Free;
+        let watched = !custom_forces && Law::of(&rules, state.list()) != Law::Free;
         let first = Energies::of(state, &rules);
         Self {
             first,
             first_step: step,
             last: Sample::of(state, first, edits, watched && rules.removes_bodies()),
-            period: watched.then(|| period(&rules, state.bodies.len(), until.saturating_sub(step))),
+            period: watched.then(|| period(&rules, state.body_count(), until.saturating_sub(step))),
             error: 0.0,
             jump: (0.0, [step; 2]),
         }
@@ -161,7 +162,7 @@ impl EnergyWatch {
         let (rules, step) = (settings.rules(), state.progress.step);
         let unchanged = edits == self.last.edits && step == self.last.progress.step;
         let now = if unchanged { self.last.energies } else { Energies::of(state, &rules) };
-        let law = Law::of(&rules, &state.bodies);
+        let law = Law::of(&rules, state.list());
         if self.period.is_none() || unchanged {
             return (now, None);
         }
@@ -173,7 +174,7 @@ impl EnergyWatch {
         // Emitters may have made a small world large.
         self.period = self
             .period
-            .map(|period| if moments(&rules, state.bodies.len()) == 0 { period.max(PERIOD) } else { period });
+            .map(|period| if moments(&rules, state.body_count()) == 0 { period.max(PERIOD) } else { period });
 
         let scale = size(self.first).max(size(now));
         // Euler's velocities lag half a step behind, which shifts the energy by about one step's work.
@@ -187,7 +188,7 @@ impl EnergyWatch {
                 && step > self.first_step + MANY_STEPS;
             return (
                 now,
-                rounds.then(|| check::swallowed(settings, &state.bodies, step - self.first_step)).flatten(),
+                rounds.then(|| check::swallowed(settings, state.list(), step - self.first_step)).flatten(),
             );
         }
         self.period = None;
@@ -231,7 +232,7 @@ impl EnergyWatch {
             check::energy_cure(
                 &Range::new(state.precision, state.dimensions),
                 settings,
-                &state.bodies,
+                state.list(),
                 sudden
             ),
         )
@@ -249,8 +250,9 @@ impl Sample {
         let subset = |bodies: Vec<Body>| Energies::of(&state.with_bodies(bodies), rules);
         let (mut before, mut after, mut traded) = (self.energies, now, 0.0);
         if let Some(old) = self.bodies.as_ref().filter(|_| removed(state.progress) > removed(self.progress)) {
-            let remains = |body: &Body| state.body(body.id).is_some();
-            before = subset(old.bodies().filter(remains).collect());
+            let mut ids = state.each_body().map(|body| body.id).peekable();
+            let remains = |body: &Body| ids.next_if_eq(&body.id).is_some();
+            before = Energies::of(&state.with_each(old.bodies().filter(remains)), rules);
             traded += share(self.energies, before);
         }
         let emitted = state.progress.emitted - self.progress.emitted;
@@ -267,7 +269,7 @@ impl Sample {
             );
             traded += share(now, after) + emitted as f64 * share(fresh, now);
             // Of a body that came and went unseen, nothing is known.
-            if emitted > (state.bodies.len() - old) as u64 {
+            if emitted > (state.body_count() - old) as u64 {
                 traded = f64::INFINITY;
             }
         }

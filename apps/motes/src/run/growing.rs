@@ -131,7 +131,7 @@ impl Growing {
             trajectory.write(&state, &simulation.rules())?;
         }
         if let Some((chart, _)) = self.orbits.as_mut().filter(|_| due(self.rows)) {
-            chart.add(&state, &simulation.rules());
+            chart.add(&state.gathered(), &simulation.rules());
         }
         if due(self.rows) && (self.chart.is_some() || self.series.is_some()) {
             let contacts = simulation.contact_count()?;

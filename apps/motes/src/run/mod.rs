@@ -110,7 +110,7 @@ impl<U: CustomForces> Run<U> {
         plan.check()?;
         let (simulation, mut warnings, mut marks) = (driver.simulation_mut(), Vec::new(), Vec::new());
         if let Some(path) = &plan.resume {
-            let checkpoint = Checkpoint::read(path)?;
+            let checkpoint = simulation.read_checkpoint(path)?;
             let refuse = |error| Error::input(format!("cannot resume from {}: {error}", path.display()));
             simulation.resume(&checkpoint).map_err(refuse)?;
             warnings.extend(checkpoint.warning());
@@ -120,13 +120,16 @@ impl<U: CustomForces> Run<U> {
         if step > plan.until {
             return Err(Error::input(format!("the run is already at step {step}, past step {}", plan.until)));
         }
-        memory::ensure_each(simulation.body_count(), bytes_to_come(simulation, &plan), "run")
+        memory::ensure_each(simulation.bodies_here(), bytes_to_come(simulation, &plan), "run")
             .and_then(|()| simulation.provide())
             .map_err(Shortage::before_the_run)?;
-        let state = simulation.state()?;
+        let state = simulation.state_in_place()?;
+        if state.spread.is_some() {
+            plan.check_on_ranks(state.body_count())?;
+        }
         let (watch, warning) = Watch::start(simulation, &state, plan.until);
         warnings.extend(plan.tolerate(warning)?);
-        let exists = |id: &u32| state.body(*id).is_some();
+        let exists = |id: &u32| state.has_body(*id);
         if let Some(id) =
             plan.followed.iter().find(|id| step == 0 && !exists(id) && simulation.rules().emitters.is_empty())
         {
@@ -268,7 +271,7 @@ impl<U: CustomForces> Run<U> {
             plan.clumps.map(|path| write_clumps(path, &clumps(&state, rules))),
             plan.elements.map(|path| catalogue::write_elements(&path, &state, rules)),
             plan.eccentricity_plot
-                .map(|path| orbit_plots::eccentricities(&state, rules, plan.units).save(path)),
+                .map(|path| orbit_plots::eccentricities(&state.gathered(), rules, plan.units).save(path)),
             plan.picture.map(draw),
         ];
         outcomes.into_iter().flatten().collect::<Result<(), _>>()?;

@@ -7,6 +7,7 @@ use super::orbit_plots::MOST_FOLLOWED;
 use crate::files::{Output, check_output};
 use crate::limits::MOST_STEPS;
 use crate::picture::View;
+use crate::spread::MOST_GATHERED;
 use crate::{Error, Scene, Units};
 
 /// How many frames a trajectory has, and how many rows a series, if the plan does not say.
@@ -108,6 +109,22 @@ impl Plan {
             taken.push(path.into());
         }
         Ok(())
+    }
+
+    /// Refuses what needs all bodies in one place, if more are spread over ranks than one would gather.
+    pub(super) fn check_on_ranks(&self, bodies: usize) -> Result<(), Error> {
+        let wanted = [
+            (self.clumps.is_some(), "a list of clumps"),
+            (self.eccentricity_plot.is_some() || self.orbit_plot.is_some(), "a plot of orbits"),
+            (self.log.is_some() && self.log_touches, "a log of touches"),
+        ];
+        match wanted.into_iter().find(|&(is_wanted, _)| is_wanted && bodies > MOST_GATHERED) {
+            None => Ok(()),
+            Some((_, what)) => Err(Error::input(format!(
+                "{what} needs all bodies on one rank, where the limit is {MOST_GATHERED}, and there are {bodies}; \
+                 write a checkpoint, and resume that in one process"
+            ))),
+        }
     }
 
     /// Every file that it writes.

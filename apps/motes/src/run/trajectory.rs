@@ -101,12 +101,14 @@ impl Trajectory {
         let first = self.memo.frames == 0;
         if first {
             // Emitters and friction may yet bring columns that no body has.
-            let used =
-                state.bodies.iter().map(Features::of_body).fold(Features::of(rules, 0), Features::with);
+            let used = state
+                .each_body()
+                .map(|body| Features::of_body(&body))
+                .fold(Features::of(rules, 0), Features::with);
             self.memo.optional = Column::among(used);
         }
         let optional = &self.memo.optional;
-        let rows = self.memo.rows + state.bodies.len() as u64;
+        let rows = self.memo.rows + state.body_count() as u64;
         let tail = tail_of(self.format);
         match self.format {
             Format::Xyz => {

@@ -23,7 +23,7 @@ impl Watch {
     ) -> (Self, Option<String>) {
         let (settings, step) = (simulation.settings(), state.progress.step);
         let energy = EnergyWatch::start(state, settings, simulation.edits(), U::COUNT > 0, until);
-        let mut encounters = EncounterWatch::start(settings, step, state.bodies.len());
+        let mut encounters = EncounterWatch::start(settings, step, state.body_count());
         let warning = encounters.next().and_then(|_| encounters.look(step, &state.bodies, settings));
         (Self { energy, encounters }, warning)
     }

@@ -1,5 +1,6 @@
 //! From the groups of a conformed document to a state.
 
+use std::collections::HashMap;
 use std::f64::consts::TAU;
 use std::fmt::Display;
 use std::ops::Range as Span;
@@ -13,10 +14,10 @@ use super::orbits::{self, Primary};
 use super::{arrays, keys, shapes};
 use crate::check::{Checked, Complaint, Range};
 use crate::column::{MASSLESS, with_inertia};
-use crate::files::{TableOptions, parse_table, read_table};
+use crate::files::{TableOptions, parse_table_into, read_table_into};
 use crate::generate::{Context, Layout, Recipe, drawn_elements, set_in_equilibrium, set_orbiting};
-use crate::limits::MOST_BODIES;
 use crate::settings::gravitational_constant;
+use crate::spread::Store;
 use crate::wrap::Wrap;
 use crate::{Column, Settings, State, memory};
 
@@ -46,7 +47,7 @@ impl<'a> Home<'a> {
 /// A scene's bodies, in the order written.
 #[derive(Default)]
 pub struct Gathered {
-    pub bodies: Vec<Body>,
+    pub bodies: Store,
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<Complaint>,
     groups: Vec<(Span<usize>, Option<Recipe>)>,
@@ -63,15 +64,21 @@ pub fn with_columns(mut body: Body, table: &Node) -> Body {
 }
 
 impl Gathered {
-    pub fn read(root: &Node, home: Home<'_>, forces: &[Force], range: &Range) -> Result<Self, Complaint> {
+    pub fn read(
+        root: &Node,
+        (home, bodies): (Home<'_>, Store),
+        forces: &[Force],
+        range: &Range,
+    ) -> Result<Self, Complaint> {
         let groups = root.list(keys::BODIES);
         let mut promised = 0;
         for (index, group) in groups.iter().enumerate() {
             promised += group.whole(keys::COUNT);
-            within_limit(promised).map_err(|complaint| in_group(complaint.within("count"), index))?;
+            within_limit(promised, &bodies)
+                .map_err(|complaint| in_group(complaint.within("count"), index))?;
         }
         let g = gravitational_constant(forces).unwrap_or(1.0).max(0.0);
-        let mut gathered = Self::default();
+        let mut gathered = Self { bodies, ..Self::default() };
         let context =
             |group| Context { dimensions: range.dimensions, seed: root.whole(keys::SEED), group, g };
         for (index, group) in groups.iter().enumerate() {
@@ -82,7 +89,7 @@ impl Gathered {
         }
         gathered.place_orbits(groups, forces, range)?;
         gathered.check(groups, range)?;
-        memory::ensure_each(gathered.bodies.len(), memory::SCRATCH, "check")
+        memory::ensure_each(gathered.bodies.share_of(gathered.bodies.len()), memory::SCRATCH, "check")
             .map_err(|why| Complaint::new("bodies", why.to_string()))?;
         gathered.warnings.extend(rescaled_overrides(root, forces, gathered.bodies.len()));
         Ok(gathered)
@@ -108,14 +115,14 @@ impl Gathered {
             let doubt = shapes::misplaced_radius(group, recipe, context.dimensions);
             self.warnings.extend(doubt.map(|doubt| in_group(doubt, context.group)));
             self.reserve(count).map_err(|complaint| complaint.within("count"))?;
-            self.bodies.resize(start + count, template);
-            recipe.fill(&mut self.bodies[start..], context);
+            self.bodies.extend(std::iter::repeat_n(template, count));
+            recipe.fill(&mut self.bodies.stretch(start..start + count), context);
             if group.get(keys::PRIMARY).is_some() {
                 let turn = if group.text(keys::ANGLES) == "degrees" { 360.0 } else { TAU };
                 let mut draw = drawn_elements(keys::SPREADS.map(|key| group.number(key)), turn, context);
-                for body in &mut self.bodies[start..] {
-                    orbits::hold(body, draw(body.position));
-                }
+                self.bodies
+                    .stretch(start..start + count)
+                    .update(|body| orbits::hold(body, draw(body.position)));
             }
         } else if group.get(keys::FILE).is_some() {
             numbered = self
@@ -135,16 +142,18 @@ impl Gathered {
             numbered = true;
         } else if let Some((_, first)) = group.arrays().next() {
             self.reserve(first.len())?;
-            self.bodies.resize(start + first.len(), template);
+            self.bodies.extend(std::iter::repeat_n(template, first.len()));
         }
+        let span = start..self.bodies.len();
+        let mut bodies = self.bodies.stretch(span.clone());
         if !numbered {
-            self.bodies[start..].iter_mut().enumerate().try_for_each(|(index, body)| number(body, index))?;
+            bodies.try_update(|index, body| number(body, index))?;
         }
         if group.arrays().next().is_some() {
-            arrays::fill(&mut self.bodies[start..], group)?;
-            self.bodies[start..].iter_mut().for_each(|body| *body = with_inertia(*body));
+            arrays::fill(&mut bodies, group)?;
+            bodies.update(|body| *body = with_inertia(*body));
         }
-        self.groups.push((start..self.bodies.len(), recipe));
+        self.groups.push((span, recipe));
         Ok(())
     }
 
@@ -175,36 +184,29 @@ impl Gathered {
         }
         let (folder, held) = home.find(&name);
         let table = match held {
-            Some(bytes) => parse_table(&name, bytes, &options),
+            Some(bytes) => parse_table_into(&mut self.bodies, &name, bytes, &options),
             None if cfg!(target_family = "wasm") => {
                 Err(crate::Error::input(format!("open {name} together with the scene")))
             }
             None => {
                 self.inputs.push(folder.join(&name));
-                read_table(folder.join(&name), &options)
+                read_table_into(&mut self.bodies, &folder.join(&name), &options)
             }
         };
         let table = table.map_err(|error| Complaint::new("", error.to_string()))?;
         let path = format!("bodies.{}.file", context.group);
         self.warnings.extend(table.warnings.into_iter().map(|warning| Complaint::new(&path, warning)));
-        if self.bodies.is_empty() {
-            self.bodies = table.bodies;
-        } else {
-            self.reserve(table.bodies.len())?;
-            self.bodies.extend(table.bodies);
-        }
         Ok(table.columns.contains(&Column::Id))
     }
 
     fn reserve(&mut self, more: usize) -> Checked {
         let count = self.bodies.len() + more;
-        within_limit(count as u64)?;
+        within_limit(count as u64, &self.bodies)?;
         let short = |why: &dyn Display| Complaint::new("", why.to_string());
-        memory::ensure_each(more, memory::STATE + memory::SCRATCH, "make").map_err(|why| short(&why))?;
-        // Doubling keeps many small groups fast, but would waste much after a large one.
-        let more = if count > self.bodies.capacity() { more.max(count / 16) } else { 0 };
+        memory::ensure_each(self.bodies.share_of(more), memory::STATE + memory::SCRATCH, "make")
+            .map_err(|why| short(&why))?;
         self.bodies
-            .try_reserve_exact(more)
+            .try_reserve(more)
             .map_err(|_| short(&format_args!("too little memory for {count} bodies")))
     }
 
@@ -218,34 +220,35 @@ impl Gathered {
             let find = |id| {
                 placed
                     .clone()
-                    .flat_map(|other| &self.bodies[self.groups[other].0.clone()])
-                    .copied()
+                    .flat_map(|other| self.bodies.within(self.groups[other].0.clone()))
                     .find(|body| body.id == id)
             };
             let primary =
                 Primary::of(group, forces, find).map_err(|complaint| in_group(complaint, number))?;
-            for index in self.groups[number].0.clone() {
-                let outcome = primary.place(&mut self.bodies[index], range.dimensions);
-                outcome.map_err(|complaint| self.at_body(groups, index, complaint))?;
-            }
+            let span = self.groups[number].0.clone();
+            let place = |row, body: &mut Body| {
+                primary.place(body, range.dimensions).map_err(|complaint| (row, complaint))
+            };
+            let outcome = self.bodies.stretch(span.clone()).try_update(place);
+            outcome.map_err(|(row, complaint)| self.at_body(groups, span.start + row, complaint))?;
         }
         Ok(())
     }
 
     pub fn check(&self, groups: &[Node], range: &Range) -> Checked {
-        for (index, body) in self.bodies.iter().enumerate() {
-            range.body(body).map_err(|complaint| self.at_body(groups, index, complaint))?;
+        for (index, body) in self.bodies.list().iter().enumerate() {
+            range.body(&body).map_err(|complaint| self.at_body(groups, index, complaint))?;
         }
         Ok(())
     }
 
     /// Checks each solid by itself, then that none overlap.
     pub fn check_solids(&self, root: &Node, settings: &Settings, range: &Range) -> Checked {
-        for (index, body) in self.bodies.iter().enumerate() {
+        for (index, body) in self.bodies.list().iter().enumerate() {
             let placed = |complaint| self.at_body(root.list(keys::BODIES), index, complaint);
-            range.solid(body, settings).map_err(placed)?;
+            range.solid(&body, settings).map_err(placed)?;
         }
-        range.apart(&self.bodies).map_err(|complaint| complaint.within("bodies"))
+        range.apart(self.bodies.list()).map_err(|complaint| complaint.within("bodies"))
     }
 
     /// Points a complaint about one body's column at the row, or else the group, that it came from.
@@ -272,9 +275,7 @@ impl Gathered {
     pub fn add_shear(&mut self, settings: &Settings) {
         let Some(omega) = settings.boundary.and_then(|boundary| boundary.omega()) else { return };
         for (span, _) in self.groups.iter().filter(|(_, recipe)| recipe.is_some()) {
-            self.bodies[span.clone()]
-                .iter_mut()
-                .for_each(|body| body.velocity.y -= 1.5 * omega * body.position.x);
+            self.bodies.stretch(span.clone()).update(|body| body.velocity.y -= 1.5 * omega * body.position.x);
         }
     }
 
@@ -302,13 +303,11 @@ impl Gathered {
         self.check(groups, range)
     }
 
-    /// Takes the bodies, in id order and as yet unrounded.
-    pub fn take_sorted(&mut self, root: &Node) -> Result<Vec<Body>, Complaint> {
-        if !self.bodies.is_sorted_by(|a, b| a.id < b.id) {
-            let mut order: Vec<_> =
-                self.bodies.iter().enumerate().map(|(index, body)| (body.id, index)).collect();
-            order.sort_unstable();
-            if let Some(&[(id, first), (_, second)]) = order.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+    /// Takes the bodies, as yet unrounded, and [sorts](Store::sort) them.
+    pub fn take_sorted(&mut self, root: &Node) -> Result<Store, Complaint> {
+        let ids = || self.bodies.list().iter().map(|body| body.id);
+        if !ids().is_sorted_by(|a, b| a < b) {
+            if let Some((id, [first, second])) = lowest_repeated(ids()) {
                 let owner = self.groups.partition_point(|(span, _)| span.end <= first);
                 let (span, _) = &self.groups[owner];
                 let message = if span.contains(&second)
@@ -323,29 +322,41 @@ impl Gathered {
                 };
                 return Err(self.at_body(root.list(keys::BODIES), second, Complaint::new("id", message)));
             }
-            self.bodies.sort_unstable_by_key(|body| body.id);
+            self.bodies.sort();
         }
-        self.bodies.shrink_to_fit();
         Ok(std::mem::take(&mut self.bodies))
     }
 }
 
+/// The lowest id that comes twice, and its first two places.
+fn lowest_repeated(ids: impl Iterator<Item = u32> + Clone) -> Option<(u32, [usize; 2])> {
+    // A bit for each id.
+    let mut seen = HashMap::<u32, u64>::new();
+    let is_repeated = |id: &u32| {
+        let (word, bit) = (seen.entry(id / 64).or_default(), 1 << (id % 64));
+        std::mem::replace(word, *word | bit) & bit != 0
+    };
+    let id = ids.clone().filter(is_repeated).min()?;
+    let mut places = ids.enumerate().filter(|&(_, other)| other == id).map(|(place, _)| place);
+    Some((id, [places.next()?, places.next()?]))
+}
+
 /// Step 0, inside any box, and rounded as a backend would round it.
 pub fn first_state(
-    mut bodies: Vec<Body>,
+    mut bodies: Store,
     &Range { precision, dimensions, .. }: &Range,
     rules: &Rules<'_>,
 ) -> State {
-    let wrap = Wrap::at(rules, dimensions, 0);
-    for body in &mut bodies {
+    let (wrap, mut next_id) = (Wrap::at(rules, dimensions, 0), 0);
+    bodies.all().update(|body| {
         wrap.iter().for_each(|wrap| wrap.bring_in(body));
         match precision {
             Precision::F32 => round::<f32>(body),
             _ => round::<f64>(body),
         }
-    }
-    let progress = Progress::start(bodies.last().map_or(0, |body| body.id + 1));
-    State { dimensions, precision, progress, bodies, springs: Vec::new() }
+        next_id = next_id.max(body.id + 1);
+    });
+    State::empty(dimensions, precision, Progress::start(next_id)).with_store(bodies)
 }
 
 fn round<T: Real>(body: &mut Body) {
@@ -375,11 +386,10 @@ fn in_group(complaint: Complaint, index: usize) -> Complaint {
     complaint.within(index).within("bodies")
 }
 
-fn within_limit(count: u64) -> Checked {
-    match count <= MOST_BODIES as u64 {
+fn within_limit(count: u64, bodies: &Store) -> Checked {
+    let limit = bodies.limit();
+    match count <= limit as u64 {
         true => Ok(()),
-        false => {
-            Err(Complaint::new("", format!("that makes {count} bodies, and the limit is {MOST_BODIES}")))
-        }
+        false => Err(Complaint::new("", format!("that makes {count} bodies, and the limit is {limit}"))),
     }
 }

@@ -5,6 +5,7 @@ use motes_core::{Body, Force, Precision, Rules};
 use super::{Scene, bodies};
 use crate::check::{self, Advice, Range};
 use crate::limits::{MOST_BODIES, MOST_STEPS};
+use crate::spread::Store;
 use crate::view::View;
 use crate::{Error, Formula, Settings};
 
@@ -119,10 +120,11 @@ impl SceneBuilder {
         range.settings(&settings)?;
         bodies.iter_mut().zip(0..).for_each(|(body, id)| body.id = id);
         bodies.iter().try_for_each(|body| range.member(body, &settings))?;
-        range.apart(&bodies)?;
-        range.scales(&settings, &bodies, steps)?;
+        let bodies = Store::from(bodies);
+        range.apart(bodies.list())?;
+        range.scales(&settings, bodies.list(), steps)?;
 
-        let Advice { intent, accuracy } = check::advice(&range, &settings, &bodies, steps);
+        let Advice { intent, accuracy } = check::advice(&range, &settings, bodies.list(), steps);
         Ok(Scene {
             warnings: intent.iter().chain(&accuracy).map(ToString::to_string).collect(),
             doubts: accuracy.len(),

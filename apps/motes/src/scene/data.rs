@@ -8,6 +8,7 @@ use super::document::{Node, Origin, Value};
 use super::laws::{self, Laws};
 use super::{Scene, conform, keys, text};
 use crate::check::Range;
+use crate::spread::Store;
 use crate::{Error, Precision, Settings, Units};
 
 /// What a scene file could hold at a key, or an array.
@@ -57,12 +58,12 @@ impl Scene {
     pub fn from_data(data: Data, changes: Vec<Change>) -> Result<Self, Error> {
         let mut root = data.into_node(Origin::Program);
         apply(changes, &mut root)?;
-        Self::of_document("scene", root, Home::Folder(Path::new(""), &[]), "")
+        Self::of_document("scene", root, (Home::Folder(Path::new(""), &[]), Store::default()), "")
     }
 
     /// [Loads](Self::load) a scene with some changes.
     pub fn load_changed(path: &Path, changes: Vec<Change>) -> Result<Self, Error> {
-        Self::load_edited(path, "", |root| apply(changes, root))
+        Self::load_edited(Store::default(), path, "", |root| apply(changes, root))
     }
 }
 

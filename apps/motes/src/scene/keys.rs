@@ -10,7 +10,7 @@ use super::grammar::Need::{Optional, Or, Required};
 use super::grammar::{Key, Keys, Kind, NOT_NEGATIVE, NUMBER, POSITIVE, SHARE, Variant, key};
 use super::laws;
 use crate::Column;
-use crate::limits::{MOST_BODIES, MOST_STEPS};
+use crate::limits::MOST_STEPS;
 use crate::units::{LENGTHS, MASSES, TIMES, Unit};
 
 /// The newest `format` that this release reads.
@@ -60,7 +60,7 @@ pub static SCENE: LazyLock<Keys> = LazyLock::new(|| {
     vec![own, laws::keys().leak()].leak()
 });
 
-const BODY_COUNT: Kind = Whole(1, MOST_BODIES as u64);
+const BODY_COUNT: Kind = Whole(1, u32::MAX as u64);
 pub const ID: Key = column(Column::Id);
 pub const MASS: Key = column(Column::Mass);
 pub const RADIUS: Key = column(Column::Radius);

@@ -18,6 +18,7 @@ mod text;
 mod view;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use motes_core::Rules;
 
@@ -31,6 +32,7 @@ use self::laws::Laws;
 use crate::check::{self, Advice, Complaint, Range};
 use crate::files::{Fingerprint, decode_text, read_text};
 use crate::limits::{LARGEST_SCENE_FILE, MOST_STEPS};
+use crate::spread::Store;
 use crate::view::View;
 use crate::{Error, Settings, State, Units};
 
@@ -54,6 +56,8 @@ pub struct Scene {
     name: String,
     description: String,
     state: State,
+    /// If that is spread over ranks, and someone has asked for its bodies.
+    gathered: OnceLock<State>,
     settings: Settings,
     units: Option<Units>,
     steps: u64,
@@ -86,11 +90,22 @@ impl Scene {
     ///
     /// As for [`load`](Self::load), or if an override is invalid.
     pub fn load_with(scene: impl AsRef<Path>, overrides: &[&str]) -> Result<Self, Error> {
-        Self::load_edited(scene.as_ref(), SET, |root| apply_overrides(overrides, root))
+        Self::load_into(Store::default(), scene.as_ref(), overrides)
+    }
+
+    /// The same with the bodies wherever an empty store keeps them.
+    pub(crate) fn load_into(store: Store, scene: &Path, overrides: &[&str]) -> Result<Self, Error> {
+        Self::load_edited(store, scene, SET, |root| apply_overrides(overrides, root))
+    }
+
+    #[cfg(feature = "mpi")]
+    pub(crate) fn spread_on(&self, shelf: Box<dyn crate::spread::Shelf>) -> Self {
+        Self { state: self.state.spread_on(shelf), gathered: OnceLock::new(), ..self.clone() }
     }
 
     /// `flag` is what messages put before a key that was edited.
     fn load_edited(
+        store: Store,
         path: &Path,
         flag: &str,
         edit: impl FnOnce(&mut Node) -> Result<(), Error>,
@@ -100,20 +115,20 @@ impl Scene {
         if bare && !path.is_file() {
             let builtin = Builtin::named(&label)
                 .map_err(|error| Error::input(format!("there is no file {label}, and {error}")))?;
-            return Self::read(&label, builtin.text, Home::Builtin(builtin), flag, edit);
+            return Self::read(&label, builtin.text, (Home::Builtin(builtin), store), flag, edit);
         }
-        Self::read_at(path, &Self::decode(path, None)?, &[], flag, edit)
+        Self::read_at(path, &Self::decode(path, None)?, (&[], store), flag, edit)
     }
 
     fn read_at(
         path: &Path,
         text: &str,
-        files: &[(&str, &[u8])],
+        (files, store): (&[(&str, &[u8])], Store),
         flag: &str,
         edit: impl FnOnce(&mut Node) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let home = Home::Folder(path.parent().unwrap_or(path), files);
-        let mut scene = Self::read(&path.display().to_string(), text, home, flag, edit)?;
+        let mut scene = Self::read(&path.display().to_string(), text, (home, store), flag, edit)?;
         scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         scene.inputs.push(path.into());
         Ok(scene)
@@ -135,7 +150,7 @@ impl Scene {
     /// As for [`load_with`](Self::load_with).
     pub fn parse_with(text: &str, overrides: &[&str]) -> Result<Self, Error> {
         let text = Self::decode(Path::new("scene"), Some(text.as_bytes()))?;
-        Self::read("scene", &text, Home::Folder(Path::new(""), &[]), SET, |root| {
+        Self::read("scene", &text, (Home::Folder(Path::new(""), &[]), Store::default()), SET, |root| {
             apply_overrides(overrides, root)
         })
     }
@@ -178,7 +193,7 @@ impl Scene {
         files: &[(&str, &[u8])],
         overrides: &[&str],
     ) -> Result<Self, Error> {
-        Self::read_at(path, text, files, SET, |root| apply_overrides(overrides, root))
+        Self::read_at(path, text, (files, Store::default()), SET, |root| apply_overrides(overrides, root))
     }
 
     /// The built-in's name, or the file's without its extension.
@@ -193,6 +208,15 @@ impl Scene {
 
     /// The bodies at step 0, rounded to the scene's precision.
     pub fn state(&self) -> &State {
+        match self.state.spread {
+            None => &self.state,
+            Some(_) => self.gathered.get_or_init(|| self.state.gathered().into_owned()),
+        }
+    }
+
+    /// The same, left on any ranks that it is spread over.
+    #[doc(hidden)]
+    pub fn first_state(&self) -> &State {
         &self.state
     }
 
@@ -248,6 +272,7 @@ impl Scene {
             name,
             description,
             state,
+            gathered: OnceLock::new(),
             settings,
             units: None,
             steps,
@@ -266,7 +291,7 @@ impl Scene {
     fn read(
         label: &str,
         text: &str,
-        home: Home<'_>,
+        home: (Home<'_>, Store),
         flag: &str,
         edit: impl FnOnce(&mut Node) -> Result<(), Error>,
     ) -> Result<Self, Error> {
@@ -276,7 +301,7 @@ impl Scene {
         Self::of_document(label, root, home, flag)
     }
 
-    fn of_document(label: &str, mut root: Node, home: Home<'_>, flag: &str) -> Result<Self, Error> {
+    fn of_document(label: &str, mut root: Node, home: (Home<'_>, Store), flag: &str) -> Result<Self, Error> {
         let conformed = conform::scene(&mut root);
         let placed = |complaint: Complaint| match root.locate(&complaint.path) {
             Origin::Line(line) => format!("{label}, line {line}: {complaint}"),
@@ -288,7 +313,7 @@ impl Scene {
         Ok(Self { warnings: warnings.into_iter().map(placed).collect(), ..scene })
     }
 
-    fn build(name: &str, root: &Node, home: Home<'_>) -> Result<(Self, Vec<Complaint>), Complaint> {
+    fn build(name: &str, root: &Node, home: (Home<'_>, Store)) -> Result<(Self, Vec<Complaint>), Complaint> {
         let Laws { precision, mut settings } = Laws::read(root)?;
         let units = laws::apply_units(&mut settings, root);
         let range = Range::new(precision, root.whole(keys::DIMENSIONS) as usize);
@@ -314,10 +339,10 @@ impl Scene {
         }
         gathered.check_solids(root, &settings, &range)?;
         let bodies = gathered.take_sorted(root)?;
-        range.scales(&settings, &bodies, steps)?;
+        range.scales(&settings, bodies.list(), steps)?;
 
         let Gathered { inputs, mut warnings, .. } = gathered;
-        let Advice { intent, accuracy } = check::advice(&range, &settings, &bodies, steps);
+        let Advice { intent, accuracy } = check::advice(&range, &settings, bodies.list(), steps);
         let doubts = accuracy.len();
         warnings.extend(intent.into_iter().chain(accuracy));
         let (name, description) = (name.into(), root.text(keys::DESCRIPTION).into());
@@ -326,6 +351,7 @@ impl Scene {
             name,
             description,
             state,
+            gathered: OnceLock::new(),
             settings,
             units,
             steps,

@@ -11,6 +11,7 @@ use crate::Elements;
 use crate::check::{Checked, Complaint};
 use crate::elements::CentralMass;
 use crate::settings::{gravitational_constant, massive};
+use crate::spread::Store;
 
 /// The other keys that place bodies or set them moving.
 const PLACING: [&str; 12] =
@@ -113,13 +114,14 @@ impl Primary {
 }
 
 /// Brings the centre of mass to rest at the origin.
-pub fn move_to_barycenter(bodies: &mut [Body]) {
-    let mass: f64 = massive(bodies).map(|body| body.mass).sum();
-    let mean =
-        |of: fn(&Body) -> DVec3| massive(bodies).map(|body| of(body) * (body.mass / mass)).sum::<DVec3>();
+pub fn move_to_barycenter(bodies: &mut Store) {
+    let mass: f64 = massive(bodies.list()).map(|body| body.mass).sum();
+    let mean = |of: fn(&Body) -> DVec3| {
+        massive(bodies.list()).map(|body| of(&body) * (body.mass / mass)).sum::<DVec3>()
+    };
     let (center, drift) = (mean(|body| body.position), mean(|body| body.velocity));
-    for body in bodies {
+    bodies.all().update(|body| {
         body.position -= center;
         body.velocity -= drift;
-    }
+    });
 }

@@ -7,6 +7,7 @@ use motes_core::{Body, CustomForces};
 
 use super::Simulation;
 use crate::limits::MOST_BODIES;
+use crate::spread::BodyList;
 use crate::wrap::Wrap;
 use crate::{Column, Error, memory};
 
@@ -201,8 +202,8 @@ impl<U: CustomForces> Simulation<U> {
             }
         }
         self.admit(&mut state.bodies)?;
-        self.range.reach(&self.settings, &state.bodies)?;
-        self.range.apart(&state.bodies)?;
+        self.range.reach(&self.settings, state.list())?;
+        self.range.apart(state.list())?;
         self.edits += 1;
         self.widest = None;
         self.engine.load(&state)
@@ -249,13 +250,13 @@ impl<U: CustomForces> Simulation<U> {
         if self.settings.boundary.is_some() {
             let mut widest = Body::default();
             widest.radius = self.widest.unwrap_or(f64::INFINITY);
-            if range.reach(&self.settings, new.iter().chain([&widest])).is_err() {
+            if range.reach(&self.settings, new.iter().copied().chain([widest])).is_err() {
                 widest.radius = 0.0;
                 self.for_each_body(|other| {
                     widest.radius =
                         widest.radius.max(if ids.contains(&other.id) { 0.0 } else { other.radius })
                 })?;
-                range.reach(&self.settings, new.iter().chain([&widest]))?;
+                range.reach(&self.settings, new.iter().copied().chain([widest]))?;
             }
             // If the edit fails after all, this is still no less than any radius.
             self.widest =
@@ -276,7 +277,7 @@ impl<U: CustomForces> Simulation<U> {
                 self.for_each_body(|other| {
                     solids.extend(Some(*other).filter(|other| other.half != DVec3::ZERO))
                 })?;
-                apart = range.apart(&solids);
+                apart = range.apart(BodyList::Here(&solids));
             }
         }
         Ok(apart?)

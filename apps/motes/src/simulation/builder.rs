@@ -7,7 +7,7 @@ use super::engine::{self, BackendKind, Boxed, Hardware, Opener};
 use super::footprint::Footprint;
 use crate::check::Range;
 use crate::memory::{self, Shortage};
-use crate::{Error, Scene};
+use crate::{Error, Scene, State};
 
 /// Chooses where a [`Simulation`] runs, and with which forces of your own. See [`Simulation::builder`].
 ///
@@ -90,10 +90,13 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
     /// If the backend cannot be opened as asked, or cannot hold the scene: the GPU offers only `f32`, and the
     /// embedded backend has room for few bodies.
     pub fn build(self) -> Result<Simulation<U>, Error> {
-        let state = self.scene.state();
+        let (state, name) = (self.scene.first_state(), self.hardware.backend.name());
+        #[cfg(feature = "mpi")]
+        if let Some(engine) = super::ranks::open(&self.hardware, state) {
+            return self.finish(name, engine?, state);
+        }
         let engine = (self.open)(&self.hardware, state.precision, state.dimensions)?;
-        let name = self.hardware.backend.name();
-        self.finish(name, engine)
+        self.finish(name, engine, state)
     }
 
     /// Builds on a backend of your own, which has the scene's precision and dimension. `name` stands for it in
@@ -107,11 +110,11 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
         name: &'static str,
         backend: impl Backend + Send + Sync + 'static,
     ) -> Result<Simulation<U>, Error> {
-        self.finish(name, Box::new(backend))
+        let state = self.scene.state();
+        self.finish(name, Box::new(backend), state)
     }
 
-    fn finish(self, name: &'static str, mut engine: Boxed<U>) -> Result<Simulation<U>, Error> {
-        let state = self.scene.state();
+    fn finish(self, name: &'static str, mut engine: Boxed<U>, state: &State) -> Result<Simulation<U>, Error> {
         engine.admit(&self.scene.settings().rules(), &state.bodies)?;
         let range = Range::new(state.precision, state.dimensions);
         let footprint = Footprint::new(name, &range, self.scene.settings(), &state.bodies);

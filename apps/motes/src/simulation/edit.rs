@@ -30,7 +30,7 @@ impl<U: CustomForces> Simulation<U> {
         }
         if settings.boundary.is_some() {
             let mut state = self.state()?;
-            self.range.reach(&settings, &state.bodies)?;
+            self.range.reach(&settings, state.list())?;
             if let Some(wrap) =
                 Wrap::of(&state, &settings.rules()).filter(|_| settings.boundary != self.settings.boundary)
             {
@@ -52,9 +52,9 @@ impl<U: CustomForces> Simulation<U> {
         units: Option<Units>,
         steps: u64,
     ) -> Result<Vec<String>, Error> {
-        let (new, bodies) = (self.settings.changed(&self.range, units, changes)?, self.state()?.bodies);
+        let (new, state) = (self.settings.changed(&self.range, units, changes)?, self.state()?);
         self.edit_settings(|settings| *settings = new)?;
-        Ok(check::advice(&self.range, &self.settings, &bodies, steps).doubts())
+        Ok(check::advice(&self.range, &self.settings, state.list(), steps).doubts())
     }
 
     /// Changes one parameter of the formula at an index among the forces. A GPU needs no new shader for it.

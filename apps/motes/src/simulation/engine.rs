@@ -14,6 +14,7 @@ use motes_embedded::{HOST_CAPACITY, HeapWorld};
 
 use super::footprint::Footprint;
 use crate::check::Range;
+use crate::spread::Shelf;
 use crate::{Error, State, memory};
 
 /// One of the built-in backends.
@@ -111,6 +112,25 @@ pub trait Engine<U> {
     fn pyramid(&mut self, force: &Mutual, visit: &mut dyn FnMut(&CellReport)) -> Result<(), Error>;
     #[cfg(feature = "wgpu-30")]
     fn as_gpu(&self) -> Option<&motes_gpu::Gpu>;
+
+    fn count_pairs(&mut self, rules: &Rules<'_>) -> Result<u64, Error> {
+        let mut count = 0;
+        self.pairs(rules, &mut |_, _| count += 1).map(|()| count)
+    }
+
+    fn ranks(&self) -> usize {
+        1
+    }
+
+    /// If it is on MPI ranks, a copy of the state that stays on them.
+    fn spread_state(&self) -> Option<State> {
+        None
+    }
+
+    /// Likewise, an empty shelf on them.
+    fn shelf(&self) -> Option<Box<dyn Shelf>> {
+        None
+    }
 }
 
 pub type Boxed<U> = Box<dyn Engine<U> + Send + Sync>;
@@ -155,6 +175,7 @@ impl<U: CustomForces, B: Backend + 'static> Engine<U> for B {
     }
 
     fn load(&mut self, state: &State) -> Result<(), Error> {
+        let state = state.gathered();
         if !state.springs.is_empty() && !self.supports().has(Features::FRICTION) {
             return Err(refused(
                 "this state has the springs of friction, which the backend does not support",
@@ -291,7 +312,7 @@ impl Hardware {
             cpu.load_each(count, bodies);
         } else {
             let (bodies, progress) = (bodies.collect(), Progress::start(count as u32));
-            engine.load(&State { dimensions, precision, progress, bodies, springs: Vec::new() })?;
+            engine.load(&State { bodies, ..State::empty(dimensions, precision, progress) })?;
         }
         engine.forces(rules, &(), visit)
     }

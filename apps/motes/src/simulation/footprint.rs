@@ -64,13 +64,24 @@ impl<U: CustomForces> Simulation<U> {
     /// A copy of the state, if there is also memory to measure it or to draw it.
     #[doc(hidden)]
     pub fn state_to_measure(&mut self) -> Result<State, Error> {
-        memory::ensure_each(self.body_count(), memory::STATE + memory::SCRATCH, "measure")?;
-        self.state()
+        memory::ensure_each(self.bodies_here(), memory::STATE + memory::SCRATCH, "measure")?;
+        self.state_in_place()
+    }
+
+    /// About how many bodies this process holds.
+    pub(crate) fn bodies_here(&self) -> usize {
+        self.body_count().div_ceil(self.ranks())
+    }
+
+    pub(super) fn provide_for_contacts(&mut self) -> Result<(), Error> {
+        self.intact()?;
+        let bytes = std::mem::take(&mut self.footprint.counting);
+        Ok(memory::ensure_each(self.bodies_here(), bytes, "find contacts among")?)
     }
 
     /// Asks for the memory of a step: before the first, and whenever the bodies have become a quarter more.
     pub(crate) fn provide(&mut self) -> Result<(), Shortage> {
-        let (count, Footprint { held, stepping, .. }) = (self.body_count(), self.footprint);
+        let (count, Footprint { held, stepping, .. }) = (self.bodies_here(), self.footprint);
         if count > self.provided_for {
             let first = if self.provided_for == 0 { stepping } else { 0 };
             // One more body may double every buffer.

@@ -8,6 +8,8 @@ mod events;
 mod footprint;
 mod free_body;
 mod queries;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod snapshot;
 pub mod structures;
 
@@ -122,9 +124,9 @@ impl<U: CustomForces> Simulation<U> {
             Ok(()) => Ok(()),
             Err(Fault::BlowUp { step, id }) => {
                 // A backend that cannot show its bodies now leaves every force under suspicion.
-                let bodies = self.state().map(|state| state.bodies).unwrap_or_default();
+                let state = self.state_in_place().unwrap_or_else(|_| self.empty_state());
                 let error =
-                    check::blow_up(&self.range, &self.settings, &custom_names::<U>(), &bodies, step, id);
+                    check::blow_up(&self.range, &self.settings, &custom_names::<U>(), state.list(), step, id);
                 Err(self.failure.insert(error).clone())
             }
             Err(other) => Err(Error::backend(format!("the {} backend stopped: {other}", self.name))),
@@ -149,6 +151,11 @@ impl<U: CustomForces> Simulation<U> {
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
         self.engine.body_count()
+    }
+
+    /// How many MPI ranks it is spread over. One process counts as 1.
+    pub fn ranks(&self) -> usize {
+        self.engine.ranks()
     }
 
     /// The present parameters, in a form that can be cloned and kept.
@@ -197,12 +204,7 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// If the [bodies cannot be read](Self#errors).
     pub fn for_each_contact(&mut self, mut visit: impl FnMut(u32, u32)) -> Result<(), Error> {
-        self.intact()?;
-        memory::ensure_each(
-            self.body_count(),
-            std::mem::take(&mut self.footprint.counting),
-            "find contacts among",
-        )?;
+        self.provide_for_contacts()?;
         self.engine.pairs(&self.settings.rules(), &mut visit)
     }
 
@@ -212,9 +214,8 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// If the [bodies cannot be read](Self#errors).
     pub fn contact_count(&mut self) -> Result<u64, Error> {
-        let mut count = 0;
-        self.for_each_contact(|_, _| count += 1)?;
-        Ok(count)
+        self.provide_for_contacts()?;
+        self.engine.count_pairs(&self.settings.rules())
     }
 
     /// A copy of the state.
@@ -264,6 +265,12 @@ impl<U: CustomForces> Simulation<U> {
         self.edits
     }
 
+    /// A copy of the state, which stays on any ranks that it is on.
+    pub(crate) fn state_in_place(&mut self) -> Result<State, Error> {
+        self.intact()?;
+        self.engine.spread_state().map_or_else(|| self.state(), Ok)
+    }
+
     fn state_in(&mut self, mut bodies: Vec<Body>) -> Result<State, Error> {
         bodies.clear();
         memory::ensure_each(self.body_count().saturating_sub(bodies.capacity()), memory::STATE, "copy")?;
@@ -274,7 +281,7 @@ impl<U: CustomForces> Simulation<U> {
 
     fn empty_state(&self) -> State {
         let Range { dimensions, precision, .. } = self.range;
-        State { dimensions, precision, progress: self.progress(), bodies: Vec::new(), springs: Vec::new() }
+        State::empty(dimensions, precision, self.progress())
     }
 
     /// A program may have changed its cutoffs since the last step.

@@ -1,6 +1,7 @@
 //! Keeping a moment, in memory or as a checkpoint, and going back to it.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use motes_core::CustomForces;
@@ -9,7 +10,8 @@ use motes_cpu::Saved;
 use super::{Hardware, Simulation, custom_names};
 use crate::check::Range;
 use crate::files::Checkpoint;
-use crate::files::checkpoint::Packed;
+use crate::files::checkpoint::{Packed, Stored};
+use crate::spread::Store;
 use crate::view::View;
 use crate::{Error, Scene, Settings, State, memory};
 
@@ -132,10 +134,17 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// If the [bodies cannot be read](Self#errors).
     pub fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
-        memory::ensure_each(self.body_count(), self.footprint.held, "save")?;
-        let mut state = Packed::new(self.range.dimensions, self.range.precision, self.progress());
-        self.for_each_body(|body| state.push(body))?;
-        state.springs = self.engine.springs()?;
+        self.intact()?;
+        memory::ensure_each(self.bodies_here(), self.footprint.held, "save")?;
+        let state = match self.engine.spread_state() {
+            Some(state) => Stored::Spread(state),
+            None => {
+                let mut state = Packed::new(self.range.dimensions, self.range.precision, self.progress());
+                self.for_each_body(|body| state.push(body))?;
+                state.springs = self.engine.springs()?;
+                state.into()
+            }
+        };
         let mut checkpoint = Checkpoint::new(state, self.settings.clone(), self.scene);
         checkpoint.custom_forces = custom_names::<U>().into_iter().map(String::from).collect();
         Ok(checkpoint)
@@ -150,6 +159,14 @@ impl<U: CustomForces> Simulation<U> {
         checkpoint.check(self.scene, &custom_names::<U>())?;
         self.range.settings(&checkpoint.settings)?;
         self.load(&checkpoint.try_to_state(0)?, &checkpoint.settings)
+    }
+
+    /// Reads a checkpoint, whose bodies go to any ranks that it is on.
+    pub(crate) fn read_checkpoint(&self, path: &Path) -> Result<Checkpoint, Error> {
+        match self.engine.shelf() {
+            None => Checkpoint::read(path),
+            shelf => Checkpoint::read_into(Store::on(shelf), path),
+        }
     }
 
     pub(crate) fn load(&mut self, state: &State, settings: &Settings) -> Result<(), Error> {

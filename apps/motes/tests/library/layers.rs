@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. `docs/architecture.md` groups them into layers.
-const LIBRARY: &str = "error suggest limits memory units elements column formula settings state wrap grids touch view check files \
-                       generate scene simulation measure gravity picture recording run firmware verify editor";
+const LIBRARY: &str = "error suggest limits memory units elements column formula settings spread state wrap grids touch view check files \
+                       ranks generate scene simulation measure gravity picture recording run cluster firmware verify editor";
 const VIEWER: &str = "theme shapes forces wire share web check worker camera render pace scale tool stage plot canvas panels \
                       host gallery bars page";
 

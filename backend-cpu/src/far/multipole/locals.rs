@@ -37,7 +37,7 @@ pub(super) fn fields<T: Scalar, const D: usize>(
     fields: &mut [Vector<T, D>],
 ) {
     let down = Down { input, cells: cells.moments.view(), above: locals.view() };
-    input.tree.share(input.workers, input.tree.leaves(), PIECE, fields, &|leaves, fields| {
+    input.tree.share(input.workers, input.tree.wanted.clone(), PIECE, fields, &|leaves, fields| {
         on_lanes!(input.workers.unit, pass_to_bodies::<T, D>(down, leaves, near, fields));
     });
 }

@@ -6,7 +6,9 @@ mod interact;
 mod locals;
 mod moments;
 mod near;
-mod rows;
+pub(super) mod rows;
+#[cfg(feature = "mpi")]
+pub(super) mod spread;
 mod tree;
 mod walk;
 
@@ -50,13 +52,22 @@ impl<T: Scalar, const D: usize> Multipoles<T, D> {
         shape: &Shape,
         fields: &mut [Vector<T, D>],
     ) {
-        let Self { tree, bodies, dominant, cells, lists, locals, near } = self;
-        let (bodies, ()) = workers.join(
+        let Self { tree, bodies, dominant, cells, .. } = self;
+        workers.join(
             || dominant.set_apart(workers, sources, shape.order(), bodies),
             || tree.link(shape, method.leaf),
         );
         let input = Input { workers, method, tree, bodies };
-        cells.sum::<D>(input);
+        cells.sum_moments::<D>(input);
+        cells.find_reaches::<D>(input);
+        self.sum_pairs(workers, method, fields);
+        self.dominant.add(Input { workers, method, tree: &self.tree, bodies: &self.bodies }, fields);
+    }
+
+    /// The field of the tree at each body of the leaves that are wanted, once each cell has its moments and its reach.
+    fn sum_pairs(&mut self, workers: Workers, method: &Method, fields: &mut [Vector<T, D>]) {
+        let Self { tree, bodies, cells, lists, locals, near, .. } = self;
+        let input = Input { workers, method, tree, bodies };
         lists.find::<T, D>(input, cells);
         // The far pairs come in small pieces, which fill the gaps between the near ones' large pieces.
         let (near, ()) = workers.join(
@@ -67,6 +78,5 @@ impl<T: Scalar, const D: usize> Multipoles<T, D> {
             },
         );
         locals::fields(input, cells, locals, near, fields);
-        dominant.add(input, fields);
     }
 }

@@ -21,13 +21,13 @@ pub(super) struct Cells<T> {
     /// A [`Cell`], and its moments.
     pub moments: Rows<T>,
     /// The least corner and the size, then the greatest corner.
-    extents: Rows<T>,
+    pub extents: Rows<T>,
     /// The centre and the reach, then the size and the ambient field.
     pub reaches: Rows<T>,
 }
 
 impl<T: Scalar> Cells<T> {
-    pub fn sum<const D: usize>(&mut self, input: Input<'_, T>) {
+    pub fn sum_moments<const D: usize>(&mut self, input: Input<'_, T>) {
         let Input { workers, method, tree, .. } = input;
         let (count, width) = (tree.leaves().end, HEAD + method.term_counts(D)[0].div_ceil(4));
         self.moments.reshape(count, width);
@@ -45,6 +45,10 @@ impl<T: Scalar> Cells<T> {
                 },
             );
         }
+    }
+
+    pub fn find_reaches<const D: usize>(&mut self, input: Input<'_, T>) {
+        let Input { workers, tree, .. } = input;
         for level in &tree.levels {
             let (above, reaches, _) = self.reaches.around(level.clone());
             let own = [self.moments.view(), self.extents.view()];

@@ -41,7 +41,11 @@ impl<T: Scalar> Near<T> {
             *sum += u64::from(tree.links[leaf].count) * (2 + lists.near(leaf).len() as u64);
             Some(*sum)
         }));
-        Stretches { input, lists, costs: &self.costs }.share::<D>(tree.leaves(), workers.threads, fields);
+        Stretches { input, lists, costs: &self.costs }.share::<D>(
+            tree.wanted.clone(),
+            workers.threads,
+            &mut fields[tree.wanted_bodies()],
+        );
         fields
     }
 }

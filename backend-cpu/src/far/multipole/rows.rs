@@ -7,7 +7,7 @@ use crate::lanes::{Lanes, Scalar, WIDEST};
 use crate::workers::room;
 
 /// Mostly a vector, with a number last.
-pub(super) type Quad<N> = [N; 4];
+pub(in crate::far) type Quad<N> = [N; 4];
 
 /// Room for any expansion.
 pub(super) type Terms<N> = [N; MOST_TERMS];
@@ -15,12 +15,14 @@ pub(super) type Terms<N> = [N; MOST_TERMS];
 const _: () = assert!(MOST_TERMS.is_multiple_of(4));
 
 #[inline(always)]
-pub(super) fn pack<N: Copy, const D: usize>(vector: Vector<N, D>, number: N) -> Quad<N> {
+pub(in crate::far) fn pack<N: Copy, const D: usize>(vector: Vector<N, D>, number: N) -> Quad<N> {
     [vector[0], vector[1], vector[D - 1], number]
 }
 
 #[inline(always)]
-pub(super) fn unpack<N: motes_core::Number, const D: usize>([x, y, z, number]: Quad<N>) -> (Vector<N, D>, N) {
+pub(in crate::far) fn unpack<N: motes_core::Number, const D: usize>(
+    [x, y, z, number]: Quad<N>,
+) -> (Vector<N, D>, N) {
     (Vector::new(x, y, z), number)
 }
 
@@ -50,6 +52,16 @@ impl<T: Scalar> Rows<T> {
     #[inline(always)]
     pub fn view(&self) -> View<'_, T> {
         View { quads: &self.quads, width: self.width, first: 0 }
+    }
+
+    #[cfg(feature = "mpi")]
+    pub fn row(&self, row: usize) -> &[Quad<T>] {
+        self.view().row(row)
+    }
+
+    #[cfg(feature = "mpi")]
+    pub fn row_mut(&mut self, row: usize) -> &mut [Quad<T>] {
+        &mut self.quads[row * self.width..][..self.width]
     }
 
     /// The rows before some, those rows, and the rows after.

@@ -27,11 +27,18 @@ pub(super) struct Tree {
     pub links: Vec<Link>,
     /// The branches of each depth, and last all the leaves.
     pub levels: Vec<Range<usize>>,
+    /// The leaves whose fields are wanted: all, unless some are another rank's.
+    pub wanted: Range<usize>,
 }
 
 impl Tree {
     pub fn leaves(&self) -> Range<usize> {
         self.levels[self.levels.len() - 1].clone()
+    }
+
+    /// The bodies of the leaves that are wanted.
+    pub fn wanted_bodies(&self) -> Range<usize> {
+        self.links[self.wanted.start].bodies().start..self.links[self.wanted.end - 1].bodies().end
     }
 
     /// Shares out some leaves, a `piece` at a time, with an item for each of their bodies.
@@ -86,5 +93,57 @@ impl Tree {
             self.levels.push(std::mem::replace(&mut level, below));
         }
         self.levels.push(branches..shape.cells);
+        self.wanted = self.leaves();
+    }
+}
+
+/// A tree in any form, given the halves of each of its cells.
+#[cfg(feature = "mpi")]
+impl Tree {
+    /// Links the cells under some roots, and returns where those are. The first `spare` places are left for their
+    /// parents. `placed` is told where each cell goes, in order, and answers how many bodies a leaf has.
+    pub fn link_from<C: Copy>(
+        &mut self,
+        spare: usize,
+        roots: &[C],
+        halves: &impl Fn(C) -> Option<[C; 2]>,
+        placed: &mut impl FnMut(C, usize) -> usize,
+    ) -> Vec<u32> {
+        let (mut level, mut leaves, mut next) = (roots.to_vec(), 0, spare);
+        self.levels.clear();
+        while !level.is_empty() {
+            let below: Vec<_> = level.iter().filter_map(|&cell| halves(cell)).flatten().collect();
+            leaves += level.len() - below.len() / 2;
+            self.levels.extend(Some(next..next).filter(|_| !below.is_empty()));
+            next += below.len() / 2;
+            level = below;
+        }
+        self.levels.push(next..next);
+        room(&mut self.links, next + leaves, Link::default());
+        let mut first = 0;
+        (0..)
+            .zip(roots)
+            .map(|(parent, &root)| self.place((root, parent, 0), &mut first, halves, placed))
+            .collect()
+    }
+
+    /// Each level grows to its full length as its cells are placed.
+    fn place<C: Copy>(
+        &mut self,
+        (cell, parent, depth): (C, u32, usize),
+        next_body: &mut u32,
+        halves_of: &impl Fn(C) -> Option<[C; 2]>,
+        placed: &mut impl FnMut(C, usize) -> usize,
+    ) -> u32 {
+        let (halves, first) = (halves_of(cell), *next_body);
+        let level = if halves.is_some() { depth } else { self.levels.len() - 1 };
+        let place = self.levels[level].end;
+        self.levels[level].end += 1;
+        let bodies = placed(cell, place) as u32;
+        *next_body += if halves.is_none() { bodies } else { 0 };
+        let place_half = |half| self.place((half, place as u32, depth + 1), next_body, halves_of, placed);
+        let halves = halves.map_or([0; 2], |halves| halves.map(place_half));
+        self.links[place] = Link { first, count: *next_body - first, parent, halves };
+        place as u32
     }
 }

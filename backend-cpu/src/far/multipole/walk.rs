@@ -127,6 +127,7 @@ fn walk_piece<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     let (links, is_leaf) = (&tree.links[..], piece.first >= tree.leaves().start);
     let (method, reaches) = (*method, reaches.quads.as_chunks::<2>().0);
     let [mut pending, mut far, mut opened, mut passed] = <[Pile; 4]>::default();
+    let wanted = tree.wanted_bodies();
     piece.lists.clear();
     for (cell, span) in (piece.first..).zip(piece.spans) {
         let inherited = if cell == 0 { &[0] } else { above.list(links[cell].parent as usize, 1) };
@@ -168,7 +169,10 @@ fn walk_piece<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         }
 
         let start = piece.lists.len();
-        append_in_order(piece.lists, far.take(), |cell| links[cell as usize].first);
+        let (far, own) = (far.take(), links[cell].bodies());
+        if own.start < wanted.end && wanted.start < own.end {
+            append_in_order(piece.lists, far, |cell| links[cell as usize].first);
+        }
         let middle = piece.lists.len();
         if is_leaf {
             let (near, mut later) = (passed.take(), 0);

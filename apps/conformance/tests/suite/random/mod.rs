@@ -3,10 +3,10 @@
 //!
 //! `MOTES_SEEDS=1000..9000` hunts through other scenes. A failure prints its seed and its scene, and so does a lone seed.
 
-mod dice;
+pub mod dice;
 mod expression;
 mod faint;
-mod scene;
+pub mod scene;
 mod truths;
 
 use std::fmt::Debug;
@@ -105,7 +105,7 @@ fn the_gpu_agrees_on_random_throngs() {
     throngs_agree(0..2, BackendKind::Gpu);
 }
 
-fn seeds(usual: Range<u64>) -> Range<u64> {
+pub fn seeds(usual: Range<u64>) -> Range<u64> {
     std::env::var("MOTES_SEEDS").map_or(usual, |text| {
         let ends =
             text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));

@@ -2,6 +2,7 @@
 
 mod envelope;
 mod formulas;
+mod pieces;
 mod rules;
 mod springs;
 mod state;
@@ -19,9 +20,13 @@ pub(crate) use self::state::Packed;
 pub(crate) use self::value::{Taken, Value, choice, put_field, record, unknown, variant};
 use super::input::read_bytes;
 use super::{MAX_FILE_BYTES, Mark, write_atomically};
-use crate::{Error, Progress, Settings, State, memory};
+use crate::spread::Store;
+use crate::{Body, Error, Progress, Settings, State, memory};
 
 const ENVELOPE: Envelope = Envelope { magic: b"\x89MOTES\r\n", format: 1, noun: "checkpoint" };
+
+/// The tag of the state's section.
+const STATE: u16 = 4;
 
 /// Tells one scene from another, the same way in every release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +62,7 @@ impl Fingerprint {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint {
-    state: Packed,
+    state: Stored,
     pub(crate) settings: Settings,
     /// The scene that the run began with.
     pub(crate) scene: Fingerprint,
@@ -68,31 +73,72 @@ pub struct Checkpoint {
     pub(crate) marks: Vec<Mark>,
 }
 
+/// A state as a checkpoint keeps it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stored {
+    Packed(Box<Packed>),
+    /// It stays on its ranks.
+    Spread(State),
+}
+
+impl From<Packed> for Stored {
+    fn from(packed: Packed) -> Self {
+        Self::Packed(Box::new(packed))
+    }
+}
+
+impl From<&State> for Stored {
+    fn from(state: &State) -> Self {
+        if state.spread.is_some() { Self::Spread(state.clone()) } else { Packed::from(state).into() }
+    }
+}
+
+impl Stored {
+    pub fn bodies(&self) -> Box<dyn Iterator<Item = Body> + '_> {
+        match self {
+            Self::Packed(packed) => Box::new(packed.bodies()),
+            Self::Spread(state) => Box::new(state.each_body()),
+        }
+    }
+}
+
 record!(Fingerprint = Fingerprint::default(); 1 rules = 0, 2 bodies = 0);
 record!(Mark = Mark::default(); 1 label = String::new(), 2 head = 0, 3 length = 0, 4 checksum = 0,
     5 memo = Vec::new());
 
 impl Checkpoint {
     /// With no custom forces and no marks.
-    pub(crate) fn new(state: Packed, settings: Settings, scene: Fingerprint) -> Self {
+    pub(crate) fn new(state: impl Into<Stored>, settings: Settings, scene: Fingerprint) -> Self {
         let (custom_forces, marks) = Default::default();
-        Self { state, settings, scene, physics_version: PHYSICS_VERSION, custom_forces, marks }
+        Self { state: state.into(), settings, scene, physics_version: PHYSICS_VERSION, custom_forces, marks }
     }
 
     /// Unpacks the state.
     pub fn to_state(&self) -> State {
-        self.state.unpacked()
+        match &self.state {
+            Stored::Packed(packed) => packed.unpacked(),
+            Stored::Spread(state) => state.gathered().into_owned(),
+        }
     }
 
-    /// As [`to_state`](Self::to_state), if there is memory for that and for `spare` bytes a body more.
+    /// As [`to_state`](Self::to_state), if there is memory for that and for `spare` bytes a body more. One that is
+    /// spread over ranks stays there.
     pub(crate) fn try_to_state(&self, spare: usize) -> Result<State, Error> {
-        memory::ensure_each(self.state.bodies().len(), memory::STATE + spare, "unpack")?;
-        Ok(self.to_state())
+        match &self.state {
+            Stored::Packed(packed) => {
+                memory::ensure_each(packed.bodies().len(), memory::STATE + spare, "unpack")?;
+                Ok(packed.unpacked())
+            }
+            Stored::Spread(state) => Ok(state.clone()),
+        }
     }
 
     /// The step number and the tallies.
     pub fn progress(&self) -> Progress {
-        self.state.progress
+        match &self.state {
+            Stored::Packed(packed) => packed.progress,
+            Stored::Spread(state) => state.progress,
+        }
     }
 
     /// The rules when it was taken, which a program may have changed from the scene's.
@@ -141,28 +187,54 @@ impl Checkpoint {
             .map_err(|why| Error::input(format!("cannot resume from {}: {why}", path.display())))
     }
 
+    /// The same with the bodies on the ranks of an empty store.
+    pub(crate) fn read_into(store: Store, path: &Path) -> Result<Self, Error> {
+        let file = std::fs::File::open(path)
+            .map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))?;
+        pieces::read(file, store)
+            .map_err(|why| Error::input(format!("cannot resume from {}: {why}", path.display())))
+    }
+
     /// Writes it to a file.
     ///
     /// # Errors
     ///
     /// If the file cannot be written. It then holds what it held before.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        memory::ensure(2 * self.state.size(), "write a checkpoint")?;
-        let bytes = self.to_bytes();
-        write_atomically(path, |out| out.write_all(&bytes))
+        match &self.state {
+            Stored::Spread(state) => {
+                write_atomically(path, |out| pieces::write(out, self.other_sections(), state))
+            }
+            Stored::Packed(packed) => {
+                memory::ensure(2 * packed.size(), "write a checkpoint")?;
+                let bytes = self.to_bytes();
+                write_atomically(path, |out| out.write_all(&bytes))
+            }
+        }
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { state, settings, scene, physics_version, custom_forces, marks } = self;
-        let mut out = ENVELOPE.head();
-        put_field(&mut out, 1, |out| physics_version.put(out));
-        put_field(&mut out, 2, |out| scene.put(out));
-        put_field(&mut out, 3, |out| settings.put(out));
-        put_field(&mut out, 4, |out| state.put(out));
-        custom_forces.put_unless(&Vec::new(), 5, &mut out);
-        marks.put_unless(&Vec::new(), 6, &mut out);
+        let [before, after] = self.other_sections();
+        let mut out = [ENVELOPE.head(), before].concat();
+        put_field(&mut out, STATE, |out| match &self.state {
+            Stored::Packed(packed) => packed.put(out),
+            Stored::Spread(state) => Packed::from(state).put(out),
+        });
+        out.extend(after);
         Envelope::seal(out)
+    }
+
+    /// Those before the state, and those after it.
+    fn other_sections(&self) -> [Vec<u8>; 2] {
+        let Self { state: _, settings, scene, physics_version, custom_forces, marks } = self;
+        let [mut before, mut after] = [Vec::new(), Vec::new()];
+        put_field(&mut before, 1, |out| physics_version.put(out));
+        put_field(&mut before, 2, |out| scene.put(out));
+        put_field(&mut before, 3, |out| settings.put(out));
+        custom_forces.put_unless(&Vec::new(), 5, &mut after);
+        marks.put_unless(&Vec::new(), 6, &mut after);
+        [before, after]
     }
 
     /// Reads the contents of a file.
@@ -185,15 +257,18 @@ impl Checkpoint {
             physics_version: Value::take(physics)?,
             scene: Value::take(scene)?,
             settings: Value::take(settings)?,
-            state: Value::take(state)?,
+            state: Packed::take(state)?.into(),
             custom_forces: Value::take(custom_forces.unwrap_or_default())?,
             marks: Value::take(marks.unwrap_or_default())?,
         };
-        let absent = |parent| usize::from(parent) >= read.settings.conductors.len();
-        let orphan = read.state.bodies().find(|body| body.parent.is_some_and(absent));
-        match orphan {
-            Some(body) => Err(format!("body {} is in a conductor that does not exist", body.id)),
-            None => Ok(read),
+        read.state.bodies().try_for_each(|body| read.check_parent(&body))?;
+        Ok(read)
+    }
+
+    fn check_parent(&self, body: &Body) -> Taken<()> {
+        match body.parent.is_some_and(|parent| usize::from(parent) >= self.settings.conductors.len()) {
+            true => Err(format!("body {} is in a conductor that does not exist", body.id)),
+            false => Ok(()),
         }
     }
 }

@@ -10,6 +10,11 @@ fn width(precision: Precision) -> usize {
     if precision == Precision::F32 { 4 } else { 8 }
 }
 
+/// The bytes of one.
+pub fn size((dimensions, precision): (usize, Precision)) -> usize {
+    12 + 2 * dimensions * width(precision)
+}
+
 /// Each is the body, the partner's class and number, and then the shear and the roll in the world's own numbers.
 pub fn put(springs: &[ContactSpring], (dimensions, precision): (usize, Precision), out: &mut Vec<u8>) {
     for spring in springs {
@@ -24,15 +29,15 @@ pub fn put(springs: &[ContactSpring], (dimensions, precision): (usize, Precision
     }
 }
 
-/// `ids` are those of the state's bodies, in order.
+/// `exists` says whether the state has a body.
 pub fn take(
     bytes: &[u8],
     (dimensions, precision): (usize, Precision),
-    ids: &[u32],
+    exists: impl Fn(u32) -> bool,
 ) -> Taken<Vec<ContactSpring>> {
     let (width, limit) =
         (width(precision), if precision == Precision::F32 { f32::LIMIT } else { f64::LIMIT });
-    let records = bytes.chunks_exact(12 + 2 * dimensions * width);
+    let records = bytes.chunks_exact(size((dimensions, precision)));
     if !records.remainder().is_empty() {
         return Err("its springs have the wrong length".into());
     }
@@ -48,7 +53,7 @@ pub fn take(
         }
         let is_sound = vectors.iter().all(|vector| vector.abs().cmple(DVec3::splat(limit)).all())
             && (key.class != Key::GRAIN || key.body < key.partner)
-            && key.ids().iter().all(|id| ids.binary_search(id).is_ok());
+            && key.ids().into_iter().all(&exists);
         let mut spring = ContactSpring::new(key.body, partner);
         [spring.shear, spring.roll] = vectors;
         if is_sound { Ok(spring) } else { Err(format!("body {} has a spring that cannot be", key.body)) }

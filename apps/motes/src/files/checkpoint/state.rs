@@ -10,10 +10,10 @@ use crate::{Body, Column, ContactSpring, Precision, Progress, State};
 record!(Progress = Progress::default(); 1 step = 0, 2 next_id = 0, 3 escaped = 0, 4 recombined = 0,
     5 emitted = 0, 6 merged = 0, 7 stalled = 0);
 
-const SPRINGS: u16 = 4;
-const IDS: u16 = Column::Id.form().field.tag;
+pub(super) const SPRINGS: u16 = 4;
+pub(super) const IDS: u16 = Column::Id.form().field.tag;
 /// All but the ids.
-const COLUMNS: &[Column] = Column::ALL.split_at(1).1;
+pub(super) const COLUMNS: &[Column] = Column::ALL.split_at(1).1;
 
 /// A [`State`] in no more memory than its file takes. For dust that is a quarter of what [`Body`]s would.
 #[derive(Clone, Debug, PartialEq)]
@@ -105,12 +105,19 @@ impl Packed {
     pub fn unpacked(&self) -> State {
         let Self { dimensions, precision, progress, .. } = *self;
         State {
-            dimensions,
-            precision,
-            progress,
             bodies: self.bodies().collect(),
             springs: self.springs.clone(),
+            ..State::empty(dimensions, precision, progress)
         }
+    }
+
+    /// The fields that come before the springs and the bodies.
+    pub(super) fn counters(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        (self.dimensions as u32).put_unless(&2, 1, &mut out);
+        self.precision.put_unless(&Precision::F32, 2, &mut out);
+        self.progress.put_unless(&Progress::default(), 3, &mut out);
+        out
     }
 
     fn take_ids(&mut self, field: &[u8]) -> Taken<()> {
@@ -151,20 +158,18 @@ impl Packed {
 impl From<&State> for Packed {
     fn from(state: &State) -> Self {
         // With no `..`, so that a new field does not compile until it is stored.
-        let State { dimensions, precision, progress, ref bodies, ref springs } = *state;
+        let State { dimensions, precision, progress, bodies: _, springs: _, spread: _ } = *state;
         let mut packed = Self::new(dimensions, precision, progress);
-        bodies.iter().for_each(|body| packed.push(body));
-        packed.springs.clone_from(springs);
+        state.each_body().for_each(|body| packed.push(&body));
+        packed.springs.extend(state.each_spring());
         packed
     }
 }
 
 impl Value for Packed {
     fn put(&self, out: &mut Vec<u8>) {
-        let Self { dimensions, precision, progress, ids, columns, parents, springs } = self;
-        (*dimensions as u32).put_unless(&2, 1, out);
-        precision.put_unless(&Precision::F32, 2, out);
-        progress.put_unless(&Progress::default(), 3, out);
+        let Self { dimensions, precision, progress: _, ids, columns, parents, springs } = self;
+        out.extend(self.counters());
         if !springs.is_empty() {
             put_field(out, SPRINGS, |out| springs::put(springs, (*dimensions, *precision), out));
         }
@@ -210,7 +215,9 @@ impl Value for Packed {
         if !state.ids.iter().chain([&state.progress.next_id]).is_sorted_by(|a, b| a < b) {
             return Err("its ids are out of order".into());
         }
-        state.springs = springs::take(of_springs, (state.dimensions, state.precision), &state.ids)?;
+        state.springs = springs::take(of_springs, (state.dimensions, state.precision), |id| {
+            state.ids.binary_search(&id).is_ok()
+        })?;
         Ok(state)
     }
 }

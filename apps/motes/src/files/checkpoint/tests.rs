@@ -53,7 +53,7 @@ fn format_1_opens_whole_and_is_written_the_same() {
     assert_eq!(rules.conductors[0].since, 5);
     assert_eq!((&*read.custom_forces[0], &*read.marks[0].label), ("vortex", "series"));
     assert_eq!(read.to_bytes(), FORMAT_1);
-    assert_eq!(super::Packed::from(&state), read.state);
+    assert_eq!(super::Stored::from(&state), read.state);
 }
 
 #[test]
@@ -152,10 +152,10 @@ fn every_rule_and_every_bit_of_f64_comes_back() {
         [Collisions::Merge, Collisions::Solid(solids), Collisions::Curvy(Curvy::new(CurvyRules::Curls))]
     {
         rules.collisions = Some(collisions);
-        Checkpoint::new((&state).into(), rules.into(), first().scene).write(&path).unwrap();
+        Checkpoint::new(&state, rules.into(), first().scene).write(&path).unwrap();
         let read = Checkpoint::read(&path).unwrap();
         assert_eq!(
-            (read.rules(), read.to_state().hash(), read.state.precision),
+            (read.rules(), read.to_state().hash(), read.to_state().precision),
             (rules, state.hash(), Precision::F64)
         );
     }
@@ -170,7 +170,7 @@ fn a_column_that_begins_late_or_widens_late_keeps_the_values_before() {
         for (body, values) in state.bodies.iter_mut().zip(masses.into_iter().zip(parents)) {
             (body.mass, body.parent) = values;
         }
-        let bytes = Checkpoint::new((&state).into(), first().settings, first().scene).to_bytes();
+        let bytes = Checkpoint::new(&state, first().settings, first().scene).to_bytes();
         assert_eq!(Checkpoint::from_bytes(&bytes).unwrap().to_state(), state);
     }
 }

@@ -29,6 +29,9 @@ pub(crate) trait Value: Sized {
     }
 }
 
+pub(super) const FIELD_HEAD: usize = 10;
+pub(super) const FIRST_OPTIONAL_TAG: u16 = 0x8000;
+
 /// A field is a tag, a length and that many bytes.
 pub(crate) fn put_field(out: &mut Vec<u8>, tag: u16, put: impl FnOnce(&mut Vec<u8>)) {
     out.extend(tag.to_le_bytes());
@@ -44,7 +47,6 @@ pub(crate) fn each_field<'a>(
     mut bytes: &'a [u8],
     mut visit: impl FnMut(u16, &'a [u8]) -> Taken<()>,
 ) -> Taken<()> {
-    const FIRST_OPTIONAL_TAG: u16 = 0x8000;
     while !bytes.is_empty() {
         let split = || {
             let (tag, rest) = bytes.split_first_chunk()?;

@@ -5,8 +5,8 @@ use std::fmt::Display;
 
 use super::{MAX_COLUMNS, Table, TableOptions, cells, header};
 use crate::column::{MASSLESS, with_inertia};
-use crate::files::MAX_BODIES;
 use crate::glam::DVec3;
+use crate::spread::Store;
 use crate::{Body, Column, Error, memory};
 
 pub(super) const POSITION: [Column; 3] = [Column::X, Column::Y, Column::Z];
@@ -17,7 +17,10 @@ pub(super) struct Builder<'a> {
     /// All of a text file, whichever lines were chosen.
     pub whole: &'a str,
     pub options: &'a TableOptions,
+    /// All but the bodies, which follow the `earlier` ones in the store.
     pub table: Table,
+    store: &'a mut Store,
+    earlier: usize,
     /// The places of the columns whose names are unknown, and that hold numbers as far as the reader knows.
     pub unknown: Vec<usize>,
     /// The optional columns with an invalid value, as bits: in the row being read, and in those that were kept.
@@ -27,12 +30,14 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(name: &'a str, whole: &'a str, options: &'a TableOptions) -> Self {
+    pub fn new(name: &'a str, whole: &'a str, options: &'a TableOptions, store: &'a mut Store) -> Self {
         Self {
             name,
             whole,
             options,
             table: Table::default(),
+            earlier: store.len(),
+            store,
             unknown: Vec::new(),
             invalid_in_row: Cell::new(0),
             invalid: 0,
@@ -122,11 +127,21 @@ impl<'a> Builder<'a> {
     }
 
     pub fn reserve(&mut self, rows: usize) -> Result<(), Error> {
-        if rows > MAX_BODIES {
-            return Err(self.error("", format_args!("more than the limit of {MAX_BODIES} rows")));
+        if rows > self.most_rows() {
+            return Err(self.error("", format_args!("more than the limit of {} rows", self.most_rows())));
         }
-        memory::ensure_each(rows, memory::STATE, "read").map_err(|why| self.error("", why))?;
-        self.table.bodies.try_reserve_exact(rows).map_err(|error| self.error("", error))
+        memory::ensure_each(self.store.share_of(rows), memory::STATE, "read")
+            .map_err(|why| self.error("", why))?;
+        self.store.try_reserve(rows).map_err(|error| self.error("", error))
+    }
+
+    pub fn most_rows(&self) -> usize {
+        self.store.limit().saturating_sub(self.earlier)
+    }
+
+    /// Drops the rows so far.
+    pub fn start_again(&mut self) {
+        self.store.truncate(self.earlier);
     }
 
     #[inline]
@@ -159,38 +174,39 @@ impl<'a> Builder<'a> {
 
     #[inline]
     pub fn push(&mut self, body: Body) -> Result<(), Error> {
-        if self.table.bodies.len() == MAX_BODIES {
-            return self.reserve(MAX_BODIES + 1);
+        if self.store.len() >= self.store.limit() {
+            return self.reserve(usize::MAX);
         }
-        self.table.bodies.try_reserve(1).map_err(|error| self.error("", error))?;
-        self.table.bodies.push(body);
+        self.store.try_reserve(1).map_err(|error| self.error("", error))?;
+        self.store.push(body);
         self.invalid |= self.invalid_in_row.get();
         Ok(())
     }
 
     pub fn finish(mut self) -> Result<Table, Error> {
-        let invalid = self.invalid;
+        let (invalid, span) = (self.invalid, self.earlier..self.store.len());
         for column in Column::optional().filter(|&column| invalid & 1 << column as u32 != 0) {
             let default = column.get(&self.options.defaults);
-            self.table.bodies.iter_mut().for_each(|body| column.set_unchecked(body, default));
+            self.store.stretch(span.clone()).update(|body| column.set_unchecked(body, default));
             self.table.columns.retain(|&known| known != column);
             self.warn(format_args!(
                 "the column `{column}` is ignored, as not every value is {}",
                 column.rule()
             ));
         }
-        self.table
-            .bodies
-            .iter_mut()
-            .filter(|body| body.mass == 0.0)
-            .for_each(|body| *body = with_inertia(*body));
-        if let Some(row) = self.table.bodies.iter().position(|body| body.mass == 0.0) {
+        let give_inertia = |row, body: &mut Body| {
+            if body.mass == 0.0 {
+                *body = with_inertia(*body);
+            }
+            if body.mass == 0.0 { Err(row) } else { Ok(()) }
+        };
+        if let Err(row) = self.store.stretch(span.clone()).try_update(give_inertia) {
             return Err(self.error(
                 format_args!(", row {}", row + 1),
                 format_args!("mass must be positive, not 0{MASSLESS}"),
             ));
         }
-        let rows = self.table.bodies.len();
+        let rows = span.len();
         let placed = self.options.elements
             || self.options.defaults.position != DVec3::ZERO
             || POSITION.iter().any(|column| self.table.columns.contains(column));

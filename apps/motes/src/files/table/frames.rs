@@ -51,7 +51,7 @@ impl Steps {
             self.step = step.into();
             self.frames += 1;
             if builder.options.frame.is_none() {
-                builder.table.bodies.clear();
+                builder.start_again();
             }
         }
         builder.options.frame.is_none_or(|wanted| wanted == self.frames - 1)

@@ -14,11 +14,14 @@ mod paraview;
 mod text;
 mod xyz;
 
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use self::builder::Builder;
 use super::input::read_bytes;
 use super::{MAX_FILE_BYTES, decode_text};
+use crate::spread::Store;
 use crate::{Body, Column, Elements, Error};
 
 const MAX_COLUMNS: usize = 1024;
@@ -94,8 +97,23 @@ pub struct Table {
 ///
 /// If the file cannot be read, or as for [`parse_table`].
 pub fn read_table(path: impl AsRef<Path>, options: &TableOptions) -> Result<Table, Error> {
-    let path = path.as_ref();
-    parse_table(&path.display().to_string(), &read_bytes(path, MAX_FILE_BYTES)?, options)
+    let mut store = Store::default();
+    read_table_into(&mut store, path.as_ref(), options)
+        .map(|table| Table { bodies: store.into_vec(), ..table })
+}
+
+/// The same with the bodies added to a store. A NumPy file is read in pieces, and a text all at once.
+pub(crate) fn read_table_into(
+    store: &mut Store,
+    path: &Path,
+    options: &TableOptions,
+) -> Result<Table, Error> {
+    let (name, mut start) = (path.display().to_string(), [0; npy::MAGIC.len()]);
+    let array = path.is_file().then(|| File::open(path).ok()).flatten();
+    match array.filter(|mut file| file.read_exact(&mut start).is_ok() && start == npy::MAGIC) {
+        Some(file) => npy::read(file, Builder::new(&name, "", options, store)),
+        None => parse_table_into(store, &name, &read_bytes(path, MAX_FILE_BYTES)?, options),
+    }
 }
 
 /// Reads the contents of such a file. Messages call it `name`.
@@ -105,13 +123,23 @@ pub fn read_table(path: impl AsRef<Path>, options: &TableOptions) -> Result<Tabl
 /// If no column is known, a value is malformed or not allowed, or a body might be lost or invented. The message
 /// names the line and the column.
 pub fn parse_table(name: &str, bytes: &[u8], options: &TableOptions) -> Result<Table, Error> {
+    let mut store = Store::default();
+    parse_table_into(&mut store, name, bytes, options)
+        .map(|table| Table { bodies: store.into_vec(), ..table })
+}
+
+/// The same with the bodies added to a store.
+pub(crate) fn parse_table_into(
+    store: &mut Store,
+    name: &str,
+    bytes: &[u8],
+    options: &TableOptions,
+) -> Result<Table, Error> {
     if bytes.starts_with(npy::MAGIC) {
-        let mut builder = Builder::new(name, "", options);
-        npy::read(bytes, &mut builder)?;
-        return builder.finish();
+        return npy::read(Cursor::new(bytes), Builder::new(name, "", options, store));
     }
     let whole = decode_text(name, bytes)?;
-    let mut builder = Builder::new(name, &whole, options);
+    let mut builder = Builder::new(name, &whole, options, store);
     let text = builder.chosen_lines()?;
     let marked = |mark| text.lines().take(MAX_TITLE_LINES).any(|line| line.trim_start().starts_with(mark));
     if marked(lammps::ATOMS) {

@@ -1,26 +1,51 @@
 //! NumPy's `.npy` files: plain arrays of one row a body, and structured arrays.
 
-use super::Builder;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
 use super::cells::shown;
 use super::frames::Steps;
+use super::{Builder, Table};
 use crate::Error;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
-pub(super) fn read(bytes: &[u8], builder: &mut Builder<'_>) -> Result<(), Error> {
+const LONGEST_HEADER: u64 = 1 << 17;
+/// About this many bytes of rows are read at once.
+const PIECE: usize = 1 << 20;
+
+fn bytes_at(file: &mut (impl Read + Seek), start: u64, most: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+    file.seek(SeekFrom::Start(start))?;
+    file.take(most).read_to_end(bytes).map(drop)
+}
+
+pub(super) fn read(mut file: impl Read + Seek, mut builder: Builder<'_>) -> Result<Table, Error> {
     if builder.options.lines.is_some() {
         return Err(builder.error("", "a NumPy file has no lines: remove `lines`"));
     }
-    let mut array =
-        Array::parse(bytes, builder.options.columns.as_deref()).map_err(|why| builder.error("", why))?;
+    let mut data = Vec::new();
+    let size =
+        bytes_at(&mut file, 0, LONGEST_HEADER + 16, &mut data).and_then(|()| file.seek(SeekFrom::End(0)));
+    let array = size
+        .map_err(|error| error.to_string())
+        .and_then(|size| Array::parse(&data, size, builder.options.columns.as_deref()));
+    let mut array = array.map_err(|why| builder.error("", why))?;
     let mut steps = Steps::new(&mut array.names, builder.options);
     let bound = builder.bind("", &array.names)?;
     if steps.column.is_none() {
         builder.reserve(array.rows)?;
     }
+    let (piece, mut rows) = (PIECE.div_ceil(array.row_size.max(1)), 0..0);
     for row in 0..array.rows {
-        let bytes = |field: &Field| &array.data[field.offset + row * field.stride..][..field.kind.size];
-        if steps.column.is_some_and(|index| !steps.admits(bytes(&array.fields[index]), builder)) {
+        if row == rows.end {
+            rows = row..array.rows.min(row + piece);
+            array.read(&mut file, rows.clone(), &mut data).map_err(|error| builder.error("", error))?;
+        }
+        let bytes = |field: &Field| match (array.by_column, row - rows.start) {
+            (true, row) => &data[field.offset * rows.len() + row * field.kind.size..][..field.kind.size],
+            (false, row) => &data[field.offset + row * array.row_size..][..field.kind.size],
+        };
+        if steps.column.is_some_and(|index| !steps.admits(bytes(&array.fields[index]), &mut builder)) {
             continue;
         }
         let mut body = builder.options.defaults;
@@ -34,32 +59,59 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder<'_>) -> Result<(), Error>
         }
         builder.push(body)?;
     }
-    steps.finish(builder)
+    steps.finish(&builder)?;
+    builder.finish()
 }
 
-struct Array<'a> {
+struct Array {
     names: Vec<String>,
     fields: Vec<Field>,
     rows: usize,
-    data: &'a [u8],
+    row_size: usize,
+    by_column: bool,
+    /// Where in the file the numbers begin.
+    start: u64,
 }
 
 struct Field {
     kind: Kind,
+    /// The size of the fields before it in a row.
     offset: usize,
-    stride: usize,
 }
 
-impl<'a> Array<'a> {
-    fn parse(bytes: &'a [u8], given: Option<&[String]>) -> Result<Self, String> {
+impl Array {
+    /// The bytes of some rows, laid out as an array of only those would be.
+    fn read(&self, file: &mut (impl Read + Seek), rows: Range<usize>, data: &mut Vec<u8>) -> io::Result<()> {
+        data.clear();
+        let mut add = |before: usize, size: usize| {
+            bytes_at(file, self.start + (before + rows.start * size) as u64, (rows.len() * size) as u64, data)
+        };
+        match self.by_column {
+            true => {
+                self.fields.iter().try_for_each(|field| add(field.offset * self.rows, field.kind.size))?
+            }
+            false => add(0, self.row_size)?,
+        }
+        if data.len() == rows.len() * self.row_size {
+            Ok(())
+        } else {
+            Err(io::ErrorKind::UnexpectedEof.into())
+        }
+    }
+
+    /// `bytes` are the start of a file of some size.
+    fn parse(bytes: &[u8], file_size: u64, given: Option<&[String]>) -> Result<Self, String> {
         const DAMAGED: &str = "its NumPy header is damaged";
-        let (size, rest) = match &bytes[MAGIC.len()..] {
+        let (size, rest) = match bytes.get(MAGIC.len()..).unwrap_or_default() {
             [1, _, a, b, rest @ ..] => (u32::from_le_bytes([*a, *b, 0, 0]), rest),
             [2 | 3, _, a, b, c, d, rest @ ..] => (u32::from_le_bytes([*a, *b, *c, *d]), rest),
             _ => return Err(DAMAGED.into()),
         };
-        let (header, data) =
-            rest.split_at_checked(size as usize).filter(|_| size < 1 << 17).ok_or(DAMAGED)?;
+        let (header, data) = rest
+            .split_at_checked(size as usize)
+            .filter(|_| u64::from(size) < LONGEST_HEADER)
+            .ok_or(DAMAGED)?;
+        let start = (bytes.len() - data.len()) as u64;
         let header = String::from_utf8_lossy(header);
         let header = Literal::parse(&mut &*header, 0).ok_or(DAMAGED)?;
         let entry = |key| {
@@ -103,19 +155,16 @@ impl<'a> Array<'a> {
             return Err(format!("it has {} columns, where {} are named", kinds.len(), names.len()));
         }
         let (rows, row_size) = (shape[0], kinds.iter().map(|kind| kind.size).sum::<usize>());
-        if rows.checked_mul(row_size) != Some(data.len()) {
+        let held = file_size.saturating_sub(start);
+        if rows.checked_mul(row_size).map(|size| size as u64) != Some(held) {
             return Err(format!(
-                "it is cut short or damaged: {} bytes are not {rows} rows of {row_size}",
-                data.len()
+                "it is cut short or damaged: {held} bytes are not {rows} rows of {row_size}"
             ));
         }
-        let mut end = 0;
-        let field = |kind: Kind| {
-            let offset = end;
-            end += if by_column { kind.size * rows } else { kind.size };
-            Field { kind, offset, stride: if by_column { kind.size } else { row_size } }
-        };
-        Ok(Self { names, fields: kinds.into_iter().map(field).collect(), rows, data })
+        let fields = kinds
+            .into_iter()
+            .scan(0, |end, kind| Some(Field { kind, offset: std::mem::replace(end, *end + kind.size) }));
+        Ok(Self { names, fields: fields.collect(), rows, row_size, by_column, start })
     }
 }
 

@@ -6,7 +6,6 @@ use super::frames::Steps;
 use super::header::{self, Header};
 use super::number::{self, DecimalMarks};
 use super::{Builder, MAX_TITLE_LINES, margins, paraview};
-use crate::files::MAX_BODIES;
 use crate::{Body, Column, Error};
 
 pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) -> Result<(), Error> {
@@ -22,7 +21,11 @@ pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) -> Result<(), E
     if steps.column.is_none() {
         let lines = body.bytes().filter(|&byte| byte == b'\n').count();
         // Empty lines must not reserve more than rows of the same size could fill.
-        builder.reserve(if lines > MAX_BODIES { lines } else { (lines + 1).min(body.len() / 16) })?;
+        builder.reserve(if lines > builder.most_rows() {
+            lines
+        } else {
+            (lines + 1).min(body.len() / 16)
+        })?;
     }
 
     let read: Vec<_> = bound.iter().map(Option::is_some).collect();

@@ -1,5 +1,8 @@
 //! The bodies, in id order, as blocks of columns.
 
+#[cfg(feature = "mpi")]
+mod arrivals;
+
 use std::ops::Range;
 
 use motes_core::extras::Layout;
@@ -323,6 +326,12 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
     /// Removes some bodies from index `first` on, and keeps the rest in order. Returns how many went.
     pub fn remove(&mut self, first: usize, goes: impl Fn(&Self, usize) -> bool) -> u64 {
         let gone: Vec<usize> = (first..self.len()).filter(|&index| goes(self, index)).collect();
+        self.remove_each(&gone);
+        gone.len() as u64
+    }
+
+    /// Removes the bodies at some indices, which ascend.
+    pub fn remove_each(&mut self, gone: &[usize]) {
         for (earlier, &index) in gone.iter().enumerate() {
             let end = gone.get(earlier + 1).copied().unwrap_or(self.len());
             self.move_down(index + 1..end, index - earlier);
@@ -330,34 +339,36 @@ impl<T: Scalar, const D: usize> Bodies<T, D> {
         if !gone.is_empty() {
             self.truncate(self.len() - gone.len());
         }
-        gone.len() as u64
-    }
-
-    pub fn remove_one(&mut self, index: usize) {
-        self.move_down(index + 1..self.len(), index);
-        self.truncate(self.len() - 1);
     }
 
     fn move_down(&mut self, mut from: Range<usize>, mut to: usize) {
+        self.move_rows(from.clone(), to);
+        while !from.is_empty() {
+            let count = from.len().min(BLOCK - (from.start % BLOCK).max(to % BLOCK));
+            self.move_columns(from.start, to, count);
+            from.start += count;
+            to += count;
+        }
+    }
+
+    fn move_rows(&mut self, from: Range<usize>, to: usize) {
         let width = self.layout.width();
         self.tags.copy_within(from.clone(), to);
         self.extras.copy_within(from.start * width..from.end * width, to * width);
-        while !from.is_empty() {
-            let (source, target) = (from.start % BLOCK, to % BLOCK);
-            let count = from.len().min(BLOCK - source.max(target));
-            let run = source..source + count;
-            if let Ok([from, to]) = self.blocks.get_disjoint_mut([from.start / BLOCK, to / BLOCK]) {
-                to.parent[target..][..count].copy_from_slice(&from.parent[run.clone()]);
-                for (from, to) in from.columns().zip(to.columns()) {
-                    to[target..][..count].copy_from_slice(&from[run.clone()]);
-                }
-            } else {
-                let block = &mut self.blocks[to / BLOCK];
-                block.parent.copy_within(run.clone(), target);
-                block.columns().for_each(|column| column.copy_within(run.clone(), target));
+    }
+
+    /// Neither run of bodies crosses the end of a block.
+    fn move_columns(&mut self, from: usize, to: usize, count: usize) {
+        let (run, target) = (from % BLOCK..from % BLOCK + count, to % BLOCK);
+        if let Ok([from, to]) = self.blocks.get_disjoint_mut([from / BLOCK, to / BLOCK]) {
+            to.parent[target..][..count].copy_from_slice(&from.parent[run.clone()]);
+            for (from, to) in from.columns().zip(to.columns()) {
+                to[target..][..count].copy_from_slice(&from[run.clone()]);
             }
-            from.start += count;
-            to += count;
+        } else {
+            let block = &mut self.blocks[to / BLOCK];
+            block.parent.copy_within(run.clone(), target);
+            block.columns().for_each(|column| column.copy_within(run.clone(), target));
         }
     }
 
