@@ -14,7 +14,7 @@
 //! while !run.is_done() {
 //!     run.advance(u64::MAX)?;
 //! }
-//! println!("{}", run.finish()?.hash());
+//! println!("{}", run.conclude()?.state.hash());
 //! # Ok::<(), motes::Error>(())
 //! ```
 //!
@@ -25,7 +25,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub use motes_cpu::ranks::{Network, Rank, Traffic};
+#[doc(hidden)]
+pub use motes_cpu::ranks::Traffic;
+pub use motes_cpu::ranks::{Network, Rank};
 pub use motes_cpu::{Error as RankError, Options as RankOptions};
 
 use crate::ranks::Leader;
@@ -76,6 +78,7 @@ impl Cluster {
     }
 
     /// The most that any one rank has received while it took steps.
+    #[doc(hidden)]
     pub fn traffic(&self) -> Traffic {
         self.0.traffic()
     }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::{Body, Error};
 
@@ -15,6 +16,14 @@ const SPARE: usize = 8 << 20;
 pub const STATE: usize = size_of::<Body>();
 /// The bytes for each body that any one measurement or picture takes for a moment.
 pub const SCRATCH: usize = 128;
+
+/// The MPI ranks on this machine. Only the first asks, so it asks for all.
+static RANKS: AtomicUsize = AtomicUsize::new(1);
+
+#[cfg(feature = "mpi")]
+pub(crate) fn share_among(ranks: usize) {
+    RANKS.store(ranks, Ordering::Relaxed);
+}
 
 /// What was wanted, and could not be had.
 #[derive(Debug)]
@@ -51,8 +60,11 @@ pub(crate) fn ensure(bytes: usize, purpose: impl Display) -> Result<(), Shortage
             megabytes(bytes)
         ))
     };
-    if let Some(free) = free_on_linux().filter(|&free| free < bytes) {
-        return Err(short(&format!("and {} MB is free", megabytes(free))));
+    let ranks = RANKS.load(Ordering::Relaxed);
+    if let Some(free) = free_on_linux(ranks).filter(|&free| free < bytes) {
+        let each =
+            if ranks > 1 { format!(" for each of the {ranks} ranks on this machine") } else { String::new() };
+        return Err(short(&format!("and {} MB is free{each}", megabytes(free))));
     }
     if is_granted(bytes.saturating_add(SPARE)) { Ok(()) } else { Err(short("which the system refuses")) }
 }
@@ -72,15 +84,15 @@ fn is_granted(bytes: usize) -> bool {
 }
 
 /// Linux grants memory that it does not have, and kills the program that then uses it.
-fn free_on_linux() -> Option<usize> {
+fn free_on_linux(ranks: usize) -> Option<usize> {
     let bytes = |file, label| number_after(file, label).map(|kibibytes| kibibytes.saturating_mul(1024));
     let mut free = bytes("/proc/meminfo", "MemAvailable:")?;
     if let Some(limit) =
         group_limit(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
     {
-        free = free.min(limit.saturating_sub(bytes("/proc/self/status", "RssAnon:")?));
+        free = free.min(limit.saturating_sub(bytes("/proc/self/status", "RssAnon:")?.saturating_mul(ranks)));
     }
-    Some(free.saturating_add(bytes("/proc/meminfo", "SwapFree:")?))
+    Some(free.saturating_add(bytes("/proc/meminfo", "SwapFree:")?) / ranks)
 }
 
 /// The least limit of the control groups round this process, which is how containers and batch queues set theirs.

@@ -19,7 +19,7 @@ use crate::spread::{BodyList, MOST_GATHERED, Paged, Shelf, Spread, Store, Team};
 /// # Ok::<(), motes::Error>(())
 /// ```
 ///
-/// The state in which a [run](crate::run::Run) on MPI ranks ends stays on those, and its `bodies` and `springs` are
+/// The state in which a run on MPI ranks [concludes](crate::run::Run::conclude) stays on those, and its `bodies` and `springs` are
 /// empty. It can be hashed, measured and written as any other, [passed over](Self::each_body) or
 /// [gathered](Self::gathered).
 #[derive(Clone, Debug)]

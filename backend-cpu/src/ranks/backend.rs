@@ -5,13 +5,16 @@ use motes_core::{
     Backend, Body, ContactSpring, CustomForces, Event, Fault, Features, Precision, Progress, Rules,
 };
 
-use super::pages::{Audience, Page, each_of, each_page};
+use super::pages::{Audience, Page, each_of, each_page, page_of};
 use super::share::Share;
 use super::stages::SUPPORTED;
 use super::{Network, Parcel};
 use crate::backend::AnyCustom;
 use crate::pool::Pool;
 use crate::{Error, Options};
+
+/// Pairs of ids, each under its first.
+pub type Pairs = Vec<(u32, [u32; 2])>;
 
 #[derive(Debug)]
 enum AnyShare {
@@ -127,6 +130,20 @@ impl Rank {
         with_share!(&mut *self.share, share => share.springs(Audience::First, from))
     }
 
+    /// Each own body with each partner of higher id that it touches, in order.
+    #[doc(hidden)]
+    pub fn own_pairs(&mut self, rules: Option<&Rules<'_>>) -> Result<Pairs, Error> {
+        let mut own = Vec::new();
+        with_share!(&mut *self.share, share => share.pairs(rules, &mut |id, partner| own.push((id, [id, partner]))))?;
+        Ok(own)
+    }
+
+    /// Gives the first rank a page of what [`own_pairs`](Self::own_pairs) gave to each.
+    #[doc(hidden)]
+    pub fn page_of_pairs(&self, own: &Pairs, from: u32) -> Page<[u32; 2]> {
+        page_of(&self.network, Audience::First, from, own)
+    }
+
     /// How many pairs of bodies touch.
     #[doc(hidden)]
     pub fn count_pairs(&mut self, rules: &Rules<'_>) -> Result<u64, Error> {
@@ -194,8 +211,7 @@ impl Rank {
 
     #[inline(never)]
     fn pairs(&mut self, rules: Option<&Rules<'_>>, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        let mut own = Vec::new();
-        with_share!(&mut *self.share, share => share.pairs(rules, &mut |id, partner| own.push((id, [id, partner]))))?;
+        let own = self.own_pairs(rules)?;
         each_of(&self.network, &own, |[id, partner]| visit(id, partner));
         Ok(())
     }

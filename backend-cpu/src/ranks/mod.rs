@@ -14,9 +14,13 @@ mod regroup;
 mod share;
 mod stages;
 
+#[doc(hidden)]
+pub use backend::Pairs;
 pub use backend::Rank;
 pub(crate) use halo::Own;
-pub use network::{Network, Traffic};
+pub use network::Network;
+#[doc(hidden)]
+pub use network::Traffic;
 #[doc(hidden)]
 pub use pages::Page;
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! The ranks of an MPI job, and the few ways in which they talk. Every method but `send` and `receive` is collective:
 //! all ranks call it, in one order.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, fs, thread};
@@ -75,9 +75,7 @@ impl Network {
         let (rank, size) = (world.rank() as usize, world.size() as usize);
         let mut network =
             Self { job: Arc::new(Job { universe, tally: Mutex::default() }), rank, size, cores: 1 };
-        let own = place_of_cores();
-        let sharing = network.gather_each(own).into_iter().filter(|&other| other == own).count();
-        network.cores = (rayon::current_num_threads() / sharing).max(1);
+        network.cores = (rayon::current_num_threads() / network.count_alike(place_of_cores())).max(1);
         Ok(network)
     }
 
@@ -92,8 +90,20 @@ impl Network {
     }
 
     /// All that this rank has received so far.
+    #[doc(hidden)]
     pub fn traffic(&self) -> Traffic {
         self.tally().traffic
+    }
+
+    /// How many ranks share this one's memory, itself included.
+    #[doc(hidden)]
+    pub fn on_this_machine(&self) -> usize {
+        self.count_alike(environment::processor_name().ok())
+    }
+
+    fn count_alike(&self, own: impl Hash) -> usize {
+        let own = BuildHasherDefault::<DefaultHasher>::default().hash_one(own);
+        self.gather_each(own).into_iter().filter(|&other| other == own).count()
     }
 
     /// This rank's part of the cores that it may run on.
@@ -284,12 +294,10 @@ impl Network {
 }
 
 /// The same for ranks that are on one machine, and bound to the same cores of it or to none.
-fn place_of_cores() -> u64 {
+fn place_of_cores() -> impl Hash {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mut hasher = DefaultHasher::new();
-    (environment::processor_name().ok(), status.lines().find(|line| line.starts_with("Cpus_allowed:")))
-        .hash(&mut hasher);
-    hasher.finish()
+    let cores = status.lines().find(|line| line.starts_with("Cpus_allowed:"));
+    (environment::processor_name().ok(), cores.map(String::from))
 }
 
 impl fmt::Debug for Network {

@@ -87,9 +87,20 @@ pub(crate) fn each_page<I>(mut page: impl FnMut(u32) -> Page<I>, mut visit: impl
 
 /// Visits on every rank the items of all, given its own in id order.
 pub(crate) fn each_of<I: Item + Copy>(network: &Network, own: &[(u32, I)], mut visit: impl FnMut(I)) {
-    let rest = |from| own[own.partition_point(|&(id, _)| id < from)..].iter().copied();
     each_page(
-        |from| page(network, Audience::All, from, rest(from), |item| item),
+        |from| page_of(network, Audience::All, from, own),
         |items| items.into_iter().for_each(&mut visit),
     );
+}
+
+/// The page that begins at an id, given all of this rank's items in id order.
+pub(crate) fn page_of<I: Item + Copy>(
+    network: &Network,
+    audience: Audience,
+    from: u32,
+    own: &[(u32, I)],
+) -> Page<I> {
+    page(network, audience, from, own[own.partition_point(|&(id, _)| id < from)..].iter().copied(), |item| {
+        item
+    })
 }

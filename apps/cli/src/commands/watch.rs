@@ -41,7 +41,12 @@ impl Watch {
             }
             return Ok(true);
         };
-        let force = simulation.net_forces()?[index];
+        let (mut places, mut force) = (0.., DVec3::ZERO);
+        simulation.for_each_net_force(&mut |each| {
+            if places.next() == Some(index) {
+                force = each;
+            }
+        })?;
         let acceleration = if body.fixed { DVec3::ZERO } else { force / body.mass };
         let mut text = String::new();
         if !std::mem::replace(&mut self.seen, true) {

@@ -27,6 +27,10 @@ use tempfile::TempDir;
 /// A small scene with gravity, and contacts from the start.
 const CLOUD: &str = "dust-cloud --set bodies.0.count=100 --set bodies.0.cover=0.5";
 
+/// Grains that rub each other and a turning wall from the first step.
+#[cfg(unix)]
+const DRUM: &str = "drum --set bodies.0.radius=0.62 --set arena.radius=28.5";
+
 /// An empty folder to run in.
 struct Desk(TempDir);
 

@@ -8,12 +8,9 @@ use std::time::{Duration, Instant};
 use motes::files::Checkpoint;
 use serde_json::Value;
 
-use crate::{Desk, stderr};
+use crate::{DRUM, Desk, stderr};
 
 const MPIRUN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/mpirun");
-
-/// Grains that rub each other and a turning wall from the first step.
-const DRUM: &str = "drum --set bodies.0.radius=0.62 --set arena.radius=28.5";
 
 impl Desk {
     fn on_ranks(&self, ranks: usize, line: &str) -> Command {
@@ -126,6 +123,23 @@ fn a_large_world_is_loaded_measured_and_written_in_pieces() {
     );
     let line = "run large.toml --steps 3 --resume saved";
     assert_eq!(desk.json_on(2, line)["hash"], desk.json(line)["hash"]);
+}
+
+#[test]
+fn a_watched_body_has_the_numbers_of_one_process() {
+    let (desk, line) = (Desk::new(), format!("run {DRUM} --steps 3 --watch 70 --json"));
+    let [alone, spread] = [desk.command(&line), desk.on_ranks(2, &line)].map(|mut run| run.output().unwrap());
+    assert!(stderr(&alone).contains("speed") && stderr(&spread).contains(&stderr(&alone)), "{spread:?}");
+}
+
+#[test]
+fn what_needs_all_bodies_in_one_place_has_a_limit() {
+    let desk = Desk::new();
+    fs::write(desk.path("many.toml"), "dt = 1\nsteps = 0\nbodies = [{ shape = 'disc', count = 250001 }]")
+        .unwrap();
+    desk.fails_on_ranks("run many.toml --clumps clumps.csv", 2, "needs all bodies on one rank");
+    let warnings = desk.json_on(2, "run many.toml --png many.png")["warnings"].to_string();
+    assert!(warnings.contains("shows at most 250000 of the 250001 bodies"), "{warnings}");
 }
 
 #[test]

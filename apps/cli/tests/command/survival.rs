@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use motes::files::Checkpoint;
 use motes::measure::clumps;
 
-use crate::{CLOUD, Desk, stderr};
+use crate::{CLOUD, DRUM, Desk, stderr};
 
 const ENDLESS: &str = "--steps 999999999999 --json";
 
@@ -90,6 +90,19 @@ fn nor_do_kills_while_charges_are_time_shared() {
         !saved.progress().step.is_multiple_of(4) && holds(0) && holds(1)
     };
     assert!(checkpoints.iter().any(amid_a_turn));
+}
+
+/// Each keeps more between steps than its bodies. `MOTES_KILLS=1000` tries them for longer.
+#[test]
+fn nor_do_kills_with_friction_multirate_gravity_or_radau() {
+    let kills = std::env::var("MOTES_KILLS").map_or(6, |kills| kills.parse().unwrap());
+    let (_, checkpoints) = survive(DRUM, &["cpu", "embedded"], kills);
+    assert!(checkpoints.iter().all(|saved| !saved.to_state().springs.is_empty()));
+
+    let (_, checkpoints) = survive(&format!("{CLOUD} --set forces.0.every=5"), &["cpu", "embedded"], kills);
+    assert!(checkpoints.iter().any(|saved| !saved.progress().step.is_multiple_of(5)));
+
+    survive("comet --set integrator=radau", &["cpu", "embedded"], kills);
 }
 
 #[test]

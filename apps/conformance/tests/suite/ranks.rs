@@ -218,5 +218,15 @@ fn a_program_leads_the_ranks_as_it_would_use_one_process() {
             )
         });
         assert!(alone == led && !led.0.springs.is_empty());
+
+        // A visitor may use the ranks too.
+        let [alone, led] = pair.each_mut().map(|simulation| {
+            let mut contacts = Vec::new();
+            let visit =
+                |a, b| contacts.push((a, b, contacts.is_empty().then(|| spread.first_state().hash())));
+            simulation.for_each_contact(visit).unwrap();
+            contacts
+        });
+        assert!(alone == led && !led.is_empty());
     });
 }

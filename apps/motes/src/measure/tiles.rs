@@ -11,6 +11,8 @@ use crate::state::Part;
 
 /// A box with more sources is halved along its longest side.
 const MOST_IN_A_TILE: u64 = 1 << 17;
+/// Sources travel in this many parts. All at once, their copies would set a rank's peak of memory.
+const ROUNDS: usize = 8;
 
 pub struct Tiles {
     /// The member that has each.
@@ -93,21 +95,28 @@ fn halved(team: &dyn Team, mut cells: Vec<Cell>) -> Vec<Cell> {
 }
 
 fn brought_home(team: &dyn Team, cells: Vec<Cell>, homes: &[usize]) -> Vec<(usize, Vec<Source>)> {
-    let (mut own, mut sent) = (Vec::new(), vec![Vec::new(); team.size()]);
-    for (tile, Cell { sources, .. }) in cells.into_iter().enumerate() {
-        match homes[tile] {
-            home if home == team.rank() => own.push((tile, sources)),
-            home => sent[home].extend(
-                sources
-                    .into_iter()
-                    .flat_map(|(id, source)| [tile as f64, id.into()].into_iter().chain(source.numbers())),
-            ),
+    let (mut own, mut leaving) = (Vec::new(), Vec::new());
+    for (tile, Cell { mut sources, count, .. }) in cells.into_iter().enumerate() {
+        if homes[tile] == team.rank() {
+            sources.reserve_exact(count as usize - sources.len());
+            own.push((tile, sources));
+        } else {
+            leaving.push((tile, sources));
         }
     }
     let first = own.first().map_or(0, |&(tile, _)| tile);
-    for &[tile, id, ref numbers @ ..] in team.exchange(sent).as_chunks::<6>().0 {
-        own[tile as usize - first].1.push((id as u32, Source::from_numbers(numbers)));
+    for round in 0..ROUNDS {
+        let mut sent = vec![Vec::new(); team.size()];
+        for (tile, sources) in &leaving {
+            for (id, source) in sources.iter().skip(round).step_by(ROUNDS) {
+                sent[homes[*tile]].extend([*tile as f64, (*id).into()].into_iter().chain(source.numbers()));
+            }
+        }
+        for &[tile, id, ref numbers @ ..] in team.exchange(sent).as_chunks::<6>().0 {
+            own[tile as usize - first].1.push((id as u32, Source::from_numbers(numbers)));
+        }
     }
+    drop(leaving);
     let in_order = |(tile, mut sources): (usize, Vec<(u32, Source)>)| {
         sources.sort_by_key(|&(id, _)| id);
         (tile, sources.into_iter().map(|(_, source)| source).collect())

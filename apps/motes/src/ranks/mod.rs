@@ -14,8 +14,8 @@ use motes_cpu::ranks::{Network, Traffic};
 pub use self::orders::Answerer;
 use self::orders::Holdings;
 use crate::files::checkpoint::Value;
-use crate::spread::{Page, Pages, Question, Shelf, Spread};
-use crate::{Error, Instructions, Settings};
+use crate::spread::{Page, Paged, Pages, Question, Shelf, Spread};
+use crate::{Error, Instructions, Settings, memory};
 
 /// The first rank. The others are dismissed when it is dropped.
 #[derive(Debug)]
@@ -29,6 +29,7 @@ impl Leader {
     /// On any other rank this returns only once the leader has been dropped. After each batch of steps, `interrupted` is
     /// raised on the first rank if it is on any.
     pub fn start(network: Network, answer: Answerer, interrupted: Arc<AtomicBool>) -> Option<Arc<Self>> {
+        memory::share_among(network.on_this_machine());
         let held = Holdings::new(network.clone(), answer, interrupted);
         if network.rank() > 0 {
             held.serve();
@@ -186,8 +187,15 @@ impl World {
         self.handle.leader.forces(self.handle.number, encoded(rules), Some(visit)).map_err(failed)
     }
 
+    /// The visitor is the user's, and may give orders of its own, so it runs between those for the pages.
     pub fn pairs(&self, rules: &Rules<'_>, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Error> {
-        self.handle.leader.pairs(self.handle.number, encoded(rules), Some(visit)).map_err(failed)
+        let Handle { leader, number } = &self.handle;
+        let (list, mut pairs) = (leader.handle(), Paged::from_page(0));
+        leader.list_pairs(list.number, *number, encoded(rules)).map_err(failed)?;
+        while let Some(&[id, partner]) = pairs.next(|from| leader.page_of_pairs(list.number, *number, from)) {
+            visit(id, partner);
+        }
+        Ok(())
     }
 
     pub fn count_pairs(&self, rules: &Rules<'_>) -> Result<u64, Error> {

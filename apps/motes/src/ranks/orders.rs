@@ -6,7 +6,7 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 
 use motes_core::glam::DVec3;
 use motes_core::{Backend, Body, ContactSpring, Event, Fault, Precision, Progress, Rules};
-use motes_cpu::ranks::{Network, Parcel, Rank, Traffic};
+use motes_cpu::ranks::{Network, Pairs, Parcel, Rank, Traffic};
 use motes_cpu::{Error, Options};
 
 use super::Leader;
@@ -25,6 +25,7 @@ pub struct Holdings {
     /// Pages are dealt round the ranks, and each keeps its own as they were sent.
     shelves: HashMap<u64, Vec<Parcel>>,
     worlds: HashMap<u64, Rank>,
+    pairs: HashMap<u64, Pairs>,
     answerer: Answerer,
     interrupted: Arc<AtomicBool>,
     /// Bytes, messages and collective calls.
@@ -34,8 +35,8 @@ pub struct Holdings {
 
 impl Holdings {
     pub fn new(network: Network, answerer: Answerer, interrupted: Arc<AtomicBool>) -> Self {
-        let (shelves, worlds) = Default::default();
-        Self { network, shelves, worlds, answerer, interrupted, in_steps: [0; 3], is_dismissed: false }
+        let (shelves, worlds, pairs) = Default::default();
+        Self { network, shelves, worlds, pairs, answerer, interrupted, in_steps: [0; 3], is_dismissed: false }
     }
 
     /// Carries out orders until it is dismissed.
@@ -117,6 +118,7 @@ orders! {
     fn forget(self, handle: u64) {
         self.shelves.remove(&handle);
         self.worlds.remove(&handle);
+        self.pairs.remove(&handle);
     }
 
     fn shelve(self, shelf: u64, page: usize; bodies: &[Body]) {
@@ -203,8 +205,15 @@ orders! {
         self.world(world).forces(&settings(&rules).rules(), &(), visit.unwrap_or(&mut |_| ()))
     }
 
-    fn pairs(self, world: u64, rules: Vec<u8>; visit: Option<&mut dyn FnMut(u32, u32)>) -> Result<(), Error> {
-        self.world(world).inspect_pairs_under(&settings(&rules).rules(), visit.unwrap_or(&mut |_, _| ()))
+    fn list_pairs(self, list: u64, world: u64, rules: Vec<u8>) -> Result<(), Error> {
+        let pairs = self.world(world).own_pairs(Some(&settings(&rules).rules()))?;
+        self.pairs.insert(list, pairs);
+        Ok(())
+    }
+
+    fn page_of_pairs(self, list: u64, world: u64, from: u32) -> Page<[u32; 2]> {
+        let page = self.worlds[&world].page_of_pairs(&self.pairs[&list], from);
+        (page.items, page.next)
     }
 
     fn count_pairs(self, world: u64, rules: Vec<u8>) -> Result<u64, Error> {

@@ -125,7 +125,7 @@ impl<U: CustomForces> Run<U> {
             .map_err(Shortage::before_the_run)?;
         let state = simulation.state_in_place()?;
         if state.spread.is_some() {
-            plan.check_on_ranks(state.body_count())?;
+            warnings.extend(plan.check_on_ranks(state.body_count())?);
         }
         let (watch, warning) = Watch::start(simulation, &state, plan.until);
         warnings.extend(plan.tolerate(warning)?);
@@ -225,17 +225,19 @@ impl<U: CustomForces> Run<U> {
         Ok(checkpoint)
     }
 
-    /// Writes the plan's last files, and returns the state.
+    /// Writes the plan's last files, and returns the state. On MPI ranks that is [gathered](State::gathered), which
+    /// [`conclude`](Self::conclude) avoids.
     ///
     /// # Errors
     ///
     /// If the [bodies cannot be read](Simulation#errors), or a file cannot be written. One file that fails does
     /// not cost the others.
     pub fn finish(self) -> Result<State, Error> {
-        match self.plan.strict {
-            true => self.conclude().map(|outcome| outcome.state),
-            false => self.write_last_files().map(|(state, ..)| state),
-        }
+        let state = match self.plan.strict {
+            true => self.conclude()?.state,
+            false => self.write_last_files()?.0,
+        };
+        Ok(if state.spread.is_some() { state.gathered().into_owned() } else { state })
     }
 
     /// [Finishes](Self::finish), and also checks the last state's energy.

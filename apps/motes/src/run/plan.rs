@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use super::orbit_plots::MOST_FOLLOWED;
-use crate::files::{Output, check_output};
+use crate::files::{Format, Output, check_output};
 use crate::limits::MOST_STEPS;
 use crate::picture::View;
 use crate::spread::MOST_GATHERED;
@@ -112,19 +112,31 @@ impl Plan {
     }
 
     /// Refuses what needs all bodies in one place, if more are spread over ranks than one would gather.
-    pub(super) fn check_on_ranks(&self, bodies: usize) -> Result<(), Error> {
+    /// Returns a warning about what is done with only some of them.
+    pub(super) fn check_on_ranks(&self, bodies: usize) -> Result<Option<String>, Error> {
         let wanted = [
             (self.clumps.is_some(), "a list of clumps"),
             (self.eccentricity_plot.is_some() || self.orbit_plot.is_some(), "a plot of orbits"),
             (self.log.is_some() && self.log_touches, "a log of touches"),
         ];
         match wanted.into_iter().find(|&(is_wanted, _)| is_wanted && bodies > MOST_GATHERED) {
-            None => Ok(()),
+            None => Ok((self.draws() && bodies > MOST_GATHERED).then(|| {
+                format!(
+                    "on ranks a picture shows at most {MOST_GATHERED} of the {bodies} bodies; for all of them, resume a \
+                     checkpoint in one process"
+                )
+            })),
             Some((_, what)) => Err(Error::input(format!(
                 "{what} needs all bodies on one rank, where the limit is {MOST_GATHERED}, and there are {bodies}; \
                  write a checkpoint, and resume that in one process"
             ))),
         }
+    }
+
+    fn draws(&self) -> bool {
+        self.results().any(|(path, kind)| {
+            matches!((kind, kind.format(path)), (Output::Picture, _) | (_, Ok(Format::Gif)))
+        })
     }
 
     /// Every file that it writes.

@@ -83,7 +83,7 @@ pub fn write(
     start_walls_at(&mut settings, state.progress.step as f64 * rules.dt);
     let group = match bodies {
         Bodies::Table(name) => Some((keys::FILE.name, Text::quoted(name))),
-        Bodies::Rows => (!state.bodies.is_empty()).then(|| (keys::ROWS.name, rows(state))),
+        Bodies::Rows => (state.body_count() > 0).then(|| (keys::ROWS.name, rows(state))),
     };
     let mut entries = vec![
         (keys::DIMENSIONS.name, Text::plain(state.dimensions)),
@@ -98,7 +98,7 @@ pub fn write(
 /// A line for each body, with the columns that are not at their defaults.
 fn rows(state: &State) -> Text {
     let mut text = b"[\n".to_vec();
-    for (place, body) in (0..).zip(&state.bodies) {
+    for (place, body) in (0..).zip(&state.gathered().bodies) {
         let mut lead = "  {";
         let is_needed = |column: &&Column| match column {
             Column::X => true,

@@ -118,7 +118,8 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
         engine.admit(&self.scene.settings().rules(), &state.bodies)?;
         let range = Range::new(state.precision, state.dimensions);
         let footprint = Footprint::new(name, &range, self.scene.settings(), &state.bodies);
-        memory::ensure_each(state.bodies.len(), footprint.held, "load").map_err(Shortage::before_the_run)?;
+        let here = state.body_count().div_ceil(engine.ranks());
+        memory::ensure_each(here, footprint.held, "load").map_err(Shortage::before_the_run)?;
         engine.load(state)?;
         Ok(Simulation {
             engine,

@@ -233,16 +233,23 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// If the [bodies cannot be read](Self#errors).
     pub fn net_forces(&mut self) -> Result<Vec<DVec3>, Error> {
+        memory::ensure_each(self.body_count(), size_of::<DVec3>(), "hold the forces on")?;
+        let mut forces = Vec::with_capacity(self.body_count());
+        self.for_each_net_force(&mut |force| forces.push(force))?;
+        Ok(forces)
+    }
+
+    /// The same without keeping them.
+    #[doc(hidden)]
+    pub fn for_each_net_force(&mut self, visit: &mut dyn FnMut(DVec3)) -> Result<(), Error> {
         self.intact()?;
         memory::ensure_each(
-            self.body_count(),
+            self.bodies_here(),
             self.footprint.stepping + size_of::<DVec3>(),
             "sum the forces on",
         )?;
         self.check_custom()?;
-        let mut forces = Vec::with_capacity(self.body_count());
-        self.engine.forces(&self.settings.rules(), &self.custom, &mut |force| forces.push(force))?;
-        Ok(forces)
+        self.engine.forces(&self.settings.rules(), &self.custom, visit)
     }
 
     /// The acceleration of each body where it is now, in id order. That of a fixed body is zero.

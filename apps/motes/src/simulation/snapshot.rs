@@ -1,5 +1,6 @@
 //! Keeping a moment, in memory or as a checkpoint, and going back to it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -175,9 +176,11 @@ impl<U: CustomForces> Simulation<U> {
                 "the saved state has another precision or dimension than this simulation",
             ));
         }
+        let stays_spread = state.spread.is_some() && self.engine.shelf().is_some();
+        let state = &*if stays_spread { Cow::Borrowed(state) } else { state.gathered() };
         self.engine.admit(&settings.rules(), &state.bodies)?;
-        if state.bodies.len() > self.body_count() {
-            memory::ensure_each(state.bodies.len(), self.footprint.held, "load")?;
+        if state.body_count() > self.body_count() {
+            memory::ensure_each(state.body_count().div_ceil(self.ranks()), self.footprint.held, "load")?;
         }
         self.engine.load(state)?;
         self.begin_again(settings);

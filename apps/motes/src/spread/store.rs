@@ -97,10 +97,16 @@ impl Store {
         self.stretch(0..self.len())
     }
 
-    /// Puts them in id order, unless some are shelved, which [`finish`](Self::finish) then does.
+    /// Puts them in the order of their ids, which all differ.
     pub fn sort(&mut self) {
         if self.shelved == 0 {
-            self.here.sort_unstable_by_key(|body| body.id);
+            return self.here.sort_unstable_by_key(|body| body.id);
+        }
+        // A world gives its pages in that order, and this kind rounds nothing.
+        if let (_, Some(world)) = std::mem::take(self).finish((Precision::F64, 3), Progress::start(u32::MAX))
+        {
+            self.shelf = Some(world.shelf());
+            self.extend(BodyList::Elsewhere(&*world));
         }
     }
 

@@ -155,14 +155,14 @@ pub fn read(file: File, mut store: Store) -> Taken<Checkpoint> {
     if count > store.limit() as u64 {
         return Err(format!("it has more than the limit of {} bodies", store.limit()));
     }
+    if columns.iter().any(|(_, field)| ![4 * count, 8 * count].contains(&(field.end - field.start))) {
+        return Err("a column has the wrong length".into());
+    }
     let mut last_id = None;
     for first in (0..count).step_by(PIECE as usize) {
         let mut bytes = counters.clone();
         for (tag, field) in &columns {
-            // The last piece takes what is left, so that a column of the wrong length is seen.
-            let place = |body: u64| {
-                if body >= count { field.end } else { field.start + (field.end - field.start) / count * body }
-            };
+            let place = |body: u64| field.start + (field.end - field.start) / count * body.min(count);
             source.copy_field(*tag, place(first)..place(first + PIECE), &mut bytes)?;
         }
         for body in Packed::take(&bytes)?.bodies() {
