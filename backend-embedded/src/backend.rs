@@ -55,7 +55,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> Backend for World<T, D, S> {
     }
 
     fn remove_in_place(&mut self, id: u32) -> Result<bool, Lack> {
-        Ok(self.take_out(id).is_some())
+        Ok(self.remove(id).is_some())
     }
 
     fn step(&mut self, rules: &Rules<'_>, custom: &impl CustomForces, count: u64) -> Result<(), Fault<Lack>> {

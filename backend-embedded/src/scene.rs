@@ -20,6 +20,7 @@ pub struct Scene<'a, T, const D: usize> {
     pub bodies: &'a [Record<T, D>],
     /// The optional columns that they use, such as [`Features::SPIN`], each with its numbers for one body after
     /// another.
+    #[doc(hidden)]
     pub columns: &'a [(Features, &'a [T])],
     /// The most bodies that it has at one time, counting those that emitters add.
     pub capacity: usize,
@@ -31,7 +32,7 @@ pub struct Scene<'a, T, const D: usize> {
     pub view: View,
     /// What its [plan](Self::plan) has beyond its needs: [`Features::NEIGHBOUR_LISTS`] for speed, or whatever its
     /// [inputs](crate::Input) will use.
-    pub features: Features,
+    pub extra_features: Features,
     pub(crate) wall_painter: Option<WallPainter>,
 }
 
@@ -54,7 +55,7 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
             steps: u64::MAX,
             steps_per_frame: 1,
             view,
-            features: Features::NONE,
+            extra_features: Features::NONE,
             wall_painter: WallPainter::of(&rules),
         }
     }
@@ -62,7 +63,7 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
     /// Just enough room and code for this scene.
     pub const fn plan(&self) -> Plan {
         let mut plan = Plan::new(&self.rules, self.capacity);
-        plan.features = plan.features.with(self.features);
+        plan.features = plan.features.with(self.extra_features);
         let mut columns = self.columns;
         while let [(column, _), rest @ ..] = columns {
             plan.features = plan.features.with(*column);
@@ -83,7 +84,7 @@ impl<'a, T, const D: usize> Scene<'a, T, D> {
 
     /// Whether its bodies can spin.
     pub(crate) fn spins(&self) -> bool {
-        let given = self.columns.iter().fold(self.features, |all, &(column, _)| all.with(column));
+        let given = self.columns.iter().fold(self.extra_features, |all, &(column, _)| all.with(column));
         given.with(Features::of(&self.rules, 0)).has(Features::SPIN)
     }
 

@@ -93,7 +93,7 @@ impl<'a, T: Real, const D: usize, S: Storage<T, D>, L: Write> Session<'a, T, D, 
                 true
             }
             Input::Add(body) => self.add(body).map(|()| true)?,
-            Input::Remove(id) => self.world.take_out(id).is_some(),
+            Input::Remove(id) => self.world.remove(id).is_some(),
             Input::ApplyForce { id, force } => self.world.apply_force(id, force)?,
             Input::ApplyImpulse { id, impulse } => self.world.apply_impulse(id, impulse),
         };
@@ -129,7 +129,7 @@ impl<'a, T: Real, const D: usize, S: Storage<T, D>, L: Write> Session<'a, T, D, 
     }
 
     /// The hash of the state, which is logged. A replay checks each one, and ends at the last.
-    pub fn hash(&mut self) -> StateHash {
+    pub fn log_hash(&mut self) -> StateHash {
         let hash = self.world.state_hash();
         self.note(format_args!("hash {hash}"));
         hash

@@ -190,7 +190,7 @@ impl<T: Real, const D: usize, S: Storage<T, D>> World<T, D, S> {
     }
 
     /// Removes the body with this id, and returns it.
-    pub fn take_out(&mut self, id: u32) -> Option<Body> {
+    pub fn remove(&mut self, id: u32) -> Option<Body> {
         let (body, count) = (self.body(id)?, self.bodies().len());
         let (storage, rows, scratch) = self.storage.all_parts();
         let extras = Extras { layout: Self::LAYOUT, rows };

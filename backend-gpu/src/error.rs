@@ -55,7 +55,7 @@ pub enum Error {
     /// The driver refused some work, perhaps for lack of memory.
     Driver(String),
     /// The integrator is `radau`, which needs `f64`.
-    Radau,
+    RadauInF32,
 }
 
 impl Error {
@@ -83,7 +83,7 @@ impl fmt::Display for Error {
                 f,
                 "{bodies} bodies are too many for this GPU adapter: {fit} fit; use fewer, or the CPU backend"
             ),
-            Self::Radau => write!(f, "radau needs f64, which the GPU backend lacks"),
+            Self::RadauInF32 => write!(f, "radau needs f64, which the GPU backend lacks"),
             Self::NoMoreIds => write!(f, "an emitter is due, but all {} ids have been used", u32::MAX),
             Self::TooManyConductors(count) => {
                 write!(f, "{count} conductors are too many: {MOST_CONDUCTORS} fit")

@@ -297,7 +297,7 @@ impl Gpu {
         mut log: Option<&mut dyn FnMut(&Event)>,
     ) -> Result<(), Fault<Error>> {
         if rules.integrator == Integrator::Radau {
-            return Err(Error::Radau.into());
+            return Err(Error::RadauInF32.into());
         }
         self.make_room_for(Features::of(rules, self.count as usize)).await?;
         let end = self.progress.step.saturating_add(steps);

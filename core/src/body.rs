@@ -43,7 +43,8 @@ pub struct Body {
     /// A tracer feels gravity, Coulomb's law and the forces of one body, but acts on nothing, and passes through
     /// other bodies. Where bodies merge, the one of lowest id that it touches absorbs it.
     pub tracer: bool,
-    /// Its angular velocity, in radians per unit of time. In two dimensions only z may be other than zero.
+    /// Its angular velocity, in radians per unit of time. In two dimensions only z may be other than zero. Tables
+    /// call it `wx wy wz`, and Python `angular_velocity`.
     pub spin: DVec3,
     /// A force that acts in the next step only, which then clears it. The sum of the body's forces starts from it.
     pub push: DVec3,
@@ -78,6 +79,7 @@ impl Body {
     }
 
     /// What it adds to the mass of a world: nothing, if it is a tracer.
+    #[doc(hidden)]
     pub const fn active_mass(&self) -> f64 {
         if self.tracer { 0.0 } else { self.mass }
     }

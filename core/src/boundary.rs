@@ -19,7 +19,7 @@ pub struct Boundary {
     pub max: DVec3,
     /// The axes that wrap. `None` takes all that the kind allows.
     pub axes: Option<Axes>,
-    /// How many rings of copies pull on the bodies, up to [`MOST_IMAGES`](Self::MOST_IMAGES).
+    /// How many rings of copies pull on the bodies, up to 5.
     pub images: u32,
 }
 
@@ -64,7 +64,7 @@ impl Shear {
 
 impl Boundary {
     /// The most rings of copies. In three dimensions they are 1,331 boxes.
-    pub const MOST_IMAGES: u32 = 5;
+    const MOST_IMAGES: u32 = 5;
 
     /// A box that wraps on all the axes that it can, with one ring of copies.
     pub const fn new(kind: BoundaryKind, min: DVec3, max: DVec3) -> Self {
@@ -72,6 +72,7 @@ impl Boundary {
     }
 
     /// Whether it wraps along x, y and z, in a world of 2 or 3 dimensions.
+    #[doc(hidden)]
     pub const fn wraps(&self, dimensions: usize) -> [bool; 3] {
         let bits = match (self.kind, self.axes) {
             (BoundaryKind::Shear(_), _) => Axes::Xy,
@@ -82,6 +83,7 @@ impl Boundary {
     }
 
     /// The angular velocity of its orbit, if it shears.
+    #[doc(hidden)]
     pub const fn omega(&self) -> Option<f64> {
         if let BoundaryKind::Shear(shear) = self.kind { Some(shear.omega) } else { None }
     }

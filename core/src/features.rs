@@ -151,6 +151,7 @@ impl Features {
     }
 
     /// What a program's own forces use.
+    #[doc(hidden)]
     pub const fn of_custom<U: CustomForces>() -> Self {
         Self::PAIR.only_if(U::PAIR_LAWS > 0)
     }

@@ -197,6 +197,7 @@ impl Arena {
     }
 
     /// Whether it moves, shakes or turns.
+    #[doc(hidden)]
     pub const fn moves(&self) -> bool {
         crate::wall::moves(self.velocity, self.shake, self.spin)
     }

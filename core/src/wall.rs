@@ -63,6 +63,7 @@ impl Wall {
     }
 
     /// Whether it moves, shakes or turns.
+    #[doc(hidden)]
     pub const fn moves(&self) -> bool {
         moves(self.velocity, self.shake, self.spin)
     }

@@ -13,7 +13,7 @@
 //! ```
 //!
 //! A backend is held only to the scenes that it [supports](Backend::supports), so one that was written for an
-//! earlier release still passes.
+//! earlier release needs none of the later laws. It does need the corrections of each new physics version.
 //!
 //! # A backend of your own
 //!
@@ -99,6 +99,7 @@ pub struct Case {
 pub const CASES: &[Case] = include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
 /// The scenes that use later features.
+#[doc(hidden)]
 pub const EXTENDED_CASES: &[Case] = include!(concat!(env!("OUT_DIR"), "/extended.rs"));
 
 /// Every scene of the suite.

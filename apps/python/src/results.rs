@@ -59,6 +59,9 @@ fn of_state(simulation: &mut Simulation, what: &str, points: &[f64]) -> Result<V
         "wall_forces" => {
             rows.extend(measure::wall_forces(state, rules).walls.iter().flat_map(DVec3::to_array))
         }
+        "arena_force" => {
+            rows.extend(measure::wall_forces(state, rules).arena.iter().flat_map(DVec3::to_array))
+        }
         "elements" => {
             for (body, orbit) in state.bodies.iter().zip(measure::elements(state, rules)) {
                 rows.push(body.id.into());

@@ -164,6 +164,15 @@ def test_totals_are_those_of_the_command(summary):
     assert_allclose(simulation.center_of_mass(), mass @ simulation.position / mass.sum())
 
 
+def test_the_arena_carries_the_weight():
+    forces = [{"type": "weight", "acceleration": [0, -10]}, {"type": "contact", "stiffness": 1e4, "damping": 100}]
+    scene = {"dt": 1e-3, "bodies": {"y": [0.5], "radius": 0.5, "mass": 2}, "forces": forces}
+    simulation = motes.Simulation(scene | {"arena": {"shape": "box", "min": [-2, 0], "max": [2, 4]}})
+    simulation.step(1000)
+    assert_allclose(simulation.arena_force(), [0, -20], atol=0.01)
+    assert motes.Simulation(scene).arena_force() is None
+
+
 def test_events_clumps_and_trajectories_follow_the_bodies():
     bodies = {"x": [0, 2.1, 9], "vx": [1, 0, 0], "radius": 0.5}
     simulation = motes.Simulation({"dt": 0.25, "bodies": bodies, "collisions": {"type": "merge"}})
@@ -178,7 +187,7 @@ def test_events_clumps_and_trajectories_follow_the_bodies():
     simulation.keep_touches()
     simulation.step(6)
     (touch,), (clump,) = simulation.take_touches(), simulation.clumps()
-    assert touch[["step", "begins", "id", "kind", "other", "speed"]].tolist() == (5, True, 0, "body", 1, 1.0)
+    assert touch[["step", "begins", "id", "touched", "other", "speed"]].tolist() == (5, True, 0, "body", 1, 1.0)
     assert_array_equal([touch["normal"], clump["velocity"]], [[-1, 0], [0.5, 0]])
     assert simulation.contacts().tolist() == [[0, 1]] and clump["bodies"] == 2
 

@@ -266,7 +266,7 @@ fn with_no_status_line_the_picture_has_every_row() {
 fn a_spoke_turns_with_the_spin_however_slowly() {
     let bodies = [disc(0.5, 0.5, 4.5, 0.0)];
     let mut scene = Scene::new("", EMPTY, &bodies, VIEW);
-    scene.features = Features::SPIN;
+    scene.extra_features = Features::SPIN;
     let (mut world, mut painter) = (HeapWorld::with_capacity(1), Painter::<1>::new());
     world.start(&scene).unwrap();
     let mut body = world.body(0).unwrap();

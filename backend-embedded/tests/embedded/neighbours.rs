@@ -49,7 +49,7 @@ fn hashes<T: Real, const D: usize, S: Storage<T, D>>(
         match (id % 4, world.body_mut(body.id)) {
             (0, Some(old)) => old.position = Record::from(&body).position,
             (1, Some(old)) => *old = (&body).into(),
-            (2, _) => drop((world.take_out(body.id), world.add((&body).into()))),
+            (2, _) => drop((world.remove(body.id), world.add((&body).into()))),
             _ => drop(world.add((&body).into())),
         }
         world.state_hash()

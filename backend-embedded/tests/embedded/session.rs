@@ -20,7 +20,7 @@ fn inputs_that_fail_are_not_logged() {
         session.apply(Input::ApplyForce { id: 0, force: DVec3::X }),
         Err(Lack::Feature("pushes on one body"))
     );
-    assert_eq!(session.hash(), before);
+    assert_eq!(session.log_hash(), before);
     assert_eq!(log.lines().count(), 2, "{log}");
 }
 

@@ -153,7 +153,7 @@ fn a_push_needs_its_feature_and_acts_once() {
 
     let mut world = filled(<world!(f32, 2, PUSHED)>::new());
     assert_eq!([1, 1, 99].map(|id| world.apply_force(id, DVec3::X)), [Ok(true), Ok(true), Ok(false)]);
-    assert!(world.apply_impulse(2, DVec3::Y) && world.take_out(0).is_some() && world.take_out(0).is_none());
+    assert!(world.apply_impulse(2, DVec3::Y) && world.remove(0).is_some() && world.remove(0).is_none());
     world.advance(&RULES, &(), 3).unwrap();
     assert_eq!(
         [0, 1, 2].map(|index| world.bodies()[index].velocity.0),

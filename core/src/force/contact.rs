@@ -55,6 +55,7 @@ impl Contact {
     }
 
     /// Whether it resists sliding or rolling.
+    #[doc(hidden)]
     pub const fn is_rough(&self) -> bool {
         (self.friction.to_bits() | self.rolling.to_bits()) << 1 != 0
     }

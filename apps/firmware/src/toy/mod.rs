@@ -114,7 +114,7 @@ impl<'a, S: Storage<f32, 2>, L: Write, const SPRITES: usize> Toy<'a, S, L, SPRIT
         if !self.show_and_advance(parts, steps).await || steps == 0 {
             self.start(self.chosen);
         } else if (step / scene.steps_per_frame + 1).is_multiple_of(FRAMES_PER_HASH) {
-            self.session.hash();
+            self.session.log_hash();
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a, S: Storage<f32, 2>, L: Write, const SPRITES: usize> Toy<'a, S, L, SPRIT
     }
 
     fn start(&mut self, scene: usize) {
-        self.session.hash();
+        self.session.log_hash();
         self.session.restart(&self.scenes[scene]).expect("the world has room for each scene");
         self.chosen = scene;
         self.tilt = None;

@@ -115,7 +115,8 @@ impl BoardScene {
         scene.steps_per_frame = self.steps_per_frame;
         scene.view.status = self.status;
         let wanted = [(self.pushes, Features::PUSH), (self.neighbour_lists, Features::NEIGHBOUR_LISTS)];
-        scene.features = wanted.iter().filter(|one| one.0).fold(Features::NONE, |all, one| all.with(one.1));
+        scene.extra_features =
+            wanted.iter().filter(|one| one.0).fold(Features::NONE, |all, one| all.with(one.1));
         run(&scene)
     }
 }

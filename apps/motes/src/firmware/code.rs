@@ -151,7 +151,7 @@ impl Code for View {
 
 impl<T: Real + Code, const D: usize> Code for Scene<'_, T, D> {
     fn code(&self) -> Result<String, Error> {
-        build!(self, Scene::new(name, rules, bodies, view); progress columns capacity steps steps_per_frame features)
+        build!(self, Scene::new(name, rules, bodies, view); progress columns capacity steps steps_per_frame extra_features)
     }
 }
 

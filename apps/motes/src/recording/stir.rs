@@ -1,4 +1,5 @@
-//! Stirring as an action, with the checks that a board leaves out.
+//! Stirring as an action, with the checks that a board leaves out. It is no alias of [`Spoon`], since
+//! `cargo-semver-checks` takes a type that has moved to another crate for one that is gone.
 
 use motes_core::glam::DVec3;
 use motes_core::{Body, ForceLaw, Number, Particle, Spoon, Vector};

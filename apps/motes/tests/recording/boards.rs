@@ -32,10 +32,10 @@ fn log() -> (String, [StateHash; 2]) {
         assert_eq!(session.apply(input), Ok(true));
         session.advance(7).unwrap();
     }
-    let first = session.hash();
+    let first = session.log_hash();
     session.restart(&board).unwrap();
     session.advance(3).unwrap();
-    let second = session.hash();
+    let second = session.log_hash();
     (log + "other\nmotes 9 tilt 3f", [first, second])
 }
 

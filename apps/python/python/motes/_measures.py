@@ -47,6 +47,10 @@ class Measures(Bodies):
         """The force of the bodies on each of the scene's `walls`, at this moment."""
         return self._vectors("wall_forces")
 
+    def arena_force(self) -> Floats | None:
+        """The force of the bodies on the `arena`, at this moment. It is None unless a `contact` pushes from one."""
+        return next(iter(self._vectors("arena_force")), None)
+
     def contacts(self) -> NDArray[np.int64]:
         """The ids of each two round bodies that overlap, with the shape (pairs, 2)."""
         return read_only(self._world.measure("contacts", []).reshape(-1, 2).astype(np.int64))
@@ -102,7 +106,7 @@ class Measures(Bodies):
     def take_touches(self) -> Records:
         """The contacts that began or ended since the last call.
 
-        The fields are `step`, `begins`, `id`, the `kind` ("body", "wall" or "arena") and number of the `other`, the
-        closing `speed`, the `point`, and the `normal` along which `id` is pushed.
+        The fields are `step`, `begins`, `id`, what it `touched` ("body", "wall" or "arena"), the number of that
+        `other`, the closing `speed`, the `point`, and the `normal` along which `id` is pushed.
         """
         return self._table("touches")

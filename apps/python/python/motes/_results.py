@@ -1,7 +1,7 @@
 """The forms that results take."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,8 @@ from ._arrays import Floats, read_only
 Records = NDArray[np.void]
 
 
-class Energy(NamedTuple):
+@dataclass(frozen=True)
+class Energy:
     """The energy of a world, in its parts. Tracers have none."""
 
     kinetic: float
@@ -51,8 +52,8 @@ TABLES: dict[str, dict[str, Any]] = {
     }
     | dict.fromkeys(["a", "e", "inc"], float),
     "events": {"step": np.int64, "kind": ("impact", "merge"), "id": np.int64, "other": np.int64, "speed": float},
-    "touches": {"step": np.int64, "begins": bool, "id": np.int64, "kind": ("body", "wall", "arena"), "other": np.int64}
-    | {"speed": float, "point": VECTOR, "normal": VECTOR},
+    "touches": {"step": np.int64, "begins": bool, "id": np.int64, "touched": ("body", "wall", "arena")}
+    | {"other": np.int64, "speed": float, "point": VECTOR, "normal": VECTOR},
     "probes": {"potential": float, "field": VECTOR},
 }
 

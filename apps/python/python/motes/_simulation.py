@@ -157,10 +157,9 @@ class Simulation(Measures):
 
     @property
     def tallies(self) -> Mapping[str, int]:
-        """How many bodies have `escaped`, `recombined`, been `emitted` and `merged`."""
-        return MappingProxyType(
-            dict(zip(("escaped", "recombined", "emitted", "merged"), self._world.tallies(), strict=True))
-        )
+        """How many bodies have `escaped`, `recombined`, been `emitted` and `merged`, and how often solids `stalled`."""
+        names = "escaped", "recombined", "emitted", "merged", "stalled"
+        return MappingProxyType(dict(zip(names, self._world.tallies(), strict=True)))
 
     @property
     def settings(self) -> Mapping[str, Any]:

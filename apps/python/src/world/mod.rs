@@ -173,10 +173,10 @@ impl World {
         })
     }
 
-    /// How many bodies have escaped, recombined, been emitted and merged.
-    fn tallies(&self, py: Python<'_>) -> PyResult<[u64; 4]> {
+    /// How many bodies have escaped, recombined, been emitted and merged, and how often solids have stalled.
+    fn tallies(&self, py: Python<'_>) -> PyResult<[u64; 5]> {
         let progress = self.glance(py, Simulation::progress)?;
-        Ok([progress.escaped, progress.recombined, progress.emitted, progress.merged])
+        Ok([progress.escaped, progress.recombined, progress.emitted, progress.merged, progress.stalled])
     }
 
     /// The dimensions, the precision, the backend and the device.
