@@ -2,7 +2,7 @@
 
 use motes_core::glam::DVec3;
 use motes_core::pyramid::CellReport;
-use motes_core::{Backend, Body, CustomForces, Event, Mutual, Progress, Rules, StateHash};
+use motes_core::{Backend, Body, ContactSpring, CustomForces, Event, Mutual, Progress, Rules, StateHash};
 
 /// The methods of [`Backend`], made asynchronous. An error is its message.
 #[allow(async_fn_in_trait, missing_docs, reason = "each is the method of `Backend`, on one thread")]
@@ -10,6 +10,7 @@ pub trait Subject {
     fn progress(&self) -> Progress;
     fn body_count(&self) -> usize;
     async fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), String>;
+    async fn load_springs(&mut self, springs: &[ContactSpring]) -> Result<(), String>;
     async fn edit(&mut self, body: &Body) -> Result<bool, String>;
     async fn step(
         &mut self,
@@ -20,6 +21,7 @@ pub trait Subject {
     ) -> Result<(), String>;
     async fn hash(&mut self) -> Result<StateHash, String>;
     async fn bodies(&mut self) -> Result<Vec<Body>, String>;
+    async fn springs(&mut self) -> Result<Vec<ContactSpring>, String>;
     async fn pairs(&mut self) -> Result<Vec<[u32; 2]>, String>;
     async fn forces(&mut self, rules: &Rules<'_>) -> Result<Vec<DVec3>, String>;
     async fn pyramid(&mut self, force: &Mutual) -> Result<(Vec<u32>, Vec<CellReport>), String>;
@@ -43,6 +45,10 @@ impl<B: Backend> Subject for Blocking<'_, B> {
 
     async fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), String> {
         self.0.load(progress, bodies).map_err(said)
+    }
+
+    async fn load_springs(&mut self, springs: &[ContactSpring]) -> Result<(), String> {
+        self.0.load_springs(springs).map_err(said)
     }
 
     async fn edit(&mut self, body: &Body) -> Result<bool, String> {
@@ -69,6 +75,11 @@ impl<B: Backend> Subject for Blocking<'_, B> {
     async fn bodies(&mut self) -> Result<Vec<Body>, String> {
         let mut bodies = Vec::new();
         self.0.read(&mut |body| bodies.push(*body)).map_err(said).map(|()| bodies)
+    }
+
+    async fn springs(&mut self) -> Result<Vec<ContactSpring>, String> {
+        let mut springs = Vec::new();
+        self.0.read_springs(&mut |spring| springs.push(*spring)).map_err(said).map(|()| springs)
     }
 
     async fn pairs(&mut self) -> Result<Vec<[u32; 2]>, String> {

@@ -71,6 +71,9 @@ async fn run(scene: &Scene, backend: &mut impl Subject, text: &mut String) -> Ou
         let count = stop - backend.progress().step;
         let log: &mut dyn FnMut(&Event) = &mut |event| events.push(*event);
         backend.step(&rules, &(), count, (stop < steps).then_some(log)).await?;
+        if rules.is_rough() && stop == steps.div_ceil(2) {
+            reload(backend).await?;
+        }
         writeln!(text, "step {stop} hash {}", backend.hash().await?)?;
         if stop == 0 || stop == steps {
             stages(&rules, backend, text).await?;
@@ -85,6 +88,13 @@ async fn run(scene: &Scene, backend: &mut impl Subject, text: &mut String) -> Ou
         writeln!(text, "{}", describe(body, state.precision, state.dimensions))?;
     }
     stir(&rules, bodies.last().copied(), backend, text).await
+}
+
+/// What resuming does, which must leave no trace. No scene starts with springs, so only this loads any.
+async fn reload(backend: &mut impl Subject) -> Outcome {
+    let (bodies, springs) = (backend.bodies().await?, backend.springs().await?);
+    backend.load(backend.progress(), &bodies).await?;
+    Ok(backend.load_springs(&springs).await?)
 }
 
 fn digest_of(mut events: Vec<Event>) -> Digest {

@@ -2,9 +2,12 @@
 
 use motes::{Scene, Simulation};
 use motes_conformance::{CASES, EXTENDED_CASES, cases, check};
-use motes_core::{Backend, Features, Precision};
+use motes_core::glam::DVec3;
+use motes_core::{
+    Backend, Body, ContactSpring, CustomForces, Event, Fault, Features, Precision, Progress, Rules,
+};
 use motes_cpu::{Cpu, Instructions};
-use motes_embedded::{HOST_CAPACITY, HeapWorld};
+use motes_embedded::{HOST_CAPACITY, HeapWorld, Lack};
 use motes_gpu::Gpu;
 
 fn cpu(threads: usize, instructions: Option<Instructions>) -> impl FnMut(Precision, usize) -> Option<Cpu> {
@@ -61,6 +64,63 @@ fn a_backend_that_rounds_otherwise_fails_at_the_first_line() {
     let failures = failures.unwrap_err().to_string();
     assert!(failures.contains("direct-none:\n  expected   forces:"), "{failures}");
     assert!(failures.contains("pyramid-plummer:\n  expected   cell moments:"), "{failures}");
+}
+
+/// It has springs, but leaves `load_springs` at its default.
+struct Forgetful(HeapWorld<f32, 2>);
+
+impl Backend for Forgetful {
+    type Error = Lack;
+
+    fn device(&self) -> &str {
+        "forgetful"
+    }
+    fn load(&mut self, progress: Progress, bodies: &[Body]) -> Result<(), Lack> {
+        self.0.load(progress, bodies)
+    }
+    fn edit(&mut self, body: &Body) -> Result<bool, Lack> {
+        self.0.edit(body)
+    }
+    fn step_logged(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        count: u64,
+        log: &mut dyn FnMut(&Event),
+    ) -> Result<(), Fault<Lack>> {
+        self.0.step_logged(rules, custom, count, log)
+    }
+    fn forces(
+        &mut self,
+        rules: &Rules<'_>,
+        custom: &impl CustomForces,
+        visit: &mut dyn FnMut(DVec3),
+    ) -> Result<(), Lack> {
+        self.0.forces(rules, custom, visit)
+    }
+    fn progress(&self) -> Progress {
+        self.0.progress()
+    }
+    fn body_count(&self) -> usize {
+        self.0.body_count()
+    }
+    fn read(&mut self, visit: &mut dyn FnMut(&Body)) -> Result<(), Lack> {
+        self.0.read(visit)
+    }
+    fn read_springs(&mut self, visit: &mut dyn FnMut(&ContactSpring)) -> Result<(), Lack> {
+        self.0.read_springs(visit)
+    }
+    fn inspect_pairs(&mut self, visit: &mut dyn FnMut(u32, u32)) -> Result<(), Lack> {
+        self.0.inspect_pairs(visit)
+    }
+}
+
+#[test]
+fn a_backend_that_cannot_load_springs_fails_halfway() {
+    let case = cases().find(|case| case.name() == "sandpile").unwrap();
+    let failure =
+        case.check(&mut Forgetful(HeapWorld::with_capacity(HOST_CAPACITY))).unwrap_err().to_string();
+    assert!(failure.contains(&format!("step {} hash", case.scene().steps().div_ceil(2))), "{failure}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The GPU backend on WebGPU, where nothing may block.
 
 use motes::glam::DVec3;
-use motes::{Body, CustomForces, Error, Event, Mutual, Precision, Progress, Rules, State, StateHash};
+use motes::{
+    Body, ContactSpring, CustomForces, Error, Event, Mutual, Precision, Progress, Rules, State, StateHash,
+};
 use motes_conformance::Subject;
 use motes_core::pyramid::CellReport;
 use motes_core::{Fault, StateHasher};
@@ -76,6 +78,10 @@ impl Subject for Card {
         self.gpu.load_async(progress, bodies).await.map_err(said)
     }
 
+    async fn load_springs(&mut self, springs: &[ContactSpring]) -> Result<(), String> {
+        self.gpu.load_springs_async(springs).await.map_err(said)
+    }
+
     async fn edit(&mut self, body: &Body) -> Result<bool, String> {
         self.gpu.edit_async(body).await.map_err(said)
     }
@@ -93,13 +99,17 @@ impl Subject for Card {
     async fn hash(&mut self) -> Result<StateHash, String> {
         let mut hasher = StateHasher::new(&self.progress());
         self.gpu.read_async(&mut |body| hasher.add(body)).await.map_err(said)?;
-        self.gpu.springs_async().await.map_err(said)?.iter().for_each(|spring| hasher.add_spring(spring));
+        self.springs().await?.iter().for_each(|spring| hasher.add_spring(spring));
         Ok(hasher.finish())
     }
 
     async fn bodies(&mut self) -> Result<Vec<Body>, String> {
         let mut bodies = Vec::with_capacity(self.body_count());
         self.gpu.read_async(&mut |body| bodies.push(*body)).await.map_err(said).map(|()| bodies)
+    }
+
+    async fn springs(&mut self) -> Result<Vec<ContactSpring>, String> {
+        self.gpu.springs_async().await.map_err(said)
     }
 
     async fn pairs(&mut self) -> Result<Vec<[u32; 2]>, String> {
