@@ -8,7 +8,7 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("f32", &["single", "float", "float32"]),
     ("f64", &["double", "float64"]),
     ("leapfrog", &["verlet"]),
-    ("mass", &["m"]),
+    ("mass", &["m", "density"]),
     ("charge", &["q"]),
     ("radius", &["r"]),
     ("stiffness", &["k"]),

@@ -169,6 +169,15 @@ fn a_wrong_checkpoint_is_refused_with_the_reason() {
     let desk = Desk::new();
     desk.json("run swarm --steps 10 --checkpoint saved");
     desk.fails("run swarm --resume saved --set dt=0.5", 2, "different scene");
+    let (added, changed) = ("--set escape.radius=900", "--set forces.0.softening.length=3");
+    desk.fails(
+        &format!("run swarm --resume saved {added}"),
+        2,
+        "`escape` was not set, and is { radius = 900.0 }",
+    );
+    desk.fails(&format!("run swarm --resume saved {changed}"), 2, "`forces.0.softening.length` was");
+    desk.json("run swarm --steps 10 --checkpoint saved --series first.csv");
+    desk.fails("run swarm --resume saved --series second.csv", 2, "name that, or a copy");
     desk.fails("run swarm --resume saved --steps 5", 2, "already at step 10");
     fs::write(desk.path("cut"), &desk.read("saved")[..100]).unwrap();
     desk.fails("run swarm --resume cut", 2, "cut short");

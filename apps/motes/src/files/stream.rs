@@ -78,6 +78,11 @@ impl Stream {
             return Self::create(path);
         }
         let reopen = || {
+            if !path.exists() {
+                return Err(io::Error::other(
+                    "the checkpoint goes on with a file that it began; name that, or a copy",
+                ));
+            }
             let file = Claimed::open(path, File::options().read(true).write(true))?;
             if file.metadata()?.len() < mark.length {
                 return Err(io::Error::other("it is shorter than when the checkpoint was written"));

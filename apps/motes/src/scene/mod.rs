@@ -25,6 +25,7 @@ use motes_core::Rules;
 pub use self::builder::SceneBuilder;
 pub use self::builtin::Builtin;
 pub use self::data::{Change, Data};
+pub(crate) use self::text::first_difference;
 
 use self::bodies::{Gathered, Home};
 use self::document::{Node, Origin};

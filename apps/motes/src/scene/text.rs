@@ -7,6 +7,7 @@ use motes_core::{Conductor, Rules};
 
 use super::laws::{self, Laws};
 use super::{keys, view};
+use crate::check::Range;
 use crate::files::formats::Kind;
 use crate::view::View;
 use crate::{Column, Settings, State};
@@ -40,6 +41,21 @@ impl Text {
         Self::plain(toml::Value::from(text))
     }
 
+    /// Its entries, each with its key or its place.
+    fn parts(&self) -> Vec<(String, &Self)> {
+        match self {
+            Self::Plain(_) => Vec::new(),
+            Self::Table(entries) => entries.iter().map(|(key, value)| (key.to_string(), value)).collect(),
+            Self::Tables(tables) => {
+                tables.iter().enumerate().map(|(place, one)| (place.to_string(), one)).collect()
+            }
+        }
+    }
+
+    fn part(&self, key: &str) -> Option<&Self> {
+        self.parts().into_iter().find_map(|(own, part)| (own == key).then_some(part))
+    }
+
     fn lines(&self, separator: &str) -> String {
         let lines: Vec<_> = match self {
             Self::Plain(text) => return text.clone(),
@@ -59,6 +75,25 @@ impl Display for Text {
             Self::Tables(_) => write!(f, "[{}]", self.lines(", ")),
         }
     }
+}
+
+/// The first key of a scene at which two settings differ, with both values.
+pub(crate) fn first_difference(pair: [&Settings; 2], range: &Range) -> Option<(String, [String; 2])> {
+    let text = |settings: &Settings| {
+        let laws = Laws { precision: range.precision, settings: settings.clone() };
+        Text::Table(laws::entries(laws, range.dimensions))
+    };
+    let (mut path, texts) = (Vec::new(), pair.map(text));
+    let mut pair = texts.each_ref().map(Some);
+    while let [Some(one), Some(other)] = pair {
+        let keys = one.parts().into_iter().chain(other.parts()).map(|(key, _)| key);
+        let mut parts = keys.map(|key| ([one, other].map(|text| text.part(&key)), key));
+        let Some((differing, key)) = parts.find(|([one, other], _)| one != other) else { break };
+        pair = differing;
+        path.push(key);
+    }
+    let shown = |text: Option<&Text>| text.map_or("not set".into(), Text::to_string);
+    (!path.is_empty()).then(|| (path.join("."), pair.map(shown)))
 }
 
 /// Where a scene's text has its bodies.

@@ -12,6 +12,7 @@ use super::{Hardware, Simulation, custom_names};
 use crate::check::Range;
 use crate::files::Checkpoint;
 use crate::files::checkpoint::{Packed, Stored};
+use crate::scene::first_difference;
 use crate::spread::Store;
 use crate::view::View;
 use crate::{Error, Scene, Settings, State, memory};
@@ -157,7 +158,14 @@ impl<U: CustomForces> Simulation<U> {
     ///
     /// If it is of another scene, had other forces of your own, or is more than the backend can hold.
     pub fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
-        checkpoint.check(self.scene, &custom_names::<U>())?;
+        checkpoint.check(self.scene, &custom_names::<U>()).map_err(|error| {
+            let Some((key, [then, now])) = first_difference([&checkpoint.settings, &self.settings], &self.range) else {
+                return error;
+            };
+            Error::input(format!(
+                "{error}; `{key}` was {then}, and is {now}. To change a scene, start it from a table of its last state"
+            ))
+        })?;
         self.range.settings(&checkpoint.settings)?;
         self.load(&checkpoint.try_to_state(0)?, &checkpoint.settings)
     }
