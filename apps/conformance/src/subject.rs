@@ -22,7 +22,7 @@ pub trait Subject {
     async fn hash(&mut self) -> Result<StateHash, String>;
     async fn bodies(&mut self) -> Result<Vec<Body>, String>;
     async fn springs(&mut self) -> Result<Vec<ContactSpring>, String>;
-    async fn pairs(&mut self) -> Result<Vec<[u32; 2]>, String>;
+    async fn pairs(&mut self, rules: &Rules<'_>) -> Result<Vec<[u32; 2]>, String>;
     async fn forces(&mut self, rules: &Rules<'_>) -> Result<Vec<DVec3>, String>;
     async fn pyramid(&mut self, force: &Mutual) -> Result<(Vec<u32>, Vec<CellReport>), String>;
 }
@@ -82,9 +82,15 @@ impl<B: Backend> Subject for Blocking<'_, B> {
         self.0.read_springs(&mut |spring| springs.push(*spring)).map_err(said).map(|()| springs)
     }
 
-    async fn pairs(&mut self) -> Result<Vec<[u32; 2]>, String> {
+    async fn pairs(&mut self, rules: &Rules<'_>) -> Result<Vec<[u32; 2]>, String> {
         let mut pairs = Vec::new();
-        self.0.inspect_pairs(&mut |a, b| pairs.push([a, b])).map_err(said).map(|()| pairs)
+        let visit = &mut |a, b| pairs.push([a, b]);
+        match rules.boundary {
+            Some(_) => self.0.inspect_pairs_under(rules, visit),
+            None => self.0.inspect_pairs(visit),
+        }
+        .map_err(said)?;
+        Ok(pairs)
     }
 
     async fn forces(&mut self, rules: &Rules<'_>) -> Result<Vec<DVec3>, String> {

@@ -115,7 +115,7 @@ async fn stages(rules: &Rules<'_>, backend: &mut impl Subject, text: &mut String
         }
     }
     let (mut pairs, mut forces) = (Digest::EMPTY, Digest::EMPTY);
-    backend.pairs().await?.into_iter().for_each(|pair| pairs.add(pair.map(f64::from)));
+    backend.pairs(rules).await?.into_iter().for_each(|pair| pairs.add(pair.map(f64::from)));
     backend.forces(rules).await?.into_iter().for_each(|force| forces.add(force.to_array()));
     Ok(writeln!(text, "  pairs: {pairs}\n  forces: {forces}")?)
 }

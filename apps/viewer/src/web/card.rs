@@ -112,8 +112,8 @@ impl Subject for Card {
         self.gpu.springs_async().await.map_err(said)
     }
 
-    async fn pairs(&mut self) -> Result<Vec<[u32; 2]>, String> {
-        self.gpu.pairs_async(None).await.map_err(said)
+    async fn pairs(&mut self, rules: &Rules<'_>) -> Result<Vec<[u32; 2]>, String> {
+        self.gpu.pairs_async(Some(rules)).await.map_err(said)
     }
 
     async fn forces(&mut self, rules: &Rules<'_>) -> Result<Vec<DVec3>, String> {
