@@ -36,6 +36,7 @@ pub fn advice(range: &Range, settings: &Settings, bodies: BodyList<'_>, steps: u
     let settings = &*settings.forwards();
     let mut intent = idle(settings, bodies);
     intent.extend(outside(settings, bodies));
+    intent.extend(super::packing::overlapping(settings, bodies));
     let mut accuracy = Vec::new();
     for (index, force) in settings.forces.iter().enumerate() {
         let message = long_step(force, settings, range.dimensions);

@@ -7,6 +7,7 @@ mod boundary;
 mod formulas;
 mod idle;
 mod integrator;
+mod packing;
 mod range;
 mod rounding;
 mod scales;

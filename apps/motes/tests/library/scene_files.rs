@@ -285,3 +285,17 @@ fn a_character_that_only_looks_right_is_named() {
         assert_says(&refusal(&format!("dt = 1\n{line}")), &["line 2", words]);
     }
 }
+
+#[test]
+fn rough_grains_that_start_inside_each_other_get_a_warning() {
+    let warns = |shape: &str, count: u32, friction: f64| {
+        let scene = Scene::parse(&format!(
+            r#"dt = 0.001
+            bodies = [{{ shape = "{shape}", count = {count}, min = [0, 0], max = [20, 20], radius = 0.5 }}]
+            forces = [{{ type = "contact", stiffness = 1e4, friction = {friction} }}]"#
+        ));
+        scene.unwrap().warnings().iter().any(|warning| warning.contains("start deep inside another"))
+    };
+    assert!(warns("box", 300, 0.5) && warns("lattice", 900, 0.5));
+    assert!(!warns("lattice", 400, 0.5) && !warns("box", 300, 0.0));
+}
