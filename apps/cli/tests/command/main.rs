@@ -12,7 +12,7 @@ mod memory;
 mod outputs;
 #[cfg(feature = "mpi")]
 mod ranks;
-mod release_1;
+mod releases;
 mod reports;
 #[cfg(unix)]
 mod survival;

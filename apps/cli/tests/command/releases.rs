@@ -1,4 +1,4 @@
-//! What scripts written for release 1 rely on. That release wrote the files in `tests/release-1`. A hash there
+//! What scripts written for a release rely on. Each wrote the files in its own `tests/release-*`. A hash there
 //! changes only with a correction that the manual lists, and nothing else ever does.
 
 use std::collections::BTreeSet;
@@ -6,6 +6,13 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::Desk;
+
+/// One file of every release, end to end.
+macro_rules! frozen {
+    ($name:literal) => {
+        concat!(include_str!(concat!("../release-1/", $name)), include_str!(concat!("../release-2/", $name)))
+    };
+}
 
 /// Each command of a file, with the indented lines below it.
 fn commands(text: &str) -> Vec<(&str, Vec<&str>)> {
@@ -21,8 +28,8 @@ fn commands(text: &str) -> Vec<(&str, Vec<&str>)> {
 
 #[test]
 fn each_built_in_scene_keeps_its_hashes() {
-    let (desk, scenes) = (Desk::new(), commands(include_str!("../release-1/hashes.txt")));
-    assert_eq!(scenes.len(), 17);
+    let (desk, scenes) = (Desk::new(), commands(frozen!("hashes.txt")));
+    assert_eq!(scenes.len(), 17 + 24);
     for (line, _) in scenes {
         let [name, first, step, last] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let hashes = ["0", step].map(|step| desk.json(&format!("run {name} --steps {step}"))["hash"].clone());
@@ -49,7 +56,7 @@ fn outline(value: &Value, path: &str, paths: &mut BTreeSet<String>) {
 
 #[test]
 fn json_keeps_its_keys_and_their_types() {
-    for (command, mut missing) in commands(include_str!("../release-1/json.txt")) {
+    for (command, mut missing) in commands(frozen!("json.txt")) {
         let mut paths = BTreeSet::new();
         outline(&Desk::new().json(command), "", &mut paths);
         assert!(!missing.is_empty());
@@ -60,7 +67,7 @@ fn json_keeps_its_keys_and_their_types() {
 
 #[test]
 fn files_keep_their_heads() {
-    for (command, head) in commands(include_str!("../release-1/heads.txt")) {
+    for (command, head) in commands(frozen!("heads.txt")) {
         let desk = Desk::new();
         desk.ok(command);
         let file = desk.read(command.rsplit(' ').next().unwrap()).escape_ascii().to_string();
