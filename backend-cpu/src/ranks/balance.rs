@@ -64,12 +64,18 @@ fn moved(ends: &[f64], costs: &[f64]) -> Vec<f64> {
         let fair = old[rank].0 + old[rank].1 * (share * total - before) / costs[rank];
         end + TRUST * (fair - end)
     };
-    let ends: Vec<_> = even(ends.len()).zip(ends).map(towards).collect();
-    let most = stretches(&ends).map(|(_, length)| length * ends.len() as f64).fold(MOST_SHARE, f64::max);
-    even(ends.len())
-        .zip(&ends)
-        .map(|(even, end)| even + (end - even) * (MOST_SHARE - 1.0) / (most - 1.0))
-        .collect()
+    let mut ends: Vec<_> = even(ends.len()).zip(ends).map(towards).collect();
+    // A stretch that is too long hands bodies to the next, and what the last cannot take comes back.
+    let (longest, mut before, mut after) = (MOST_SHARE / ends.len() as f64, 0.0, 1.0);
+    for end in &mut ends {
+        *end = end.min(before + longest);
+        before = *end;
+    }
+    for end in ends.iter_mut().rev() {
+        *end = end.max(after).min(1.0);
+        after = *end - longest;
+    }
+    ends
 }
 
 #[cfg(test)]
@@ -100,6 +106,6 @@ mod tests {
             lengths.iter().all(|length| (0.0..=MOST_SHARE / 4.0 + 1e-12).contains(length)),
             "{lengths:?}"
         );
-        assert!(lengths[0] < 0.2 && (lengths.iter().sum::<f64>() - 1.0).abs() < 1e-12, "{lengths:?}");
+        assert!(lengths[0] < 0.01 && (lengths.iter().sum::<f64>() - 1.0).abs() < 1e-12, "{lengths:?}");
     }
 }
