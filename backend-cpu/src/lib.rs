@@ -25,7 +25,6 @@ mod near;
 mod orbit;
 mod pair;
 mod pool;
-#[cfg(feature = "mpi")]
 pub mod ranks;
 mod saved;
 mod several;

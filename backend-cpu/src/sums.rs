@@ -230,7 +230,6 @@ impl<'a, T: Scalar, const D: usize> Sums<'a, T, D> {
     }
 
     /// Adds a mutual force whose totals the caller fills in, for the bodies and for these tracers.
-    #[cfg(feature = "mpi")]
     pub fn add_field(
         &mut self,
         force: &Mutual,

@@ -19,7 +19,7 @@
 //! ```
 //!
 //! Forces of your own cannot be sent to other ranks. For those, let every rank run the whole program, and
-//! [build on](crate::SimulationBuilder::build_on) a [`Rank`].
+//! [build on](crate::SimulationBuilder::build_on) a [`Rank`] of the network that [`join`] gives.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -31,6 +31,7 @@ pub use motes_cpu::ranks::{Network, Rank};
 pub use motes_cpu::{Error as RankError, Options as RankOptions};
 
 use crate::ranks::Leader;
+pub use crate::ranks::join;
 use crate::spread::Store;
 use crate::{Error, Scene, measure};
 
@@ -53,8 +54,7 @@ impl Cluster {
     /// After each batch of steps, the flag is raised on the first rank if it is on any.
     #[doc(hidden)]
     pub fn lead_until(interrupted: Arc<AtomicBool>) -> Result<Option<Self>, Error> {
-        let network = Network::join().map_err(|error| Error::input(error.to_string()))?;
-        Ok(Leader::start(network, measure::answer, interrupted).map(Self))
+        Ok(Leader::start(join()?, measure::answer, interrupted).map(Self))
     }
 
     /// How many ranks there are.

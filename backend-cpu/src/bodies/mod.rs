@@ -1,6 +1,5 @@
 //! The bodies, in id order, as blocks of columns.
 
-#[cfg(feature = "mpi")]
 mod arrivals;
 
 use std::ops::Range;

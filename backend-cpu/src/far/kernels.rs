@@ -61,7 +61,6 @@ pub(super) fn fields<T: Scalar, const D: usize>(
 }
 
 /// Carries on each target's sum with some more sources, as seen from the copy of a box that is `shift` away.
-#[cfg(feature = "mpi")]
 pub(super) fn add_on<T: Scalar, const D: usize>(
     unit: Unit,
     force: &Mutual,

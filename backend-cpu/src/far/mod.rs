@@ -6,7 +6,6 @@ mod direct;
 mod kernels;
 mod multipole;
 mod shape;
-#[cfg(feature = "mpi")]
 pub(crate) mod spread;
 mod walk;
 

@@ -40,21 +40,6 @@ macro_rules! with_share {
 /// Every rank makes one, and calls the same methods of [`Backend`] with the same arguments in the same order. Each then
 /// gets the same answers. A rank keeps only its share of what it is loaded with, and what it reads passes through in
 /// pieces.
-///
-/// ```no_run
-/// use motes_core::{Backend, Body, Force, Mutual, Precision, Progress, Rules, glam::DVec3};
-/// use motes_cpu::Options;
-/// use motes_cpu::ranks::{Network, Rank};
-///
-/// let network = Network::join()?;
-/// let mut rank = Rank::new(&network, Precision::F32, 2, &Options::default())?;
-/// let (first, mut second) = (Body::at(DVec3::ZERO), Body::at(DVec3::X));
-/// second.id = 1;
-/// rank.load(Progress::start(2), &[first, second])?;
-/// rank.step(&Rules::new(0.01, &[Force::Mutual(Mutual::gravity(1.0))]), &(), 10)?;
-/// println!("rank {} has the hash {}", network.rank(), rank.hash()?);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug)]
 pub struct Rank {
     share: Box<AnyShare>,

@@ -13,6 +13,7 @@ mod parcel;
 mod regroup;
 mod share;
 mod stages;
+mod transport;
 
 #[doc(hidden)]
 pub use backend::Pairs;
@@ -25,6 +26,8 @@ pub use network::Traffic;
 pub use pages::Page;
 #[doc(hidden)]
 pub use parcel::{Item, Parcel};
+#[doc(hidden)]
+pub use transport::Transport;
 
 /// A precision that can be sent.
 pub(crate) trait Wired: crate::lanes::Scalar + Item {}

@@ -4,16 +4,9 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{fmt, fs, thread};
+use std::{fmt, fs};
 
-use mpi::collective::SystemOperation;
-use mpi::datatype::PartitionMut;
-use mpi::environment::{self, Threading, Universe};
-use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Equivalence, Root, Source};
-
-use super::Parcel;
-use crate::Error;
+use super::{Parcel, Transport};
 
 /// MPI counts in 32 bits, so a longer parcel goes as several messages.
 const LONGEST_MESSAGE: usize = 1 << 30;
@@ -30,53 +23,30 @@ pub struct Traffic {
     pub collectives: u64,
 }
 
-#[derive(Default)]
-struct Tally {
+struct Job {
+    transport: Box<dyn Transport>,
     traffic: Traffic,
     waited: Duration,
-}
-
-struct Job {
-    /// None if the program started MPI itself.
-    universe: Option<Universe>,
-    /// Whoever holds it may call MPI.
-    tally: Mutex<Tally>,
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        // Ending MPI in good order would wait for ranks that are waiting for this one.
-        if self.universe.is_some() && thread::panicking() {
-            SimpleCommunicator::world().abort(101);
-        }
-    }
 }
 
 /// This process's place among the ranks of an MPI job. MPI ends with the last clone.
 #[derive(Clone)]
 pub struct Network {
-    job: Arc<Job>,
+    job: Arc<Mutex<Job>>,
     rank: usize,
     size: usize,
     cores: usize,
 }
 
 impl Network {
-    /// Starts MPI, unless the program has, and joins all of its ranks.
-    pub fn join() -> Result<Self, Error> {
-        if environment::is_finalized() {
-            return Err(Error::Mpi("it has already ended, and a process can start it only once"));
-        }
-        let universe = environment::initialize_with_threading(Threading::Serialized).map(|started| started.0);
-        if environment::threading_support() < Threading::Serialized {
-            return Err(Error::Mpi("it does not offer MPI_THREAD_SERIALIZED"));
-        }
-        let world = SimpleCommunicator::world();
-        let (rank, size) = (world.rank() as usize, world.size() as usize);
-        let mut network =
-            Self { job: Arc::new(Job { universe, tally: Mutex::default() }), rank, size, cores: 1 };
-        network.cores = (rayon::current_num_threads() / network.count_alike(place_of_cores())).max(1);
-        Ok(network)
+    /// Joins all ranks of a transport.
+    #[doc(hidden)]
+    pub fn over(transport: Box<dyn Transport>) -> Self {
+        let ((rank, size), cores) = (transport.rank_and_size(), (transport.machine(), allowed_cores()));
+        let job = Job { transport, traffic: Traffic::default(), waited: Duration::ZERO };
+        let mut network = Self { job: Arc::new(Mutex::new(job)), rank, size, cores: 1 };
+        network.cores = (rayon::current_num_threads() / network.count_alike(cores)).max(1);
+        network
     }
 
     /// This rank's number, from 0.
@@ -92,13 +62,14 @@ impl Network {
     /// All that this rank has received so far.
     #[doc(hidden)]
     pub fn traffic(&self) -> Traffic {
-        self.tally().traffic
+        self.job().traffic
     }
 
     /// How many ranks share this one's memory, itself included.
     #[doc(hidden)]
     pub fn on_this_machine(&self) -> usize {
-        self.count_alike(environment::processor_name().ok())
+        let machine = self.job().transport.machine();
+        self.count_alike(machine)
     }
 
     fn count_alike(&self, own: impl Hash) -> usize {
@@ -113,21 +84,21 @@ impl Network {
 
     /// The time spent in MPI so far.
     pub(crate) fn waited(&self) -> Duration {
-        self.tally().waited
+        self.job().waited
     }
 
-    fn tally(&self) -> MutexGuard<'_, Tally> {
-        self.job.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    fn job(&self) -> MutexGuard<'_, Job> {
+        self.job.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn call<R>(&self, call: impl FnOnce(&SimpleCommunicator, &mut Traffic) -> R) -> R {
-        let (mut tally, start) = (self.tally(), Instant::now());
-        let result = call(&SimpleCommunicator::world(), &mut tally.traffic);
-        tally.waited += start.elapsed();
+    fn call<R>(&self, call: impl FnOnce(&dyn Transport, &mut Traffic) -> R) -> R {
+        let (job, start) = (&mut *self.job(), Instant::now());
+        let result = call(&*job.transport, &mut job.traffic);
+        job.waited += start.elapsed();
         result
     }
 
-    fn collective<R>(&self, bytes: usize, call: impl FnOnce(&SimpleCommunicator) -> R) -> R {
+    fn collective<R>(&self, bytes: usize, call: impl FnOnce(&dyn Transport) -> R) -> R {
         self.call(|world, traffic| {
             traffic.collectives += 1;
             traffic.bytes += bytes as u64;
@@ -135,21 +106,18 @@ impl Network {
         })
     }
 
-    fn reduce<V: Equivalence + Copy>(&self, values: &mut [V], operation: SystemOperation) {
-        let own = values.to_vec();
-        self.collective(size_of_val(values), |world| world.all_reduce_into(&own[..], values, operation));
-    }
-
     /// Replaces each count with its sum over the ranks.
     #[doc(hidden)]
     pub fn add_up(&self, counts: &mut [u64]) {
-        self.reduce(counts, SystemOperation::sum());
+        let own = counts.to_vec();
+        self.collective(size_of_val(counts), |world| world.add_up(&own, counts));
     }
 
     /// Replaces each value with the greatest of any rank.
     #[doc(hidden)]
     pub fn maximise(&self, values: &mut [f64]) {
-        self.reduce(values, SystemOperation::max());
+        let own = values.to_vec();
+        self.collective(size_of_val(values), |world| world.maximise(&own, values));
     }
 
     /// The sums of some counts.
@@ -175,7 +143,7 @@ impl Network {
     /// One word from each rank.
     pub(crate) fn gather_each(&self, word: u64) -> Vec<u64> {
         let mut words = vec![0; self.size];
-        self.collective(8 * self.size, |world| world.all_gather_into(&word, &mut words[..]));
+        self.collective(8 * self.size, |world| world.gather_words(word, &mut words));
         words
     }
 
@@ -190,8 +158,7 @@ impl Network {
         let mut bytes = vec![0u8; lengths.iter().sum::<u64>() as usize];
         if !bytes.is_empty() {
             self.collective(bytes.len() - own.bytes().len(), |world| {
-                let mut places = PartitionMut::new(&mut bytes[..], &counts[..], &starts[..]);
-                world.all_gather_varcount_into(own.bytes(), &mut places);
+                world.gather_bytes(own.bytes(), &mut bytes, &counts, &starts);
             });
         }
         let part = |(&start, &count)| Parcel::from(bytes[start as usize..][..count as usize].to_vec());
@@ -211,11 +178,11 @@ impl Network {
     #[doc(hidden)]
     pub fn broadcast(&self, from: usize, parcel: Parcel) -> Parcel {
         let mut bytes = parcel.into_bytes();
-        let mut length = bytes.len() as u64;
-        self.collective(8, |world| world.process_at_rank(from as i32).broadcast_into(&mut length));
-        bytes.resize(length as usize, 0);
+        let mut length = bytes.len().to_ne_bytes();
+        self.collective(8, |world| world.broadcast(from, &mut length));
+        bytes.resize(usize::from_ne_bytes(length), 0);
         for part in bytes.chunks_mut(LONGEST_MESSAGE) {
-            self.collective(part.len(), |world| world.process_at_rank(from as i32).broadcast_into(part));
+            self.collective(part.len(), |world| world.broadcast(from, part));
         }
         bytes.into()
     }
@@ -231,7 +198,7 @@ impl Network {
     pub fn exchange(&self, parcels: Vec<Parcel>) -> Vec<Parcel> {
         let sent: Vec<_> = parcels.iter().map(|parcel| parcel.bytes().len() as u64).collect();
         let mut lengths = vec![0u64; self.size];
-        self.collective(8 * self.size, |world| world.all_to_all_into(&sent[..], &mut lengths[..]));
+        self.collective(8 * self.size, |world| world.deal_words(&sent, &mut lengths));
         self.exchange_expecting(parcels, lengths.into_iter().map(|length| length as usize))
     }
 
@@ -244,22 +211,15 @@ impl Network {
         let own = std::mem::take(&mut parcels[self.rank]);
         let room = |(rank, length)| vec![0u8; if rank == self.rank { 0 } else { length }];
         let mut received: Vec<_> = lengths.enumerate().map(room).collect();
+        let (mut outgoing, mut incoming) = (Vec::new(), Vec::new());
+        for (rank, (parcel, bytes)) in parcels.iter().zip(&mut received).enumerate() {
+            outgoing.extend(parcel.bytes().chunks(LONGEST_MESSAGE).map(|part| (rank, part)));
+            incoming.extend(bytes.chunks_mut(LONGEST_MESSAGE).map(|part| (rank, part)));
+        }
         self.call(|world, traffic| {
-            mpi::request::scope(|scope| {
-                let mut requests = Vec::new();
-                for (rank, bytes) in (0..).zip(&mut received) {
-                    for part in bytes.chunks_mut(LONGEST_MESSAGE) {
-                        traffic.messages += 1;
-                        traffic.bytes += part.len() as u64;
-                        requests.push(world.process_at_rank(rank).immediate_receive_into(scope, part));
-                    }
-                }
-                for (rank, parcel) in (0..).zip(&parcels) {
-                    let send = |part| world.process_at_rank(rank).immediate_send(scope, part);
-                    requests.extend(parcel.bytes().chunks(LONGEST_MESSAGE).map(send));
-                }
-                requests.into_iter().for_each(|request| request.wait_without_status());
-            });
+            traffic.messages += incoming.len() as u64;
+            traffic.bytes += incoming.iter().map(|(_, part)| part.len() as u64).sum::<u64>();
+            world.exchange(outgoing, incoming);
         });
         let mut received: Vec<_> = received.into_iter().map(Parcel::from).collect();
         received[self.rank] = own;
@@ -269,14 +229,14 @@ impl Network {
     /// Sends a short parcel to another rank, which [receives](Self::receive) it.
     #[doc(hidden)]
     pub fn send(&self, to: usize, parcel: &Parcel) {
-        self.call(|world, _| world.process_at_rank(to as i32).send(parcel.bytes()));
+        self.call(|world, _| world.send(to, parcel.bytes()));
     }
 
     /// See [`send`](Self::send).
     #[doc(hidden)]
     pub fn receive(&self, from: usize) -> Parcel {
         self.call(|world, traffic| {
-            let (bytes, _) = world.process_at_rank(from as i32).receive_vec::<u8>();
+            let bytes = world.receive(from);
             traffic.messages += 1;
             traffic.bytes += bytes.len() as u64;
             bytes.into()
@@ -293,11 +253,10 @@ impl Network {
     }
 }
 
-/// The same for ranks that are on one machine, and bound to the same cores of it or to none.
-fn place_of_cores() -> impl Hash {
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let cores = status.lines().find(|line| line.starts_with("Cpus_allowed:"));
-    (environment::processor_name().ok(), cores.map(String::from))
+/// The same for ranks of one machine that are bound to the same cores, or to none.
+fn allowed_cores() -> Option<String> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    status.lines().find(|line| line.starts_with("Cpus_allowed:")).map(String::from)
 }
 
 impl fmt::Debug for Network {

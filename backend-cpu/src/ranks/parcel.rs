@@ -1,6 +1,5 @@
 //! What ranks send each other. All of them run one program on one kind of machine, so numbers go as they are.
 
-use bytemuck::Pod;
 use motes_core::glam::DVec3;
 use motes_core::granular::Key;
 use motes_core::{Body, ContactSpring, Event, EventKind, Progress, Vector};
@@ -60,14 +59,9 @@ impl Parcel {
     }
 
     #[inline]
-    fn put_number(&mut self, number: impl Pod) {
-        self.bytes.extend_from_slice(bytemuck::bytes_of(&number));
-    }
-
-    #[inline]
-    fn take_number<P: Pod>(&mut self) -> P {
-        self.taken += size_of::<P>();
-        bytemuck::pod_read_unaligned(&self.bytes[self.taken - size_of::<P>()..self.taken])
+    fn take_bytes(&mut self, count: usize) -> &[u8] {
+        self.taken += count;
+        &self.bytes[self.taken - count..self.taken]
     }
 }
 
@@ -90,11 +84,11 @@ macro_rules! numbers {
         impl Item for $number {
             #[inline]
             fn put(&self, parcel: &mut Parcel) {
-                parcel.put_number(*self);
+                parcel.bytes.extend_from_slice(&self.to_ne_bytes());
             }
             #[inline]
             fn take(parcel: &mut Parcel) -> Self {
-                parcel.take_number()
+                Self::from_ne_bytes(parcel.take_bytes(size_of::<Self>()).as_chunks().0[0])
             }
         }
     )*};
@@ -173,16 +167,14 @@ impl Item for Body {
         let words = self.to_words();
         let used = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
         parcel.put(&(used as u8));
-        parcel.bytes.extend_from_slice(bytemuck::cast_slice(&words[..used]));
+        parcel.bytes.extend_from_slice(words.map(u64::to_ne_bytes)[..used].as_flattened());
     }
 
     #[inline]
     fn take(parcel: &mut Parcel) -> Self {
-        let (mut words, length) = ([0; Body::WORDS], 8 * usize::from(parcel.take::<u8>()));
-        bytemuck::cast_slice_mut(&mut words)[..length]
-            .copy_from_slice(&parcel.bytes[parcel.taken..][..length]);
-        parcel.taken += length;
-        Self::from_words(words)
+        let (mut words, length) = ([[0; 8]; Body::WORDS], 8 * usize::from(parcel.take::<u8>()));
+        words.as_flattened_mut()[..length].copy_from_slice(parcel.take_bytes(length));
+        Self::from_words(words.map(u64::from_ne_bytes))
     }
 }
 

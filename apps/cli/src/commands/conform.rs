@@ -79,9 +79,9 @@ impl Report {
     fn where_started(hardware: &Hardware, chosen: &[&'static Case]) -> Result<Option<Self>, Error> {
         #[cfg(feature = "mpi")]
         if launcher::ranks().is_some() && hardware.backend == BackendKind::Cpu {
-            use motes::cluster::{Network, Rank, RankOptions};
+            use motes::cluster::{Rank, RankOptions, join};
             let refused = |error: motes::cluster::RankError| Error::input(error.to_string());
-            let (network, mut options) = (Network::join().map_err(refused)?, RankOptions::default());
+            let (network, mut options) = (join()?, RankOptions::default());
             launcher::check_found(network.size())?;
             (options.threads, options.instructions) = (hardware.threads, hardware.instructions);
             let report = Self::of(hardware, chosen, &|precision, dimensions, trial| {

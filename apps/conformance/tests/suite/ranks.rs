@@ -12,7 +12,7 @@ use crate::random::{dice::Dice, scene, seeds};
 /// Runs the test that calls it on each of these numbers of ranks.
 fn on_ranks(counts: &[usize], test: impl Fn(&Network)) {
     if std::env::var_os("OMPI_COMM_WORLD_SIZE").is_some() {
-        return test(&Network::join().unwrap());
+        return test(&motes::cluster::join().unwrap());
     }
     let name = std::thread::current().name().unwrap().to_owned();
     for count in counts {

@@ -1,6 +1,7 @@
 //! What stands behind a spread state. The first rank leads: it gives an [order](orders), and all ranks carry that out on
 //! what they hold, itself included. So only it reads files, decides and reports, and no rank waits for one that has left.
 
+mod mpi;
 mod orders;
 mod team;
 
@@ -11,6 +12,7 @@ use motes_core::glam::DVec3;
 use motes_core::{Body, ContactSpring, Event, Fault, Precision, Progress, Rules};
 use motes_cpu::ranks::{Network, Traffic};
 
+pub use self::mpi::join;
 pub use self::orders::Answerer;
 use self::orders::Holdings;
 use crate::files::checkpoint::Value;

@@ -11,7 +11,6 @@ use crate::bodies::Column;
 use crate::far::Source;
 use crate::instructions::on_lanes;
 use crate::lanes::{self, Lanes, Scalar};
-#[cfg(feature = "mpi")]
 use crate::ranks::{Network, Parcel};
 use crate::sort::Entry;
 use crate::workers::Workers;
@@ -25,7 +24,6 @@ pub(super) struct Dominant<T, const D: usize> {
     /// The pull of each block on them.
     pulls: Vec<Columns<T, D>>,
     /// How many of them are on earlier ranks.
-    #[cfg(feature = "mpi")]
     earlier: usize,
 }
 
@@ -87,7 +85,6 @@ impl<T: Scalar, const D: usize> Dominant<T, D> {
 
 /// The same where the bodies are one rank's stretch of the order. It then holds the dominant bodies of all ranks, and
 /// the places of its own.
-#[cfg(feature = "mpi")]
 impl<T: crate::ranks::Wired, const D: usize> Dominant<T, D> {
     pub fn set_apart_on_ranks(
         &mut self,

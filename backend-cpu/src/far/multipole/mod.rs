@@ -7,7 +7,6 @@ mod locals;
 mod moments;
 mod near;
 pub(super) mod rows;
-#[cfg(feature = "mpi")]
 pub(super) mod spread;
 mod tree;
 mod walk;

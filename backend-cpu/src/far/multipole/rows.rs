@@ -54,12 +54,10 @@ impl<T: Scalar> Rows<T> {
         View { quads: &self.quads, width: self.width, first: 0 }
     }
 
-    #[cfg(feature = "mpi")]
     pub fn row(&self, row: usize) -> &[Quad<T>] {
         self.view().row(row)
     }
 
-    #[cfg(feature = "mpi")]
     pub fn row_mut(&mut self, row: usize) -> &mut [Quad<T>] {
         &mut self.quads[row * self.width..][..self.width]
     }

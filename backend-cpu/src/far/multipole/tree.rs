@@ -98,7 +98,6 @@ impl Tree {
 }
 
 /// A tree in any form, given the halves of each of its cells.
-#[cfg(feature = "mpi")]
 impl Tree {
     /// Links the cells under some roots, and returns where those are. The first `spare` places are left for their
     /// parents. `placed` is told where each cell goes, in order, and answers how many bodies a leaf has.
