@@ -55,7 +55,7 @@ fn main() -> ! {
             slowest = slowest.max(all - tally.imitating + tally.waiting);
         }
         if frame + 1 == script::NEXT_SCENE || frame + 1 == script::FRAMES {
-            toy.session().hash();
+            toy.session().log_hash();
             block_on(toy.show_and_advance(&mut parts, 0));
             for row in bench.borrow().rows() {
                 print!("row");
