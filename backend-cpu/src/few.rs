@@ -245,13 +245,8 @@ impl<L: Lanes<Real = T>, T: Scalar, const D: usize> Stages for Few<'_, L, T, D> 
     fn orbit(&mut self, half: &Drift<'_>) -> Result<(), usize> {
         let block = &mut *self.pulls.block;
         let centre = orbit::heliocentre(std::slice::from_ref(block), self.primary, half);
-        let recoil = Recoil::zero().with(&orbit::orbit_on::<T, D, false>(
-            self.unit,
-            block,
-            half,
-            &centre,
-            self.primary,
-        ));
+        let recoil =
+            Recoil::zero().with(&orbit::orbit_on(self.unit, block, half, &centre, self.primary, false));
         unless_blown(orbit::finish::<L, T, D>(block, half, &half.shift(&centre, &recoil), self.primary))
     }
 

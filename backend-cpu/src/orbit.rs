@@ -45,12 +45,12 @@ impl<T: Scalar, const D: usize> Orbits<T, D> {
         let centre = &heliocentre(&bodies.blocks, primary, drift);
         let recoils = room(&mut self.recoils, bodies.blocks.len(), Recoil::zero());
         workers.each(bodies.blocks.par_iter_mut().zip(&mut *recoils), |(block, recoil)| {
-            *recoil = orbit_on::<T, D, false>(unit, block, drift, centre, primary);
+            *recoil = orbit_on(unit, block, drift, centre, primary, false);
         });
         let shift = &drift.shift(centre, &recoils.iter().fold(Recoil::zero(), |sum, run| sum.with(run)));
         let body = bodies.each_block(workers, |block| finish_on(unit, block, drift, shift, primary));
         let tracer = tracers.each_block_costing(COST, workers, |block| {
-            orbit_on::<T, D, true>(unit, block, drift, centre, None);
+            orbit_on(unit, block, drift, centre, None, true);
             finish_on(unit, block, drift, shift, None)
         });
         body.map(|index| bodies.id(index)).into_iter().chain(tracer.map(|index| tracers.id(index))).min()
@@ -101,25 +101,27 @@ fn is_idle<L: Lanes<Real = T>, T: Scalar, const D: usize>(
 }
 
 #[inline(never)]
-pub(crate) fn orbit_on<T: Scalar, const D: usize, const TRACERS: bool>(
+pub(crate) fn orbit_on<T: Scalar, const D: usize>(
     unit: Unit,
     block: &mut Block<T, D>,
     drift: &Drift<'_>,
     centre: &Heliocentre<T, D>,
     primary: Option<usize>,
+    are_tracers: bool,
 ) -> Recoil<T, D> {
-    on_lanes!(unit, orbit::<T, D, TRACERS>(block, drift, centre, primary))
+    on_lanes!(unit, orbit::<T, D>(block, drift, centre, primary, are_tracers))
 }
 
 /// Each body's own part of the drift. Returns the sum of their recoils.
 #[inline(always)]
-fn orbit<L: Lanes<Real = T>, T: Scalar, const D: usize, const TRACERS: bool>(
+fn orbit<L: Lanes<Real = T>, T: Scalar, const D: usize>(
     block: &mut Block<T, D>,
     drift: &Drift<'_>,
     centre: &Heliocentre<T, D>,
     primary: Option<usize>,
+    are_tracers: bool,
 ) -> Recoil<T, D> {
-    let (drift, primary) = (*drift, primary.filter(|_| !TRACERS));
+    let drift = *drift;
     let centre = centre.map(
         #[inline(always)]
         |value| Abreast(L::splat(value), L::splat(value)),
@@ -134,11 +136,11 @@ fn orbit<L: Lanes<Real = T>, T: Scalar, const D: usize, const TRACERS: bool>(
             is_idle::<L, T, D>(block, at + L::WIDTH, primary),
         );
         let motion = [abreast::load::<L, D>(&block.position, at), abreast::load(&block.velocity, at)];
-        let mass = (!TRACERS).then_some(Abreast(block.mass.lanes(at), block.mass.lanes(at + L::WIDTH)));
+        let mass = (!are_tracers).then_some(Abreast(block.mass.lanes(at), block.mass.lanes(at + L::WIDTH)));
         let ([position, velocity], recoil) = drift.orbit(&centre, motion, mass, idle);
         for (second, at) in [(false, at), (true, at + L::WIDTH)] {
             block.set_motion(at, [abreast::half(position, second), abreast::half(velocity, second)]);
-            if !TRACERS {
+            if !are_tracers {
                 let (mut position, mut velocity) =
                     (abreast::half(recoil.position, second), abreast::half(recoil.velocity, second));
                 // Idle lanes add zero.

@@ -17,6 +17,26 @@ macro_rules! each_axis {
 }
 pub(crate) use each_axis;
 
+/// `for axis in 1..D`, written out for y and z. A kernel inlines thousands of these, and to unroll them as loops would
+/// take much of its time to compile.
+macro_rules! after_first {
+    ($axis:ident < $count:ident => $body:expr) => {
+        if const { $count > 1 } {
+            let $axis = const { 1 % $count };
+            $body;
+        }
+        if const { $count > 2 } {
+            let $axis = const { 2 % $count };
+            $body;
+        }
+        if const { $count > 3 } {
+            for $axis in 3..$count {
+                $body;
+            }
+        }
+    };
+}
+
 /// The least sum of products that counts. A subnormal term, which a device may drop, cannot change it.
 #[inline(always)]
 pub(crate) fn least_sum<N: Number>() -> N {
@@ -46,9 +66,7 @@ impl<N: Number, const D: usize> Vector<N, D> {
     pub fn from_fn(mut component: impl FnMut(usize) -> N) -> Self {
         // `array::from_fn` is not always inlined, and a call leaves the caller's instruction set behind.
         let mut components = [component(0); D];
-        for axis in 1..D {
-            components[axis] = component(axis);
-        }
+        after_first!(axis < D => components[axis] = component(axis));
         Self(components)
     }
 
@@ -87,9 +105,7 @@ impl<N: Number, const D: usize> Vector<N, D> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> N {
         let mut sum = self[0] * other[0];
-        for axis in 1..D {
-            sum = sum + self[axis] * other[axis];
-        }
+        after_first!(axis < D => sum = sum + self[axis] * other[axis]);
         sum
     }
 

@@ -227,7 +227,7 @@ fn add_pulls<L: Lanes<Real = T>, T: Scalar, const D: usize, S: SofteningLaw, P: 
             }
         }
         let used = (batch.len() * length).next_multiple_of(L::Several::COUNT * L::WIDTH);
-        invert::<L, T>(law, &squares.0[..used], &mut inverses.0);
+        invert_apart::<L, T>(law, &squares.0[..used], &mut inverses.0);
         let rows = Rows { squares: &squares.0, inverses: &inverses.0, length };
         let (twos, ones) = if P::IN_TWOS { batch.as_chunks::<2>() } else { (&[][..], batch) };
         for (index, [one, other]) in twos.iter().enumerate() {
@@ -265,6 +265,15 @@ pub(super) fn invert<L: Lanes<Real = T>, T: Scalar>(
             found.part(part).store(&mut inverses[part * L::WIDTH..]);
         }
     }
+}
+
+/// The same as a call, which a whole batch can afford. One copy of it then serves every kind of pull.
+#[inline(always)]
+fn invert_apart<L: Lanes<Real = T>, T: Scalar>(law: &impl SofteningLaw, squares: &[T], inverses: &mut [T]) {
+    L::apart(
+        #[inline(always)]
+        || invert::<L, T>(law, squares, inverses),
+    );
 }
 
 /// Adds the pulls of `K` sources, whose rows begin with number `first`.
