@@ -12,6 +12,7 @@ const MOST_RAM: usize = 640 << 10;
 const M0_RAM: usize = 10 << 10;
 /// The Cortex-M0 runs the smallest scenes, up to this many.
 const M0_SCENES: usize = 6;
+const RISC_V_WORK: u64 = 3_000_000;
 
 pub fn firmware_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../firmware")
@@ -58,6 +59,8 @@ pub struct Case {
     pub kind: (bool, usize),
     /// Steps, with their hashes.
     pub snapshot: Vec<(u64, String)>,
+    /// Pairs of bodies, times steps.
+    pub work: u64,
 }
 
 /// Every conformance scene that fits, smallest first.
@@ -81,7 +84,8 @@ pub fn all_cases() -> Vec<Case> {
         assert!(!snapshot.is_empty(), "{} has no hashes", path.display());
         let kind = (scene.state().precision == Precision::F64, scene.state().dimensions);
         let board = fitted(&[BoardScene::new(&scene).unwrap()], Some(MOST_RAM)).remove(0);
-        cases.push(Case { board, kind, snapshot });
+        let work = (scene.state().bodies.len() as u64).pow(2) * scene.steps();
+        cases.push(Case { board, kind, snapshot, work });
     }
     cases.retain(|case| case.board.ram() <= MOST_RAM);
     cases.sort_by_key(|case| (case.board.ram(), case.kind));
@@ -94,6 +98,11 @@ pub fn m4f_cases() -> Vec<Case> {
     cases.retain(|case| case.kind == (false, 2));
     cases.iter_mut().for_each(|case| case.board.neighbour_lists = false);
     cases
+}
+
+/// Its floating point is software, which QEMU takes minutes over. The M33 runs the same software for `f64`.
+pub fn risc_v_cases() -> Vec<Case> {
+    all_cases().into_iter().filter(|case| !case.kind.0 && case.work <= RISC_V_WORK).collect()
 }
 
 pub fn m0_cases() -> Vec<Case> {

@@ -1,6 +1,6 @@
 //! A microcontroller's hashes are those of the snapshots that the other backends are held to.
 
-use crate::catalog::{Case, all_cases, m0_cases, m4f_cases};
+use crate::catalog::{Case, all_cases, m0_cases, m4f_cases, risc_v_cases};
 use crate::emulator::{M0, M4F, M33, Processor, Qemu, RISC_V, build};
 
 fn check(processor @ Processor { machine, .. }: Processor, cases: &[Case]) {
@@ -21,8 +21,8 @@ fn a_cortex_m33_matches_every_snapshot_that_fits() {
 }
 
 #[test]
-fn so_does_32_bit_risc_v() {
-    check(RISC_V, &all_cases());
+fn a_32_bit_risc_v_matches_those_of_short_scenes() {
+    check(RISC_V, &risc_v_cases());
 }
 
 #[test]

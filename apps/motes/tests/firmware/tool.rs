@@ -22,10 +22,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     for scene in catalog::measured() {
         write(&format!("single/{}.rs", scene.name()), &source(&[BoardScene::new(&scene)?], None)?)?;
     }
-    let all = catalog::all_cases();
-    for (processor, cases) in
-        [("m33", all.clone()), ("riscv", all), ("m4f", catalog::m4f_cases()), ("m0", catalog::m0_cases())]
-    {
+    for (processor, cases) in [
+        ("m33", catalog::all_cases()),
+        ("riscv", catalog::risc_v_cases()),
+        ("m4f", catalog::m4f_cases()),
+        ("m0", catalog::m0_cases()),
+    ] {
         write(&format!("conformance-{processor}.rs"), &conformance(cases)?)?;
     }
     if std::env::args().nth(1).is_some_and(|argument| argument == "figures") {
