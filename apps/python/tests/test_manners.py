@@ -74,6 +74,8 @@ def test_processes_carry_on_after_the_parent_has_used_its_threads(method):
 @pytest.mark.parametrize("method", ["step", "run"])
 def test_ctrl_c_leaves_a_whole_state(method):
     simulation, twin = ring(), ring()
+    # A shell starts a job in the background with Ctrl-C ignored, and these steps would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         getattr(simulation, method)(10**9)
