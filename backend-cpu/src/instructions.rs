@@ -113,6 +113,9 @@ impl Unit {
 pub(crate) trait Token: Blocks {
     /// Only [`Wide`](crate::lanes::Wide) may call this.
     fn witnessed() -> Self;
+
+    #[inline(always)]
+    fn prefetch(self, _: *const i8) {}
 }
 
 macro_rules! token {
@@ -127,6 +130,20 @@ macro_rules! token {
             fn witnessed() -> Self {
                 // SAFETY: `Wide` is named with an instruction set only by `on_lanes!`, in the arm that holds its proof.
                 unsafe { Self::assume_supported() }
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            #[inline(always)]
+            fn prefetch(self, line: *const i8) {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn prefetch(_token: $token, line: *const i8) {
+                        _mm_prefetch::<_MM_HINT_T0>(line);
+                    }
+                );
+                prefetch(self, line);
             }
         }
     };

@@ -36,6 +36,10 @@ pub(crate) trait Lanes: Number {
     /// The value in each lane.
     fn values(&mut self) -> &mut [Self::Real];
 
+    /// Asks for the line of the cache that an item starts in, without waiting for it.
+    #[inline(always)]
+    fn prefetch<I>(_: &I) {}
+
     /// Four vectors from a row of four for each lane.
     #[inline(always)]
     fn gather(row: impl Fn(usize) -> [Self::Real; 4]) -> [Self; 4] {
@@ -344,6 +348,10 @@ macro_rules! precision {
             #[inline(always)]
             fn values(&mut self) -> &mut [$real] {
                 self.0.as_mut_slice()
+            }
+            #[inline(always)]
+            fn prefetch<I>(item: &I) {
+                S::witnessed().prefetch(std::ptr::from_ref(item).cast());
             }
             $($integers)*
         }

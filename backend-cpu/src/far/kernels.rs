@@ -40,7 +40,7 @@ pub(super) fn fields<T: Scalar, const D: usize>(
 ) {
     let seen = |target: &Source<T, D>| target.position - shift.unwrap_or(Vector::ZERO);
     // Spare lanes repeat a real target, which keeps them clear of subnormals and so at full speed.
-    group.positions = seen(&targets[0]).0.map(|value| Column([value; TARGETS]));
+    group.positions.iter_mut().zip(seen(&targets[0]).0).for_each(|(column, value)| column.0.fill(value));
     for (at, target) in (0..TARGETS).zip(targets) {
         lanes::store(seen(target), &mut group.positions, at);
     }

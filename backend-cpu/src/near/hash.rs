@@ -9,6 +9,26 @@ use crate::lanes::{Scalar, WIDEST};
 use crate::sort::{self, Entry};
 use crate::workers::{Workers, room};
 
+/// Takes `2^n` cells along z as one layer, with the plane z = 0 in the middle of one. A patch of a ring is thin, and
+/// a body there then searches three rows of cells in place of nine.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layers(u32);
+
+impl Layers {
+    /// The layer of the cell so far along z, and how many hold that and the cells after it, `cells` in all.
+    #[inline(always)]
+    pub fn span(self, first: i32, cells: u32) -> (u32, u32) {
+        let first = (first as u32).wrapping_add((1 << self.0) / 2);
+        (first >> self.0, ((first % (1 << self.0) + cells - 1) >> self.0) + 1)
+    }
+
+    /// Layers wrap round where cells do.
+    #[inline(always)]
+    pub fn wrapped(self, layer: u32) -> i32 {
+        (layer & u32::MAX >> self.0) as i32
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct SpatialHash<T, const D: usize> {
     pub space: Option<Space<T, D>>,
@@ -17,6 +37,7 @@ pub(super) struct SpatialHash<T, const D: usize> {
     /// The largest radius, skin included.
     pub largest: T,
     pub levels: [Option<Lattice<T>>; LEVELS],
+    pub layers: Layers,
     pub order: Vec<Entry>,
     spare: Vec<Entry>,
     /// Where each bucket starts, and the last one ends.
@@ -34,6 +55,7 @@ impl<T: Scalar, const D: usize> Default for SpatialHash<T, D> {
             bits: 1,
             largest: T::ZERO,
             levels: [None; LEVELS],
+            layers: Layers(0),
             order: Vec::new(),
             spare: Vec::new(),
             starts: Vec::new(),
@@ -54,13 +76,15 @@ impl<T: Scalar, const D: usize> SpatialHash<T, D> {
         self.bits = (2 * grains.len()).next_power_of_two().ilog2().clamp(6, 28);
         self.order.resize(grains.len(), Entry::default());
         let (bits, largest, one_level) = (self.bits, self.largest, self.has_one_level());
-        let levels = self.levels.map(Option::unwrap_or_default);
+        let (levels, layers) = (self.levels.map(Option::unwrap_or_default), self.layers);
         workers.each(
             grains.par_chunks(CHUNK).zip(self.order.par_chunks_mut(CHUNK)).enumerate(),
             |(chunk, (grains, order))| {
                 for (index, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter().zip(order)) {
                     let level = if one_level { 0 } else { grid::level(grain.radius * growth, largest) };
-                    *entry = Entry::new(grid::bucket(levels[level].cell(grain.position), level, bits), index);
+                    let mut cell = levels[level].cell(grain.position);
+                    cell.iter_mut().skip(2).for_each(|z| *z = layers.span(*z, 1).0 as i32);
+                    *entry = Entry::new(grid::bucket(cell, level, bits), index);
                 }
             },
         );
@@ -77,6 +101,7 @@ impl<T: Scalar, const D: usize> SpatialHash<T, D> {
                 *largest = Some(radius.larger(largest.unwrap_or(radius)));
             }
         }
+        self.layers = Layers(if self.space.is_some_and(|space| space.shears()) { 4 } else { 0 });
         self.levels = radii.map(|radius| radius.map(|radius| Lattice::new(radius, self.largest)));
     }
 

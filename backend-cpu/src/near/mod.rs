@@ -18,7 +18,8 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::bodies::{BLOCK, Block, Bodies};
-use crate::lanes::{self, Scalar};
+use crate::instructions::on_lanes;
+use crate::lanes::{self, Lanes, Scalar, first_lanes};
 use crate::sort;
 use crate::workers::{Workers, room};
 
@@ -39,6 +40,7 @@ const WORTH_SHARING: usize = 2048;
 
 /// What a contact needs of a body, side by side.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 struct Grain<T, const D: usize> {
     position: Vector<T, D>,
     radius: T,
@@ -50,14 +52,22 @@ impl<T: Scalar, const D: usize> Grain<T, D> {
     const NONE: Self =
         Self { position: Vector::ZERO, radius: T::ZERO, velocity: Vector::ZERO, mobility: T::ZERO };
 
+    /// The position and the radius of the grain that a closure finds for each lane.
     #[inline(always)]
-    fn touches(&self, other: &Self, space: &impl Geometry<T, D>) -> bool {
-        Contact::touches(space.offset(self.position, other.position), self.radius + other.radius)
+    fn spheres<'a, L: Lanes<Real = T>>(grain: impl Fn(usize) -> &'a Self) -> (Vector<L, D>, L) {
+        let [x, y, z, radius] = L::gather(
+            #[inline(always)]
+            |lane| {
+                let Self { position, radius, .. } = *grain(lane);
+                [position.x(), position.y(), position.z(), radius]
+            },
+        );
+        (Vector::new(x, y, z), radius)
     }
 
     #[inline(always)]
-    fn is_within(&self, margin: T, other: &Self, space: &impl Geometry<T, D>) -> bool {
-        Contact::touches(space.offset(self.position, other.position), self.radius + other.radius + margin)
+    fn touches(&self, other: &Self, space: &impl Geometry<T, D>) -> bool {
+        Contact::touches(space.offset(self.position, other.position), self.radius + other.radius)
     }
 }
 
@@ -102,6 +112,41 @@ fn sift<T: Scalar, const D: usize>(
             passed &= passed - 1;
         }
     }
+}
+
+/// Brings some grains up to date, from a place in the hash's order on. Gives whether all are still inside their
+/// skins, and the square of the longest move.
+#[inline(always)]
+fn follow<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+    hash: &hash::SpatialHash<T, D>,
+    first: usize,
+    packed: &[Grain<T, D>],
+    grains: &mut [Grain<T, D>],
+) -> (bool, f64) {
+    let (space, slack) =
+        (lanes::splat_space::<L, D>(&hash.space), hash.space.map_or(T::ZERO, |space| space.slack()));
+    let (mut outside, mut longest) = (0, L::zero());
+    for (at, grains) in (first..).step_by(L::WIDTH).zip(grains.chunks_mut(L::WIDTH)) {
+        let last = grains.len() - 1;
+        let (before, _) = Grain::spheres::<L>(
+            #[inline(always)]
+            |lane| &grains[lane.min(last)],
+        );
+        for (grain, entry) in grains.iter_mut().zip(&hash.order[at..]) {
+            *grain = packed[entry.index()];
+        }
+        let (position, radius) = Grain::spheres::<L>(
+            #[inline(always)]
+            |lane| &grains[lane.min(last)],
+        );
+        let moved = space.offset(lanes::load(&hash.centers, at), position).length_squared();
+        // A little less than the skin, to cover rounding.
+        let limit = radius * L::constant(0.99 * SKIN) - L::splat(slack);
+        outside |=
+            !L::bits(moved.at_most(limit * limit) & limit.at_least(L::zero())) & first_lanes(grains.len());
+        longest = longest.larger(space.offset(before, position).length_squared());
+    }
+    (outside == 0, lanes::greatest(longest))
 }
 
 /// What decides the cells and the skin.
@@ -234,32 +279,20 @@ impl<T: Scalar, const D: usize> Neighbours<T, D> {
     fn gather(&mut self, count: usize) -> Option<f64> {
         let workers = self.workers_for(count);
         let grains = room(&mut self.grains, count, Grain::NONE);
-        // A little less than the skin, to cover rounding.
-        let allowed = T::constant(0.99 * SKIN);
+        let (hash, packed, has_skin) = (&self.hash, &self.packed, self.skin_for.is_some());
         let (inside, longest_squared) = workers.fold(
-            grains.par_chunks_mut(CHUNK).zip(self.hash.order.par_chunks(CHUNK)).enumerate(),
-            (true, T::ZERO),
+            grains.par_chunks_mut(CHUNK).zip(hash.order.par_chunks(CHUNK)).enumerate(),
+            (true, 0.0),
             |(chunk, (grains, order))| {
-                in_geometry!(&self.hash.space, |space| {
-                    let (mut inside, mut longest) = (true, T::ZERO);
-                    // In open space this is known to be none, so the loop has no trace of it.
-                    let slack = Geometry::<T, D>::space(space).map(Space::slack);
-                    for (place, (grain, entry)) in (chunk * CHUNK..).zip(grains.iter_mut().zip(order)) {
-                        let before = std::mem::replace(grain, self.packed[entry.index()]).position;
-                        if self.skin_for.is_some() {
-                            let moved = space.offset(lanes::load(&self.hash.centers, place), grain.position);
-                            let limit = grain.radius * allowed - slack.unwrap_or(T::ZERO);
-                            inside &= moved.length_squared() <= limit * limit;
-                            inside &= slack.is_none() || limit >= T::ZERO;
-                            longest = longest.larger(space.offset(before, grain.position).length_squared());
-                        }
-                    }
-                    (inside, longest)
-                })
+                if has_skin {
+                    return on_lanes!(workers.unit, follow::<T, D>(hash, chunk * CHUNK, packed, grains));
+                }
+                grains.iter_mut().zip(order).for_each(|(grain, entry)| *grain = packed[entry.index()]);
+                (true, 0.0)
             },
-            |a, b| (a.0 & b.0, a.1.larger(b.1)),
+            |a, b| (a.0 & b.0, f64::max(a.1, b.1)),
         );
-        inside.then(|| longest_squared.to_f64().sqrt())
+        inside.then(|| longest_squared.sqrt())
     }
 
     fn shorten(&mut self) {

@@ -207,6 +207,8 @@ fn sum_sheet<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         }
         let (mut force, mut rim) = (Vector::<L, D>::zero(), Axial::<L, D>::zero());
         let mut rows = starts[gang]..starts[gang] + most as usize;
+        let next = first + L::WIDTH;
+        let mut coming = starts[next / GANG]..starts.get(next / GANG + 1).copied().unwrap_or(0);
         while !rows.is_empty() {
             let mut count = 0;
             while count < ROWS_AT_ONCE
@@ -232,6 +234,15 @@ fn sum_sheet<L: Lanes<Real = T>, T: Scalar, const D: usize>(
             // An odd row's companion has no partners, and no place to be stored in.
             (met[count].row, met[count].left) = (usize::MAX, L::zero());
             for [a, b] in met[..count.next_multiple_of(2)].as_chunks().0 {
+                for row in coming.by_ref().take(2) {
+                    for &place in &partners[row][next % GANG..][..L::WIDTH] {
+                        all.get(place as usize).into_iter().for_each(|ball| L::prefetch(&ball[1]));
+                    }
+                    for springs in [&*shears, &*rolls] {
+                        springs.get(row).into_iter().flatten().for_each(L::prefetch);
+                    }
+                    partners.get(row + ROWS_AT_ONCE).into_iter().for_each(L::prefetch);
+                }
                 let springs = Springs {
                     shear: abreast::both(a.springs.shear, b.springs.shear),
                     roll: abreast::both(a.springs.roll, b.springs.roll),

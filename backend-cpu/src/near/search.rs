@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use motes_core::grid::{self, Lattice};
-use motes_core::space::{Space, separation};
+use motes_core::space::{Geometry, Space, separation};
 use motes_core::{Contact, Vector};
 use rayon::prelude::*;
 
@@ -119,15 +119,7 @@ impl Lists {
         margin: T,
     ) {
         workers.each(self.chunks.par_iter_mut(), |List { pairs, short, is_shortened, .. }| {
-            short.clear();
-            in_geometry!(space, |space| {
-                sift(
-                    pairs,
-                    grains,
-                    |body, partner| body.is_within(margin, partner, space),
-                    |pair| short.push(pair),
-                );
-            });
+            on_lanes!(workers.unit, keep_within::<T, D>(margin, space, grains, pairs, short));
             *is_shortened = true;
         });
     }
@@ -175,6 +167,37 @@ impl Lists {
         }
         &self.sorted
     }
+}
+
+#[inline(always)]
+fn keep_within<L: Lanes<Real = T>, T: Scalar, const D: usize>(
+    margin: T,
+    space: &Option<Space<T, D>>,
+    grains: &[Grain<T, D>],
+    pairs: &[Pair],
+    short: &mut Vec<Pair>,
+) {
+    let (space, mut count) = (lanes::splat_space::<L, D>(space), 0);
+    short.resize(pairs.len(), Pair::default());
+    for pairs in pairs.chunks(L::WIDTH) {
+        let last = pairs.len() - 1;
+        let (body, radius) = Grain::spheres::<L>(
+            #[inline(always)]
+            |lane| &grains[pairs[lane.min(last)].body as usize],
+        );
+        let (partner, its_radius) = Grain::spheres::<L>(
+            #[inline(always)]
+            |lane| &grains[pairs[lane.min(last)].partner as usize],
+        );
+        let mut bits =
+            L::bits(Contact::touches(space.offset(body, partner), radius + its_radius + L::splat(margin)));
+        for &pair in pairs {
+            short[count] = pair;
+            count += (bits & 1) as usize;
+            bits >>= 1;
+        }
+    }
+    short.truncate(count);
 }
 
 #[inline(always)]
@@ -324,9 +347,13 @@ impl<'a, T: Scalar, const D: usize> Search<'a, T, D> {
         let (first, sides) = lattice.span(self.center, self.radius);
         let (starts, buckets) = (&self.hash.starts, 1 << self.hash.bits);
         let across = (sides[0] as usize).min(buckets);
-        for z in 0..if D == 3 { sides[D - 1] } else { 1 } {
+        let layers = self.hash.layers;
+        let (lowest, high) = if D == 3 { layers.span(first[D - 1], sides[D - 1]) } else { (0, 1) };
+        for z in 0..high {
             for y in 0..sides[1] {
-                let cell = std::array::from_fn(|axis| first[axis].wrapping_add_unsigned([0, y, z][axis]));
+                let cell =
+                    [first[0], first[1].wrapping_add_unsigned(y), layers.wrapped(lowest.wrapping_add(z))];
+                let cell = std::array::from_fn(|axis| cell[axis]);
                 let start = grid::bucket::<D>(cell, level, self.hash.bits) as usize;
                 self.run::<L>(starts[start] as usize..starts[buckets.min(start + across)] as usize);
                 if start + across > buckets {

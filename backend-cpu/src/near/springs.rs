@@ -235,10 +235,14 @@ impl<T: Scalar, const D: usize> Table<T, D> {
         let old = &self.sheets[origin / CHUNK];
         let ((old_rows, old_lane), (mut rows, lane)) = (old.rows_of(origin), sheet.rows_of(place));
         for old_row in old_rows {
+            let springs = old.get(old_row, old_lane);
+            if springs == Springs::slack() {
+                continue;
+            }
             let partner = moves[old.partners[old_row][old_lane] as usize];
             // Both lists are in id order.
             if let Some(row) = rows.clone().find(|&row| sheet.partners[row][lane] == partner) {
-                sheet.set(row, lane, old.get(old_row, old_lane));
+                sheet.set(row, lane, springs);
                 rows.start = row + 1;
             }
         }
