@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Network;
 
 /// No rank is given more than this many times its even share, which bounds its memory.
-const MOST_SHARE: f64 = 1.4;
+const MOST_SHARE: f64 = 1.25;
 /// How far the cuts go towards where one measurement would put them.
 const TRUST: f64 = 0.5;
 
@@ -95,8 +95,8 @@ mod tests {
 
     #[test]
     fn a_costly_clump_is_shared_out() {
-        let (costs, _) = settled(8, |place| place + 2.0 * (place.clamp(0.3, 0.45) - 0.3));
-        assert!(costs.iter().all(|cost| (cost / (1.3 / 8.0) - 1.0).abs() < 0.01), "{costs:?}");
+        let (costs, _) = settled(8, |place| place + 2.0 * (place.clamp(0.3, 0.4) - 0.3));
+        assert!(costs.iter().all(|cost| (cost / (1.2 / 8.0) - 1.0).abs() < 0.01), "{costs:?}");
     }
 
     #[test]
