@@ -7,6 +7,8 @@ use motes_core::glam::DVec3;
 
 /// Under this, an eccentricity or the sine of an inclination is rounding, and the angle that it defines is zero.
 const ROUNDING: f64 = 1e-14;
+/// Each is found by a pass over the bodies.
+const MOST_PRIMARIES: usize = 100;
 
 /// The mass that an orbit goes round.
 #[derive(Clone, Copy)]
@@ -26,6 +28,39 @@ impl CentralMass {
     pub fn of_body(body: &Body, g: f64) -> Self {
         let recoil = if body.fixed { 0.0 } else { g };
         Self { position: body.position, velocity: body.velocity, gm: g * body.active_mass(), recoil }
+    }
+
+    /// The bodies with some ids as one, at their centre of mass. `g` is that of the rules' gravity.
+    pub fn of_ids(
+        ids: &[u32],
+        g: Option<f64>,
+        find: impl Fn(u32) -> Result<Body, String>,
+    ) -> Result<Self, String> {
+        let g = g.ok_or("needs a force with type = \"gravity\"")?;
+        if ids.len() > MOST_PRIMARIES {
+            return Err(format!("has {} ids, and the limit is {MOST_PRIMARIES}", ids.len()));
+        }
+        if let Some(at) = (0..ids.len()).find(|&at| ids[..at].contains(&ids[at])) {
+            return Err(format!("has the id {} twice", ids[at]));
+        }
+        let bodies = ids.iter().map(|&id| find(id)).collect::<Result<Vec<_>, _>>()?;
+        let mass: f64 = bodies.iter().map(Body::active_mass).sum();
+        let mean = |of: fn(&Body) -> DVec3| {
+            let shares = bodies.iter().map(|body| of(body) * (body.active_mass() / mass));
+            shares.reduce(|sum, share| sum + share).unwrap_or_default()
+        };
+        let recoil = if bodies.iter().all(|body| body.fixed) { 0.0 } else { g };
+        Self {
+            position: mean(|body| body.position),
+            velocity: mean(|body| body.velocity),
+            gm: g * mass,
+            recoil,
+        }
+        .attracting()
+    }
+
+    pub fn attracting(self) -> Result<Self, String> {
+        if self.gm > 0.0 { Ok(self) } else { Err("must attract, for there to be an orbit".into()) }
     }
 
     /// `None` for a body that is at the mass itself.

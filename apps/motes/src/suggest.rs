@@ -8,6 +8,12 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("f32", &["single", "float", "float32"]),
     ("f64", &["double", "float64"]),
     ("leapfrog", &["verlet"]),
+    ("wisdom-holman", &["whfast"]),
+    ("radau", &["ias15"]),
+    ("inc", &["i", "inclination"]),
+    ("node", &["Omega", "om"]),
+    ("peri", &["omega", "w"]),
+    ("anomaly", &["ma"]),
     ("mass", &["m", "density"]),
     ("charge", &["q"]),
     ("radius", &["r"]),
@@ -26,6 +32,12 @@ const SYNONYMS: &[(&str, &[&str])] = &[
 
 /// "did you mean …?" if one of the names is close to `word` in spelling or sense, and otherwise all of them.
 pub fn suggest<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> String {
+    let synonym = |word: &str| {
+        names
+            .clone()
+            .find(|name| SYNONYMS.iter().any(|(ours, theirs)| ours == name && theirs.contains(&word)))
+    };
+    let as_written = synonym(word);
     let word: String = word.to_lowercase().chars().take(64).collect();
     let distance = |name: &&str| strsim::damerau_levenshtein(&word, name);
     let close = |name: &&str| {
@@ -34,10 +46,8 @@ pub fn suggest<'a>(word: &str, names: impl Iterator<Item = &'a str> + Clone) -> 
         distance(name) <= (name.len() / 3).max(1).min(word.len().max(name.len()) - 1)
             || (shared >= 4 && (name.contains(&word) || word.contains(name)))
     };
-    let synonym =
-        |name: &&str| SYNONYMS.iter().any(|(ours, theirs)| ours == name && theirs.contains(&word.as_str()));
     let spelt_alike = names.clone().filter(close).min_by_key(distance);
-    match spelt_alike.or_else(|| names.clone().find(synonym)) {
+    match as_written.or(spelt_alike).or_else(|| synonym(&word)) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("choose from {}", names.collect::<Vec<_>>().join(", ")),
     }

@@ -8,7 +8,7 @@ use crate::data::vector;
 
 const NONE: f64 = f64::NAN;
 
-/// `points` has three numbers for each.
+/// `points` has three numbers for each, or for elements the ids of any primary.
 pub fn measured(simulation: &mut Simulation, what: &str, points: &[f64]) -> Result<Vec<f64>, Error> {
     let mut rows = Vec::new();
     match what {
@@ -63,9 +63,16 @@ fn of_state(simulation: &mut Simulation, what: &str, points: &[f64]) -> Result<V
             rows.extend(measure::wall_forces(state, rules).arena.iter().flat_map(DVec3::to_array))
         }
         "elements" => {
-            for (body, orbit) in state.bodies.iter().zip(measure::elements(state, rules)) {
+            let orbits = match points {
+                [] => measure::elements(state, rules),
+                ids => {
+                    measure::elements_about(state, rules, &Vec::from_iter(ids.iter().map(|&id| id as u32)))?
+                }
+            };
+            for (body, orbit) in state.bodies.iter().zip(orbits) {
                 rows.push(body.id.into());
                 rows.extend(orbit.map_or([NONE; 6], |o| [o.a, o.e, o.inc, o.node, o.peri, o.anomaly]));
+                rows.extend([body.mass, body.radius, u8::from(body.tracer).into()]);
             }
         }
         "clumps" => {

@@ -141,6 +141,8 @@ def test_the_examples_run_and_plot(name, holds):
 
 def test_a_build_without_mpi_warns_and_runs_alone(installed_command, summary):
     line = [installed_command, "run", "drum", "--steps", "9", "--json"]
-    run = subprocess.run(line, check=True, capture_output=True, text=True, env=os.environ | {"OMPI_COMM_WORLD_SIZE": "4"})
+    run = subprocess.run(
+        line, check=True, capture_output=True, text=True, env=os.environ | {"OMPI_COMM_WORLD_SIZE": "4"}
+    )
     assert "one of 4 MPI ranks" in run.stderr
     assert summary("drum", "--steps", 9)["hash"] in run.stdout

@@ -108,6 +108,7 @@ def test_arrays_join_shapes_elements_and_tracers():
         {"primary": 0, "a": a, "e": 0.1, "inc": a, "angles": "degrees", "mass": np.zeros(20), "tracer": True},
         {"shape": "ball", "count": 20, "center": [9, 0, 0], "mass": MASS * 1e-3, "id": np.arange(119, 99, -1)},
         forces=[{"type": "gravity"}],
+        integrator="leapfrog",
     )
     orbits = simulation.elements()
     assert np.isnan(orbits["a"][0])

@@ -214,3 +214,48 @@ def test_pictures_and_tables_are_written(summary):
     assert struct.unpack(">II", simulation.picture("ours.png", width=120).png[16:24]) == (120, 90)
     simulation.write("bodies.npy")
     assert_array_equal(np.load("bodies.npy")["vz"], simulation.velocity[:, 2])
+
+
+def planet(**elements):
+    bodies = [{"mass": 1}, {"primary": 0, "mass": 1e-3, "a": 1} | elements]
+    laws = {"dt": 0.05, "precision": "f64", "integrator": "leapfrog", "forces": [{"type": "gravity"}]}
+    return motes.Simulation(laws | {"bodies": bodies})
+
+
+def test_a_new_dt_says_that_it_moves_the_clock():
+    simulation = planet()
+    simulation.run(time=10)
+    with pytest.warns(motes.SceneWarning, match="from 10.0 to 5.0") as caught:
+        simulation.dt /= 2
+    assert caught[0].filename == __file__
+    with pytest.raises(motes.InputError, match="1 is behind it"):
+        simulation.run(time=1)
+    simulation.run(1000)
+    with pytest.warns(motes.SceneWarning, match="give steps or time"):
+        simulation.run()
+
+
+def test_edits_between_runs_do_not_blind_the_watch():
+    simulation = planet(e=0.97, anomaly=3)
+
+    def run_and_edit():
+        for time in range(20):
+            simulation.run(time=time)
+            simulation.kind = time
+
+    with pytest.warns(motes.AccuracyWarning, match="energy"):
+        run_and_edit()
+
+
+def test_elements_are_about_any_primary_and_can_be_followed():
+    stars = [{"mass": 1}, {"primary": 0, "mass": 1e-3, "a": 1}, {"primary": [0, 1], "mass": 1.1, "a": 50, "e": 0.2}]
+    laws = {"dt": 0.5, "precision": "f64", "integrator": "radau", "forces": [{"type": "gravity"}]}
+    simulation = motes.Simulation(laws | {"bodies": stars})
+    outer = simulation.elements(primary=[0, 1])
+    assert_allclose(outer[["a", "e", "mass"]][2].tolist(), [50, 0.2, 1.1], rtol=1e-12)
+    assert np.isnan(outer["a"][:2]).all()
+    frames = simulation.trajectory(20, every=5, columns=["a", "x"], ids=[9, 1], primary=0)
+    assert np.isnan(frames["a"][:, 0]).all()
+    assert_allclose(frames["a"][:, 1], np.ones(5), atol=1e-3)
+    with pytest.raises(motes.InputError, match="primary: no body has the id 7"):
+        simulation.elements(7)

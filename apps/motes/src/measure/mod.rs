@@ -35,7 +35,7 @@ pub(crate) use self::contacts::links;
 pub use self::contacts::{WallForces, wall_forces};
 pub use self::elastic::elastic_energy;
 pub(crate) use self::orbits::central_mass;
-pub use self::orbits::elements;
+pub use self::orbits::{elements, elements_about};
 pub use self::radii::{density_center, half_mass_radius, lagrangian_radii};
 pub use self::shear::{ShearFlow, shear_flow};
 pub(crate) use self::totals::{Totals, gauges};

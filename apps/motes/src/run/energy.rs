@@ -114,6 +114,8 @@ pub struct EnergyWatch {
     error: f64,
     /// The greatest part of it that arose between two measurements, and their steps.
     jump: (f64, [u64; 2]),
+    /// Whether the last measurement only opened the account after an edit.
+    is_reopened: bool,
 }
 
 impl EnergyWatch {
@@ -129,6 +131,7 @@ impl EnergyWatch {
             period: watched.then(|| period(&rules, state.body_count(), until.saturating_sub(step))),
             error: 0.0,
             jump: (0.0, [step; 2]),
+            is_reopened: false,
         }
     }
 
@@ -145,10 +148,23 @@ impl EnergyWatch {
         self.period = self.period.map(|_| period(rules, bodies, until.saturating_sub(self.first_step)));
     }
 
-    /// Whether it has seen under half of the steps up to this one.
+    /// Whether it has seen under half of the steps up to this one, or none since it was [reopened](Self::reopen).
     pub fn is_behind(&self, step: u64) -> bool {
         let seen = self.last.progress.step;
-        self.period.is_some() && step.saturating_sub(seen) > seen.saturating_sub(self.first_step)
+        self.period.is_some()
+            && (self.is_reopened || step.saturating_sub(seen) > seen.saturating_sub(self.first_step))
+    }
+
+    /// Whether an edit has closed the account, and so many more steps are worth two measurements.
+    pub fn wants_reopening(&self, rules: &Rules<'_>, bodies: usize, edits: u64, steps: u64) -> bool {
+        self.period.is_some() && edits != self.last.edits && steps >= period(rules, bodies, 0)
+    }
+
+    /// Measures just after an edit, or else a program that edits between its runs would never be watched.
+    pub fn reopen(&mut self, state: &State, settings: &Settings, edits: u64) -> Option<String> {
+        let warning = self.measure(state, settings, edits, false).1;
+        self.is_reopened = true;
+        warning
     }
 
     /// Measures a state, and warns at most once in a run.
@@ -171,6 +187,7 @@ impl EnergyWatch {
             self.account(state, &rules, now, law);
         }
         self.last = Sample::of(state, now, edits, rules.removes_bodies() && !is_last);
+        self.is_reopened = false;
         // Emitters may have made a small world large.
         self.period = self
             .period

@@ -28,9 +28,24 @@ impl Watch {
         (Self { energy, encounters }, warning)
     }
 
-    /// The run now goes on to a later step.
-    pub fn extend<U: CustomForces>(&mut self, simulation: &Simulation<U>, until: u64) {
-        self.energy.extend(&simulation.rules(), simulation.body_count(), until);
+    /// The run now goes on to a later step, perhaps after an edit.
+    ///
+    /// # Errors
+    ///
+    /// If the bodies cannot be read.
+    pub fn extend<U: CustomForces>(
+        &mut self,
+        simulation: &mut Simulation<U>,
+        until: u64,
+    ) -> Result<Option<String>, Error> {
+        let (bodies, edits) = (simulation.body_count(), simulation.edits());
+        self.energy.extend(&simulation.rules(), bodies, until);
+        let steps = until.saturating_sub(simulation.progress().step);
+        if !self.energy.wants_reopening(&simulation.rules(), bodies, edits, steps) {
+            return Ok(None);
+        }
+        let state = simulation.state_to_measure()?;
+        Ok(self.energy.reopen(&state, simulation.settings(), edits))
     }
 
     /// The step at which it next wants to look.

@@ -10,7 +10,7 @@ use motes_core::{Body, Force, Precision, Progress, Real, Record, Rules, extras};
 
 use super::builtin::Builtin;
 use super::document::{Node, Origin};
-use super::orbits::{self, Primary};
+use super::orbits::{self, Primary, is_given};
 use super::{arrays, keys, shapes};
 use crate::check::{Checked, Complaint, Range};
 use crate::column::{MASSLESS, with_inertia};
@@ -51,6 +51,8 @@ pub struct Gathered {
     pub inputs: Vec<PathBuf>,
     pub warnings: Vec<Complaint>,
     groups: Vec<(Span<usize>, Option<Recipe>)>,
+    /// For each group, whether the scene gives all of its bodies a mass.
+    are_weighed: Vec<bool>,
 }
 
 /// The body, with each column that the table has.
@@ -87,7 +89,7 @@ impl Gathered {
         for index in 0..groups.len() {
             set_in_equilibrium(&mut gathered.bodies, &gathered.groups, forces, &context(index));
         }
-        gathered.place_orbits(groups, forces, range)?;
+        gathered.place_orbits(root, forces, range)?;
         gathered.check(groups, range)?;
         memory::ensure_each(gathered.bodies.share_of(gathered.bodies.len()), memory::SCRATCH, "check")
             .map_err(|why| Complaint::new("bodies", why.to_string()))?;
@@ -100,6 +102,7 @@ impl Gathered {
         let mut template = with_columns(Body::default(), group);
         orbits::read(&mut template, group, group)?;
         let (mut recipe, mut numbered) = (None, false);
+        let mut are_weighed = [keys::MASS, keys::TOTAL_MASS].iter().any(|key| is_given(group, key.name));
         let first = if group.get(keys::ID).is_some() { group.whole(keys::ID) } else { start as u64 };
         let number = |body: &mut Body, index: usize| {
             let id = (first + index as u64) as f64;
@@ -125,11 +128,14 @@ impl Gathered {
                     .update(|body| orbits::hold(body, draw(body.position)));
             }
         } else if group.get(keys::FILE).is_some() {
-            numbered = self
+            let columns = self
                 .add_file(group, template, home, context)
                 .map_err(|complaint| complaint.within("file"))?;
+            numbered = columns.contains(&Column::Id);
+            are_weighed |= columns.contains(&Column::Mass);
         } else if let Some(rows) = group.get(keys::ROWS) {
             self.reserve(rows.count())?;
+            let mut rows_are_weighed = true;
             for (index, row) in (0..rows.count()).filter_map(|index| rows.item(index)).enumerate() {
                 let mut body = with_inertia(with_columns(template, &row));
                 orbits::read(&mut body, &row, group)
@@ -137,8 +143,10 @@ impl Gathered {
                 if row.get(keys::ID).is_none() {
                     number(&mut body, self.bodies.len() - start)?;
                 }
+                rows_are_weighed &= body.tracer || is_given(&row, keys::MASS.name);
                 self.bodies.push(body);
             }
+            are_weighed |= rows_are_weighed;
             numbered = true;
         } else if let Some((_, first)) = group.arrays().next() {
             self.reserve(first.len())?;
@@ -154,17 +162,18 @@ impl Gathered {
             bodies.update(|body| *body = with_inertia(*body));
         }
         self.groups.push((span, recipe));
+        self.are_weighed.push(are_weighed);
         Ok(())
     }
 
-    /// Says whether the table has ids.
+    /// Returns the columns that the table has.
     fn add_file(
         &mut self,
         group: &Node,
         template: Body,
         home: Home<'_>,
         context: &Context,
-    ) -> Result<bool, Complaint> {
+    ) -> Result<Vec<Column>, Complaint> {
         let name = group.text(keys::FILE).replace('\\', "/");
         let mut options = TableOptions::new(context.dimensions);
         options.defaults = template;
@@ -196,7 +205,7 @@ impl Gathered {
         let table = table.map_err(|error| Complaint::new("", error.to_string()))?;
         let path = format!("bodies.{}.file", context.group);
         self.warnings.extend(table.warnings.into_iter().map(|warning| Complaint::new(&path, warning)));
-        Ok(table.columns.contains(&Column::Id))
+        Ok(table.columns)
     }
 
     fn reserve(&mut self, more: usize) -> Checked {
@@ -211,7 +220,8 @@ impl Gathered {
     }
 
     /// Puts the bodies of each group that has a `primary` on their orbits, in the scene's order.
-    fn place_orbits(&mut self, groups: &[Node], forces: &[Force], range: &Range) -> Checked {
+    fn place_orbits(&mut self, root: &Node, forces: &[Force], range: &Range) -> Checked {
+        let groups = root.list(keys::BODIES);
         for (number, group) in
             groups.iter().enumerate().filter(|(_, group)| group.get(keys::PRIMARY).is_some())
         {
@@ -226,6 +236,9 @@ impl Gathered {
             let primary =
                 Primary::of(group, forces, find).map_err(|complaint| in_group(complaint, number))?;
             let span = self.groups[number].0.clone();
+            let doubts =
+                primary.doubts([root, group], self.bodies.within(span.clone()), self.are_weighed[number]);
+            self.warnings.extend(doubts.into_iter().map(|doubt| in_group(doubt, number)));
             let place = |row, body: &mut Body| {
                 primary.place(body, range.dimensions).map_err(|complaint| (row, complaint))
             };

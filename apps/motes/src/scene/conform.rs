@@ -36,6 +36,9 @@ impl Conformer {
             (Kind::Named(kind), Value::Table(entries)) => entries.iter_mut().try_for_each(|(name, item)| {
                 self.node(item, *kind).map_err(|complaint| complaint.within(name))
             }),
+            (Kind::IdsOr(_), Value::List(items)) if !items.is_empty() => {
+                self.node(node, Kind::List(&keys::ID.kind))
+            }
             (Kind::Formulas, Value::List(_)) => self.node(node, Kind::List(&Kind::Formula)),
             (Kind::List(kind), Value::List(items)) => {
                 items.iter_mut().enumerate().try_for_each(|(index, item)| {
@@ -100,9 +103,9 @@ impl Conformer {
                 *value = Value::Text(word);
                 Ok(())
             }
-            (Kind::IdOr(word), Value::Text(text)) if text == word => Ok(()),
-            (Kind::IdOr(word), _) => match self.plain(value, keys::ID.kind) {
-                Err(_) => Err(expected(&format!("a body's id or {word:?}"), value)),
+            (Kind::IdsOr(word), Value::Text(text)) if text == word => Ok(()),
+            (Kind::IdsOr(word), _) => match self.plain(value, keys::ID.kind) {
+                Err(_) => Err(expected(&format!("a body's id, a list of ids or {word:?}"), value)),
                 id => id,
             },
             (Kind::Vector, Value::List(items)) if items.len() == self.dimensions => {

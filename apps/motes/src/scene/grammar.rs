@@ -21,8 +21,8 @@ pub enum Kind {
     Word(&'static [&'static str]),
     /// Some axes: one of these words, or a list of its letters.
     Axes(&'static [&'static str]),
-    /// A body's id, or this word.
-    IdOr(&'static str),
+    /// A body's id, a list of ids, or this word.
+    IdsOr(&'static str),
     /// One number for each dimension.
     Vector,
     /// The same, but in two dimensions one number, along z.

@@ -104,9 +104,9 @@ pub const FRAME: Key = key(
 
 pub const PRIMARY: Key = key(
     "primary",
-    Kind::IdOr("attractor"),
+    Kind::IdsOr("attractor"),
     Optional,
-    "What the bodies go round. They are then given by orbital elements.",
+    "What the bodies go round: a body, or the centre of mass of several. They are then given by orbital elements.",
 );
 pub const ANGLES: Key = key(
     "angles",

@@ -2,6 +2,8 @@
 //!
 //! Until every primary is known, a body holds its six elements where its position and its velocity will be.
 
+use std::f64::consts::PI;
+
 use motes_core::glam::DVec3;
 use motes_core::{Body, Force};
 
@@ -16,6 +18,14 @@ use crate::spread::Store;
 /// The other keys that place bodies or set them moving.
 const PLACING: [&str; 12] =
     ["x", "y", "z", "vx", "vy", "vz", "center", "velocity", "orbit", "spin", "dispersion", "thickness"];
+
+/// The least share of a primary's mass, and the least false eccentricity, that get a warning.
+const NOTICEABLE: f64 = 0.01;
+
+/// Whether a key is there, and not as its default.
+pub fn is_given(table: &Node, name: &str) -> bool {
+    table.child(name).is_some_and(|node| node.origin != Origin::Nowhere)
+}
 
 fn held(body: &Body) -> [f64; 6] {
     let (position, velocity) = (body.position, body.velocity);
@@ -41,9 +51,7 @@ pub fn read(body: &mut Body, table: &Node, group: &Node) -> Checked {
             Err(Complaint::new(name, "needs a `primary` on its group: an id, or \"attractor\""))
         });
     }
-    if let Some(name) =
-        PLACING.into_iter().find(|name| table.child(name).is_some_and(|node| node.origin != Origin::Nowhere))
-    {
+    if let Some(name) = PLACING.into_iter().find(|name| is_given(table, name)) {
         return Err(Complaint::new(name, "a group with a `primary` is placed by its orbital elements alone"));
     }
     let mut elements = held(body);
@@ -63,29 +71,61 @@ pub struct Primary {
 impl Primary {
     /// `find` gives the body with an id, if it has been placed.
     pub fn of(group: &Node, forces: &[Force], find: impl Fn(u32) -> Option<Body>) -> Result<Self, Complaint> {
-        let refuse = |message: &str| Complaint::new(keys::PRIMARY.name, message);
         let radians = if group.text(keys::ANGLES) == "degrees" { 1f64.to_radians() } else { 1.0 };
-        let center = if let Some(id) = group.optional(keys::PRIMARY) {
-            let g = gravitational_constant(forces)
-                .ok_or_else(|| refuse("needs a force with type = \"gravity\""))?;
-            let body = find(id as u32).ok_or_else(|| {
-                refuse(&format!("no body has the id {id}, in an earlier group or in one without a `primary`"))
-            })?;
-            CentralMass::of_body(&body, g)
-        } else {
+        let named =
+            group.get(keys::PRIMARY).into_iter().flat_map(|node| [node].into_iter().chain(node.items()));
+        let ids: Vec<_> = named.filter_map(Node::as_whole).map(|id| id as u32).collect();
+        let center = if ids.is_empty() {
             let points = forces
                 .iter()
                 .filter_map(|force| if let Force::Attractor(point) = force { Some(point) } else { None });
-            let [point] = points.collect::<Vec<_>>()[..] else {
-                return Err(refuse("needs exactly one attractor among the forces"));
-            };
-            CentralMass::of_attractor(point.at, point.g * point.mass)
-        };
-        if center.gm > 0.0 {
-            Ok(Self { center, radians })
+            match points.collect::<Vec<_>>()[..] {
+                [point] => CentralMass::of_attractor(point.at, point.g * point.mass).attracting(),
+                _ => Err("needs exactly one attractor among the forces".into()),
+            }
         } else {
-            Err(refuse("must attract, for there to be an orbit"))
+            CentralMass::of_ids(&ids, gravitational_constant(forces), |id| {
+                find(id).ok_or_else(|| {
+                    format!("no body has the id {id}, in an earlier group or in one without a `primary`")
+                })
+            })
+        };
+        Ok(Self { center: center.map_err(|why| Complaint::new(keys::PRIMARY.name, why))?, radians })
+    }
+
+    /// The defaults that a group leaves as they are, and probably should not. Its bodies still hold their elements,
+    /// and the scene gives them all a mass if they `are_weighed`.
+    pub fn doubts(
+        &self,
+        [root, group]: [&Node; 2],
+        bodies: impl Iterator<Item = Body>,
+        are_weighed: bool,
+    ) -> Vec<Complaint> {
+        let (mut has_unit_mass, mut steepest, mut fastest) = (false, 0f64, 0f64);
+        for body in bodies {
+            let Elements { a, inc, .. } = Elements::from_array(held(&body));
+            has_unit_mass |= body.active_mass() == 1.0;
+            steepest = steepest.max(inc.abs());
+            fastest = fastest.max(libm::sqrt(self.center.gm_with(&body) / (a * a * a).abs()));
         }
+        let weighs_in = self.center.gm_with(&Body::default()) > (1.0 + NOTICEABLE) * self.center.gm;
+        let false_eccentricity =
+            0.5 * fastest * root.child("dt").and_then(Node::as_number).unwrap_or(0.0).abs();
+        let doubts = [
+            (has_unit_mass && !are_weighed && weighs_in).then(|| {
+                "a body with no `mass` weighs 1, which is enough to move its primary; give one, or tracer = true".into()
+            }),
+            (steepest > PI && !is_given(group, keys::ANGLES.name)).then(|| {
+                format!("an `inc` of {steepest} is taken in radians; is angles = \"degrees\" missing?")
+            }),
+            (false_eccentricity > NOTICEABLE && !is_given(root, "integrator")).then(|| {
+                format!(
+                    "the default integrator, euler, shifts an eccentricity here by about {false_eccentricity:.1e}; \
+                     name an `integrator`, such as \"leapfrog\" or \"wisdom-holman\""
+                )
+            }),
+        ];
+        doubts.into_iter().flatten().map(|doubt: String| Complaint::new(keys::PRIMARY.name, doubt)).collect()
     }
 
     /// Turns the elements that a body holds into its position and its velocity.

@@ -27,7 +27,10 @@ fn describe(kind: Kind) -> Value {
             let letters = json!({ "type": "array", "items": { "enum": ["x", "y", "z"] }, "minItems": 1, "uniqueItems": true });
             json!({ "oneOf": [{ "enum": words }, letters] })
         }
-        Kind::IdOr(word) => json!({ "oneOf": [describe(keys::ID.kind), { "const": word }] }),
+        Kind::IdsOr(word) => {
+            let id = describe(keys::ID.kind);
+            json!({ "oneOf": [id, { "type": "array", "items": id, "minItems": 1, "uniqueItems": true }, { "const": word }] })
+        }
         Kind::Vector => {
             json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 })
         }

@@ -84,7 +84,7 @@ fn a_table_has_elements_only_under_a_primary_and_a_moon_may_follow_its_planet() 
     let rows = scene(&format!(
         "{STAR}angles = 'degrees'\nrows = [{{ a = 4, e = 0.5, inc = 9, anomaly = 70 }}]\n{moon}"
     ));
-    for header in ["a,e,inc,anomaly", "a,e,i,ma"] {
+    for header in ["a,e,inc,anomaly", "a,e,i,ma", "a,e,inc,M"] {
         assert_eq!(
             load(&format!("Asteroids\n{header}\n4,0.5,9,70\n"), &groups).unwrap().state(),
             rows.state()
@@ -96,6 +96,50 @@ fn a_table_has_elements_only_under_a_primary_and_a_moon_may_follow_its_planet() 
     let plain = load("x,a\n1,4\n", "dt = 1\nbodies = [{ file = 't.csv' }]").unwrap();
     assert_eq!(plain.state().bodies[0].position, DVec3::X);
     assert_says(&plain.warnings().join("\n"), &["ignored"]);
+}
+
+#[test]
+fn a_planet_circles_the_centre_of_mass_of_a_binary() {
+    let planet = "[[bodies]]\nprimary = [0, 1]\nrows = [{ a = 5, tracer = true }]";
+    let scene = scene(&format!(
+        "integrator = 'radau'\nsteps = 20000\n{STAR}rows = [{{ a = 0.3, mass = 1 }}]\n{planet}"
+    ));
+    let (first, last) = (scene.state(), last_state(&scene));
+    assert_near(first.bodies[2].position.distance(measure::center_of_mass(first)), 5.0, 1e-13);
+    assert_near(last.bodies[2].position.distance(measure::center_of_mass(&last)), 5.0, 0.01);
+    let about = |ids: &[u32]| measure::elements_about(first, &scene.rules(), ids);
+    let [None, None, Some(orbit)] = about(&[1, 0]).unwrap()[..] else { panic!() };
+    assert_near(orbit.a + orbit.e, 5.0, 1e-12);
+    assert_near(about(&[1]).unwrap()[0].unwrap().a, 0.3, 1e-12);
+    for (ids, why) in [(&[0, 0][..], "twice"), (&[3], "id 3"), (&[2], "attract"), (&[], "attract")] {
+        assert_says(&about(ids).unwrap_err().to_string(), &["primary", why]);
+    }
+}
+
+#[test]
+fn defaults_that_spoil_an_orbit_get_a_warning() {
+    for (spoilt, mended, word) in [
+        ("rows = [{ a = 5 }]", "rows = [{ a = 5, mass = 1 }, { a = 9, tracer = true }]", "weighs 1"),
+        (
+            "mass = 1e-3\nrows = [{ a = 5, inc = 23 }]",
+            "mass = 1e-3\nangles = 'radians'\nrows = [{ a = 5, inc = 23 }]",
+            "degrees",
+        ),
+        ("mass = 1e-3\nrows = [{ a = 0.1 }]", "mass = 1e-3\nrows = [{ a = 1 }]", "euler"),
+    ] {
+        assert_says(&scene(&format!("{STAR}{spoilt}")).warnings().join("\n"), &["bodies.1.primary", word]);
+        assert_eq!(scene(&format!("{STAR}{mended}")).warnings(), [""; 0]);
+    }
+    // The warning's figure is the true one: half a step's turn.
+    let hasty = scene(&format!("steps = 1\n{STAR}mass = 1e-9\nrows = [{{ a = 0.1 }}]"));
+    let mut simulation = Simulation::new(&hasty).unwrap();
+    let distance = |_| {
+        simulation.step(1).unwrap();
+        let bodies = simulation.state().unwrap().bodies;
+        bodies[0].position.distance(bodies[1].position)
+    };
+    assert_says(&hasty.warnings()[0], &["3.9e-2"]);
+    assert_near((0..100).map(distance).fold(0.0, f64::max) / 0.1 - 1.0, 0.039, 0.004);
 }
 
 #[test]
@@ -116,6 +160,8 @@ fn what_is_no_orbit_is_refused_at_its_place() {
         ("rows = [{ e = 0.1 }]", ["rows.0.a", "semi-major"]),
         ("rows = [{ a = 1 }, { a = 1, e = 1 }]", ["rows.1.e", "parabola"]),
         ("rows = [{ a = 1, e = 2 }]", ["rows.0.a", "negative"]),
+        ("rows = [{ a = 1, i = 2 }]", ["rows.0.i", "`inc`"]),
+        ("rows = [{ a = 1, Omega = 2 }]", ["rows.0.Omega", "`node`"]),
         ("rows = [{ a = 1, x = 2 }]", ["rows.0.x", "elements"]),
         ("rows = [{ a = 1 }]\n[[bodies]]\nrows = [{ a = 1 }]", ["bodies.2.rows.0.a", "`primary`"]),
         ("rows = [{ a = 1 }]\n[[bodies]]\nprimary = 2\nrows = [{ a = 1 }]", ["bodies.2.primary", "id 2"]),

@@ -23,6 +23,7 @@ VECTORS = {
     "angular_velocity": ("wx", "wy", "wz"),
 }
 COLUMNS = {dimensions: tuple(_native.columns(dimensions)) for dimensions in (2, 3)}
+ELEMENTS = ("a", "e", "inc", "node", "peri", "anomaly")
 DTYPES: dict[str, type] = {"id": np.int64, "kind": np.int64, "fixed": np.bool_, "tracer": np.bool_}
 GREATEST_ID = 2**32 - 2
 
@@ -30,6 +31,8 @@ GREATEST_ID = 2**32 - 2
 def parts(name: str, dimensions: int) -> list[str]:
     """The columns of a vector, or the column itself."""
     found = [column for column in VECTORS.get(name, (name,)) if column in COLUMNS[dimensions]]
+    if name in (*ELEMENTS, "primary"):
+        raise InputError(f"{name}: a scene gives orbits, and `elements()` reads them; here, use position and velocity")
     if not found:
         known = ", ".join([*VECTORS, *COLUMNS[dimensions]])
         raise InputError(f"{name}: a world of {dimensions} dimensions has no such column; choose from {known}")

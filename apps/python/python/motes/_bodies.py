@@ -1,5 +1,7 @@
 """The part of a simulation that reads and changes bodies."""
 
+from __future__ import annotations
+
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -24,11 +26,11 @@ class Column(Generic[Scalar]):
     @overload
     def __get__(self, bodies: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, bodies: "Bodies", owner: type) -> NDArray[Scalar]: ...
-    def __get__(self, bodies: "Bodies | None", owner: type) -> Self | NDArray[Scalar]:
+    def __get__(self, bodies: Bodies, owner: type) -> NDArray[Scalar]: ...
+    def __get__(self, bodies: Bodies | None, owner: type) -> Self | NDArray[Scalar]:
         return self if bodies is None else bodies.get(self.name)
 
-    def __set__(self, bodies: "Bodies", value: ArrayLike) -> None:
+    def __set__(self, bodies: Bodies, value: ArrayLike) -> None:
         bodies.set(None, **{self.name: value})
 
 

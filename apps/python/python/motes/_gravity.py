@@ -1,5 +1,7 @@
 """Gravity for plain arrays."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 import numpy as np

@@ -1,5 +1,7 @@
 """The part of a simulation that measures it."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -55,12 +57,16 @@ class Measures(Bodies):
         """The ids of each two round bodies that overlap, with the shape (pairs, 2)."""
         return read_only(self._world.measure("contacts", []).reshape(-1, 2).astype(np.int64))
 
-    def elements(self) -> Records:
-        """Each body's orbit round the strongest attractor or the heaviest body, which itself has NaN.
+    def elements(self, primary: ArrayLike | None = None) -> Records:
+        """Each body's orbit, as `id`, `a`, `e`, `inc`, `node`, `peri` and the mean `anomaly`, in radians.
 
-        The fields are `id`, `a`, `e`, `inc`, `node`, `peri` and the mean `anomaly`, in radians.
+        With its `mass`, `radius` and `tracer`, that is what a group with a `primary` takes.
+
+        Args:
+            primary: A body's id, or several for their centre of mass. By default it is the strongest attractor or the
+                heaviest body. The primary's own elements are NaN.
         """
-        return self._table("elements")
+        return self._table("elements", () if primary is None else _arrays.id_list(primary))
 
     def clumps(self) -> Records:
         """The groups of bodies that touch, heaviest first.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Floats, read_only
+from ._arrays import ELEMENTS, Floats, read_only
 
 Records = NDArray[np.void]
 
@@ -41,7 +41,7 @@ class Picture:
 VECTOR = "vector"
 #: The fields of each table, in the order of the native rows. Each is a dtype, a vector, or an index into some words.
 TABLES: dict[str, dict[str, Any]] = {
-    "elements": {"id": np.int64} | dict.fromkeys(["a", "e", "inc", "node", "peri", "anomaly"], float),
+    "elements": {"id": np.int64} | dict.fromkeys([*ELEMENTS, "mass", "radius"], float) | {"tracer": bool},
     "clumps": {
         "id": np.int64,
         "bodies": np.int64,

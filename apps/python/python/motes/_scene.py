@@ -11,7 +11,6 @@ import numpy as np
 from . import _arrays, _native
 from .errors import InputError
 
-ELEMENTS = ("a", "e", "inc", "node", "peri", "anomaly")
 SOURCES = ("shape", "file", "rows")
 DEEPEST = 12
 
@@ -67,7 +66,7 @@ class Reader:
         plain: dict[str, object] = {}
         per_body: dict[str, Any] = {}
         for key, value in keys.items():
-            if key in ELEMENTS and value is not None:
+            if key in _arrays.ELEMENTS and value is not None:
                 plain[key] = _arrays.split("x", value, 3, f"{path}.{key}")["x"]
             elif key == "velocity" and "shape" in keys and _arrays.floats(f"{path}.{key}", value).ndim == 1:
                 # A shape adds this one to the velocities that it makes.

@@ -1,5 +1,8 @@
 """A scene in motion."""
 
+# This keeps `ArrayLike` one word in `help`.
+from __future__ import annotations
+
 import os
 import tomllib
 import warnings
@@ -12,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
+from ._arrays import Floats
 from ._measures import Measures
 from ._native import MOST_STEPS, Snapshot, World
 from ._results import Picture
@@ -133,7 +137,7 @@ class Simulation(Measures):
 
     @dt.setter
     def dt(self, dt: float) -> None:
-        self.change({"dt": dt})
+        self._change({"dt": dt})
 
     @property
     def hash(self) -> str:
@@ -214,14 +218,16 @@ class Simulation(Measures):
         every: int | None = None,
         columns: Iterable[str] | str = ("position", "velocity"),
         ids: ArrayLike | None = None,
+        primary: ArrayLike | None = None,
         progress: bool = False,
     ) -> dict[str, NDArray[Any]]:
         """Runs as `run` does, and samples it at the start, after each `every` steps and at the end.
 
         Args:
             every: By default, a hundredth of the run.
-            columns: The vectors and columns to keep.
+            columns: The vectors, columns and orbital elements to keep.
             ids: The bodies to follow. By default, all that are in any frame.
+            primary: What any `elements` are about.
 
         Returns:
             `step` and `time` for each frame, `id` for each body, and each column with the shape (frames, bodies, ...).
@@ -233,11 +239,9 @@ class Simulation(Measures):
         with closing(
             self._stops(end, max(1, (end - self.steps) // 100) if every is None else every, progress)
         ) as stops:
-            frames = []
-            for step in stops:
-                frames.append(
-                    (step, self.id if wanted is None else wanted, [self._read(name, wanted) for name in names])
-                )
+            frames = [
+                (step, self.id if wanted is None else wanted, self._sample(names, wanted, primary)) for step in stops
+            ]
         all_ids = (
             np.unique(np.concatenate([frame[1] for frame in frames])) if wanted is None else wanted.astype(np.int64)
         )
@@ -249,16 +253,33 @@ class Simulation(Measures):
                 row[np.searchsorted(all_ids, present) if wanted is None else ...] = values[place]
         return result
 
+    def _sample(self, names: list[str], ids: NDArray[np.uint32] | None, primary: ArrayLike | None) -> list[Floats]:
+        """One frame of a trajectory. It has NaN for an id that is not there."""
+        elements: dict[str, Floats] = {}
+        if wanted := set(names).intersection(_arrays.ELEMENTS):
+            orbits = self.elements(primary)
+            rows = np.arange(len(orbits))
+            if ids is not None:
+                rows = np.where(np.isin(ids, orbits["id"]), np.searchsorted(orbits["id"], ids), len(orbits))
+            elements = {name: np.append(orbits[name], np.nan)[rows] for name in wanted}
+        return [elements[name] if name in elements else self._read(name, ids) for name in names]
+
     def _end(self, steps: int | None, time: float | None) -> int:
         """The step at which a run ends."""
         now, _, dt = self._world.progress()
-        if time is None:
-            return max(now, self._labels.steps) if steps is None else now + _arrays.whole("steps", steps)
-        if steps is not None:
+        if steps is not None and time is not None:
             raise InputError("give either steps or time, not both")
+        if steps is not None:
+            return now + _arrays.whole("steps", steps)
+        if time is None:
+            if now >= self._labels.steps:
+                warn([f"it is at step {now} and has no later one to run to; give steps or time"], SceneWarning, 2)
+            return max(now, self._labels.steps)
         end = _arrays.number("time", time) / dt
-        if not now - 0.5 <= end <= MOST_STEPS:
-            raise InputError(f"time: {time} is not within {MOST_STEPS:.0e} steps of {dt} onwards from {now * dt}")
+        if end < now - 0.5:
+            raise InputError(f"time: {time} is behind it, as it is at {now * dt} and goes in steps of {dt}")
+        if end > MOST_STEPS:
+            raise InputError(f"time: {time} is past the limit of {MOST_STEPS:.0e} steps of {dt}")
         return max(now, round(end))
 
     def _stops(self, end: int, every: int, progress: bool) -> Generator[int, None, None]:
@@ -290,8 +311,15 @@ class Simulation(Measures):
 
         >>> simulation.change({"forces.0.mass": 2.0, "forces.1": {"type": "drag", "rate": 0.1}})
         """
-        left = max(self._labels.steps - self.steps, 1)
-        warn(self._world.change(Reader(self._dimensions).changes(changes), self._labels.units, left), AccuracyWarning)
+        self._change(changes)
+
+    def _change(self, changes: Mapping[str, Any]) -> None:
+        left, time = max(self._labels.steps - self.steps, 1), self.time
+        doubts = self._world.change(Reader(self._dimensions).changes(changes), self._labels.units, left)
+        if self.time != time:
+            moved = f"dt: time is steps × dt, so it has moved from {time} to {self.time}; count on from there"
+            warn([moved], SceneWarning, 2)
+        warn(doubts, AccuracyWarning, 2)
 
     def set_parameter(self, force: int, name: str, value: float) -> None:
         """Changes one parameter of the formula at an index among the forces. It is quick enough for every step."""

@@ -59,7 +59,7 @@ impl Running {
                 watch
             }
         };
-        watch.extend(&self.simulation, end);
+        warnings.extend(watch.extend(&mut self.simulation, end)?);
         let next = watch.next().map_or(stop, |next| stop.min(next.max(step + 1)));
         let now = step + self.step(next.saturating_sub(step))?;
         warnings.extend(watch.look(&mut self.simulation, now == end)?);

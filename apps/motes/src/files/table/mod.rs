@@ -69,10 +69,17 @@ impl TableOptions {
         if !self.elements {
             return Column::parse(name);
         }
+        // Only capitals tell REBOUND's names apart, and its mean anomaly from a mass. JPL's `q` is no charge.
+        let name = match name.trim() {
+            "Omega" => "node",
+            "omega" => "peri",
+            "M" => "anomaly",
+            "q" => return None,
+            name => name,
+        };
         let places = [builder::POSITION, builder::VELOCITY].concat();
-        let element = ELEMENTS
-            .iter()
-            .find_map(|names| names.iter().position(|known| name.trim().eq_ignore_ascii_case(known)));
+        let element =
+            ELEMENTS.iter().find_map(|names| names.iter().position(|known| name.eq_ignore_ascii_case(known)));
         element
             .map(|element| places[element])
             .or(Column::parse(name).filter(|column| !places.contains(column)))
