@@ -201,7 +201,12 @@ impl Viewer {
                     self.gallery.is_open = false;
                     self.renderer.clear_trails();
                 }
-                (None, Some(stage)) => stage.show(*shown),
+                (None, Some(stage)) => {
+                    if shown.jumps != stage.shown.jumps {
+                        self.renderer.clear_trails();
+                    }
+                    stage.show(*shown);
+                }
                 (None, None) => {}
             },
             (Event::Analysed(analysis), Some(stage)) if analysis.serial >= stage.first_serial => {
@@ -227,7 +232,8 @@ impl Viewer {
         if self.lens.replace(lens) != Some(lens) {
             self.link.send(Command::Lens(lens));
         }
-        if self.link.is_stepping() {
+        // At the end, a reset may be on its way.
+        if self.link.is_stepping() || stage.pace.end == Some(stage.shown.step) && !self.link.is_idle() {
             return;
         }
         let (shown, is_pushed) =

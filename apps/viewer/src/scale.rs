@@ -43,6 +43,11 @@ impl Scale {
         }
     }
 
+    /// Under its gravity, a star of this mass pulls no harder than a new attractor.
+    pub fn round_star(self, mass: f64) -> Self {
+        Self { mass: self.mass.max(mass / 4.0), ..self }
+    }
+
     /// So many of its units of some dimension.
     pub fn of(&self, amount: f64, dimension: Dimension) -> f64 {
         let units = [self.length, self.mass, self.time, self.charge].into_iter().zip(dimension.powers);

@@ -138,11 +138,7 @@ fn the_sandpile_stands_only_with_friction() {
 
 #[test]
 fn projectiles_land_where_galileo_says() {
-    let mut simulation = Simulation::new(&Scene::load("projectile").unwrap()).unwrap();
-    for (id, degrees) in [(0, 30f64), (1, 45.0), (2, 60.0)] {
-        let flight = 40.0 * degrees.to_radians().sin() / 9.8;
-        simulation.step((flight / 0.004) as u64 - simulation.progress().step).unwrap();
-        let ball = simulation.body(id).unwrap().unwrap();
+    for (ball, degrees) in end_of("projectile", &[]).bodies.iter().zip([30f64, 45.0, 60.0]) {
         assert_near(ball.position.x, 400.0 * (2.0 * degrees).to_radians().sin() / 9.8, 0.1);
         assert_near(ball.position.y, 0.5, 0.1);
     }

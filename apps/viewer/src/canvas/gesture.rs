@@ -107,7 +107,10 @@ pub fn follow(ui: &Ui, response: &Response, stage: &mut Stage, link: &mut Link) 
             (Tool::Erase, _) => build::erase(stage, link, at),
             (Tool::Body | Tool::Grains | Tool::Positive | Tool::Negative, _) => build::dab(stage, link, at),
             (_, Some(gesture @ (Gesture::Lead(_) | Gesture::Study))) => point(gesture, stage, at),
-            _ => stage.select(pick(stage, at, |_| true).map(|body| body.id)),
+            _ => {
+                stage.select(pick(stage, at, |_| true).map(|body| body.id));
+                stage.choices.is_unfolded |= stage.selected.is_some();
+            }
         }
     }
 }

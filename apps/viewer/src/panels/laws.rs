@@ -1,7 +1,7 @@
 //! Adding, changing and removing any law.
 
 use eframe::egui::{self, CollapsingHeader, RichText, TextEdit, Ui};
-use motes::{Error, Force, Formula, Settings};
+use motes::{Body, Error, Force, Formula, Settings};
 use motes_core::declare::{Choice, Declared, Dimension, Field, Sign};
 use motes_core::formula::Role;
 
@@ -9,7 +9,7 @@ use super::{declared, knobs};
 use crate::scale::Scale;
 use crate::stage::Stage;
 use crate::theme::{self, heading};
-use crate::worker::Link;
+use crate::worker::{Link, SMALL_WORLD};
 
 /// A longer list is left to the scene's text.
 const MOST_LISTED: usize = 32;
@@ -17,9 +17,10 @@ const MOST_LISTED: usize = 32;
 pub fn show(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
     knobs::show(ui, stage, link);
     let scale = &stage.scale.clone();
+    let heaviest = stage.state().bodies.iter().take(SMALL_WORLD).map(Body::active_mass).fold(0.0, f64::max);
     stage.edit(link, |settings| {
         heading(ui, "Forces");
-        ui.menu_button("Add a force", |ui| add(ui, settings, scale));
+        ui.menu_button("Add a force", |ui| add(ui, settings, scale, heaviest));
         let is_short = settings.forces.len() <= 4;
         let removed =
             (0..settings.forces.len()).filter(|&index| force(ui, settings, index, is_short, scale)).last();
@@ -29,7 +30,7 @@ pub fn show(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
     });
 }
 
-fn add(ui: &mut Ui, settings: &mut Settings, scale: &Scale) {
+fn add(ui: &mut Ui, settings: &mut Settings, scale: &Scale, heaviest: f64) {
     let (energy, length) = (scale.of(1.0, Dimension::FORCE) * scale.length, scale.length);
     let spring = [("k", energy / (length * length))];
     let formulas = [
@@ -42,7 +43,7 @@ fn add(ui: &mut Ui, settings: &mut Settings, scale: &Scale) {
     ];
     egui::ScrollArea::vertical().show(ui, |ui| {
         for word in Force::BLANK.variants().iter().map(|variant| variant.word) {
-            let force = scale.force(word);
+            let force = if word == "gravity" { scale.round_star(heaviest) } else { *scale }.force(word);
             if !matches!(force, Force::Formula(_) | Force::Pair(_)) && ui.button(word).clicked() {
                 settings.forces.push(force);
             }

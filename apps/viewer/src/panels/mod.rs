@@ -73,6 +73,11 @@ fn content(ui: &mut Ui, stage: &mut Stage, link: &mut Link) {
                 title(ui, stage);
                 run::all(ui, stage, link);
             }
+            // A phone has room for only the first.
+            _ if theme::is_narrow(ui) => {
+                body::show(ui, stage, link);
+                build::show(ui, stage, link);
+            }
             _ => {
                 build::show(ui, stage, link);
                 body::show(ui, stage, link);

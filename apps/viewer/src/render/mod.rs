@@ -165,7 +165,7 @@ impl Renderer {
     }
 
     pub fn clear_trails(&mut self) {
-        self.trailed = None;
+        (self.trailed, self.drawn) = (None, None);
     }
 
     /// Draws again only if something has changed.

@@ -109,7 +109,12 @@ impl Worker {
                 source.overrides.retain(|_| !world.is_edited());
                 self.open(source).await?;
             }
-            (Command::Reset, Some(world)) => world.reset()?,
+            (Command::Reset, Some(world)) => {
+                if world.reset()? {
+                    let notice = "The forces are as they were at step 0. To start with others, pause, reset, and then change them.";
+                    self.outbox.send(Event::Notice(notice.into()));
+                }
+            }
             (Command::Advance(steps), Some(world)) => {
                 self.owed += steps;
                 world.steer(steps)?;

@@ -135,6 +135,8 @@ pub struct Shown<D = Drawing> {
     pub serial: u64,
     /// Rises with every change to its scene.
     pub edition: u64,
+    /// Rises when it comes to a step other than by stepping.
+    pub jumps: u64,
     pub step: u64,
     /// The latest step that can be wound forward to.
     pub last_step: u64,

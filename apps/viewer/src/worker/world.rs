@@ -181,6 +181,7 @@ impl World {
         Ok(Some(Shown {
             serial: self.serial,
             edition: self.history.edition,
+            jumps: self.history.jumps,
             step,
             last_step: self.timeline.last_step().max(step),
             settings: simulation.settings().clone(),

@@ -129,6 +129,9 @@ fn a_scene_takes_seconds_and_then_stops_or_loops() {
     assert_eq!(user.rest().hash, plain_hash("swarm", &[], 20));
 
     user.slide("Steps per frame", 0.4);
+    user.click("Again");
+    user.wait_for(|user| (5..15).contains(&user.step()).then_some(()));
+    user.wait_for(|user| user.reads("The end"));
     user.click("Over and over");
     for step in [19, 3, 19] {
         user.wait_for(|user| (user.step().abs_diff(step) <= 1).then_some(()));

@@ -174,3 +174,17 @@ fn the_voltmeter_the_clock_and_the_energies_read_true() {
         "{kinetic} {total}"
     );
 }
+
+#[test]
+fn a_reset_says_when_it_drops_a_changed_force() {
+    let mut user = User::opens("kepler", &[]);
+    user.play(4);
+    user.click("Reset");
+    user.rest();
+    assert_eq!(user.reads("as they were at step 0"), None);
+    user.play(4);
+    user.click("Laws");
+    user.click("Remove attractor");
+    user.click("Reset");
+    user.wait_for(|user| user.reads("as they were at step 0"));
+}

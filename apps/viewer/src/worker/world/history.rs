@@ -22,6 +22,7 @@ pub struct History {
     /// The conductors that touched when they were made. Those that only meet later can be parted again.
     welds: Vec<Vec<usize>>,
     pub edition: u64,
+    pub jumps: u64,
 }
 
 #[derive(Clone)]
@@ -43,6 +44,7 @@ impl History {
             remembered: None,
             welds: Vec::new(),
             edition: 0,
+            jumps: 0,
         }
     }
 
@@ -136,11 +138,14 @@ impl World {
         self.start_over(&seen, marks).map(|()| true)
     }
 
-    pub fn reset(&mut self) -> Result<(), Error> {
+    /// Says whether that has dropped a change to the forces.
+    pub fn reset(&mut self) -> Result<bool, Error> {
         self.settled().ok();
         self.history.note_change();
         let start = self.history.marks.start.clone();
-        self.start_over(&start.seen.clone(), Marks { latest: start.clone(), start })
+        let (first, latest) = (start.settings.rules(), self.history.marks.latest.settings.rules());
+        let drops = (first.forces, first.formulas) != (latest.forces, latest.formulas);
+        self.start_over(&start.seen.clone(), Marks { latest: start.clone(), start }).map(|()| drops)
     }
 
     /// Goes to the kept moment nearest to a step. The present is kept first, unless it has blown up.
@@ -180,6 +185,7 @@ impl World {
             self.session.restore(moment)?;
         }
         self.hand = Hand::default();
+        self.history.jumps += 1;
         self.serial += 1;
         self.sample()
     }
