@@ -17,8 +17,9 @@
 //!
 //! # A backend of your own
 //!
-//! This is all that one has to implement. It hands the work to the reference backend, which a real one would
-//! replace piece by piece.
+//! This is all that one has to implement. It hands the work to the reference backend, which `motes-embedded` has with
+//! its feature `alloc`. Where a hash differs, [`motes::verify`] names the step, the body and the field: give it the
+//! [scene](Case::scene) on the embedded backend, and by [`build_on`](motes::SimulationBuilder::build_on) on yours.
 //!
 //! ```
 //! use motes_core::glam::DVec3;
@@ -76,6 +77,7 @@
 //! # Ok::<(), motes_conformance::Failures>(())
 //! ```
 
+mod shortcuts;
 mod subject;
 mod transcript;
 
@@ -135,7 +137,8 @@ impl Case {
 
     /// Holds a backend of the scene's precision and dimension to this one snapshot.
     pub fn check(&self, backend: &mut impl Backend) -> Result<(), Failures> {
-        pollster::block_on(self.check_async(&mut subject::Blocking(backend)))
+        pollster::block_on(self.check_async(&mut subject::Blocking(backend)))?;
+        shortcuts::check(backend).map_err(|why| Failures(vec![format!("{}: {why}", self.name)]))
     }
 
     /// The same for a backend that cannot block.
@@ -205,6 +208,9 @@ pub fn check<B: Backend>(mut open: impl FnMut(Precision, usize) -> Option<B>) ->
             }
             None => {}
         }
+    }
+    if passed == 0 && failures.is_empty() {
+        failures.push("the backend supports no scene".into());
     }
     if failures.is_empty() { Ok(passed) } else { Err(Failures(failures)) }
 }

@@ -81,6 +81,9 @@ impl Backend for Forgetful {
     fn edit(&mut self, body: &Body) -> Result<bool, Lack> {
         self.0.edit(body)
     }
+    fn remove_in_place(&mut self, _: u32) -> Result<bool, Lack> {
+        Ok(true)
+    }
     fn step_logged(
         &mut self,
         rules: &Rules<'_>,
@@ -121,6 +124,27 @@ fn a_backend_that_cannot_load_springs_fails_halfway() {
     let failure =
         case.check(&mut Forgetful(HeapWorld::with_capacity(HOST_CAPACITY))).unwrap_err().to_string();
     assert!(failure.contains(&format!("step {} hash", case.scene().steps().div_ceil(2))), "{failure}");
+}
+
+#[test]
+fn a_backend_that_only_says_it_removes_a_body_fails() {
+    let case = cases().find(|case| case.name() == "pyramid-floor").unwrap();
+    let failure =
+        case.check(&mut Forgetful(HeapWorld::with_capacity(HOST_CAPACITY))).unwrap_err().to_string();
+    assert!(failure.contains("`remove_in_place`"), "{failure}");
+}
+
+#[test]
+fn a_simulation_refuses_a_backend_of_another_kind() {
+    for keys in [
+        "precision = 'f64'\nbodies = [{ rows = [{ x = 0.1 }] }]",
+        "dimensions = 3\nbodies = [{ rows = [{ z = 1 }] }]",
+    ] {
+        let scene = motes::Scene::parse(&format!("dt = 1\n{keys}")).unwrap();
+        let built =
+            motes::Simulation::builder(&scene).build_on("flat", HeapWorld::<f32, 2>::with_capacity(1));
+        assert!(built.unwrap_err().to_string().contains("changed the bodies"));
+    }
 }
 
 #[test]

@@ -104,14 +104,22 @@ impl<U: CustomForces> SimulationBuilder<'_, U> {
     ///
     /// # Errors
     ///
-    /// If the scene uses what the backend does not [support](Backend::supports), or it refuses the bodies.
+    /// If the scene uses what the backend does not [support](Backend::supports), or if it refuses the bodies or does
+    /// not give them back as they were.
     pub fn build_on(
         self,
         name: &'static str,
         backend: impl Backend + Send + Sync + 'static,
     ) -> Result<Simulation<U>, Error> {
         let state = self.scene.state();
-        self.finish(name, Box::new(backend), state)
+        let mut simulation = self.finish(name, Box::new(backend), state)?;
+        if simulation.hash()? != state.hash() {
+            let (precision, dimensions) = (format!("{:?}", state.precision).to_lowercase(), state.dimensions);
+            return Err(Error::input(format!(
+                "the {name} backend changed the bodies as it loaded them; is it for {precision} in {dimensions} dimensions?"
+            )));
+        }
+        Ok(simulation)
     }
 
     fn finish(self, name: &'static str, mut engine: Boxed<U>, state: &State) -> Result<Simulation<U>, Error> {

@@ -66,8 +66,7 @@ impl<U: CustomForces> Simulation<U> {
     /// If there is no such body, or the [bodies cannot be read](Self#errors).
     pub fn touches(&mut self, id: u32) -> Result<Vec<Touch>, Error> {
         let (body, mut touches) = (self.body(id)?.ok_or_else(|| no_body(id))?, Vec::new());
-        let kind = (self.range.dimensions, self.range.precision);
-        let surroundings = Surroundings::new(&self.rules(), kind, self.progress().step);
+        let surroundings = self.surroundings();
         self.for_each_body(|other| {
             touches.extend(surroundings.between(&body, other).filter(|_| other.id != id))
         })?;
@@ -75,21 +74,36 @@ impl<U: CustomForces> Simulation<U> {
         Ok(touches)
     }
 
-    /// The first body that `accepts` on the way from one point to another. One that holds the start is passed over.
-    /// It takes a pass over the bodies, and does not wrap round a box.
+    fn surroundings(&self) -> Surroundings {
+        Surroundings::new(&self.rules(), (self.range.dimensions, self.range.precision), self.progress().step)
+    }
+
+    /// The first body that `accepts` on the way from one point to another. One that holds the start is passed over,
+    /// unless that is within rounding of the face of a solid. It takes a pass over the bodies, passes through walls and
+    /// the arena, and does not wrap round a box.
     ///
     /// # Errors
     ///
-    /// If the [bodies cannot be read](Self#errors).
+    /// If the ray's length is not finite, or the [bodies cannot be read](Self#errors).
     pub fn cast_ray(
         &mut self,
         from: DVec3,
         to: DVec3,
         mut accepts: impl FnMut(&Body) -> bool,
     ) -> Result<Option<RayHit>, Error> {
+        if !from.distance(to).is_finite() {
+            return Err(Error::input(format!(
+                "a ray's length must be finite, and this is from {from:?} to {to:?}"
+            )));
+        }
+        let surroundings = self.surroundings();
         let ((direction, length), mut first) = ((to - from).normalize_and_length(), None::<RayHit>);
         self.for_each_body(|body| {
-            let Some((distance, normal)) = entry(body, from - body.position, direction) else { return };
+            let Some((distance, normal)) =
+                entry(body, from - body.position, direction, 2.0 * surroundings.slack(body))
+            else {
+                return;
+            };
             if distance <= length && first.is_none_or(|first| distance < first.distance) && accepts(body) {
                 first = Some(RayHit { id: body.id, distance, point: from + direction * distance, normal });
             }
@@ -123,8 +137,8 @@ impl<U: CustomForces> Simulation<U> {
     }
 }
 
-/// How far a ray goes from an offset before it enters a body, and the normal there.
-fn entry(body: &Body, start: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
+/// How far a ray goes from an offset before it enters a body, and the normal there. It may start `slack` deep in a solid.
+fn entry(body: &Body, start: DVec3, direction: DVec3, slack: f64) -> Option<(f64, DVec3)> {
     if body.half == DVec3::ZERO {
         let nearest = -start.dot(direction);
         let depth = body.radius * body.radius - (start + direction * nearest).length_squared();
@@ -145,5 +159,6 @@ fn entry(body: &Body, start: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
         }
         leaves = leaves.min(far);
     }
-    (0.0..=leaves).contains(&enters).then_some((enters, normal))
+    let (depth, enters) = (enters * direction.dot(normal), enters.max(0.0));
+    (depth <= slack && enters <= leaves).then_some((enters, normal))
 }

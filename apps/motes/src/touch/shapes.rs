@@ -34,7 +34,8 @@ impl Surroundings {
         body.radius + body.half.length() + if is_solid(body) { self.slack(body) } else { 0.0 }
     }
 
-    fn slack(&self, solid: &Body) -> f64 {
+    /// How far the sweep may leave a solid from one that it rests on, or inside it.
+    pub fn slack(&self, solid: &Body) -> f64 {
         self.rounding * (solid.position.abs() + solid.half).max_element()
     }
 

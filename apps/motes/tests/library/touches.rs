@@ -161,3 +161,21 @@ fn bodies_are_found_at_a_point_and_in_a_box() {
     }
     assert_eq!(world.bodies_in(at(8.5, 4.0), at(0.8, 0.8)).unwrap(), [1, 2, 3]);
 }
+
+#[test]
+fn a_ray_from_the_feet_of_a_resting_solid_finds_its_floor() {
+    for drop in 0..20 {
+        let mut world = Simulation::new(&scene(&format!(
+            "dt = 0.01\nforces = [{{ type = 'weight', acceleration = [0, -10] }}]\ncollisions = {{ type = 'solid', restitution = 0 }}
+            bodies = [{{ rows = [{{ y = {}, hx = 0.5, hy = 0.5 }}, {{ y = -0.5, hx = 9, hy = 0.5, fixed = true }}] }}]",
+            1.0 + 0.137 * f64::from(drop)
+        )))
+        .unwrap();
+        world.step(200).unwrap();
+        let feet = world.body(0).unwrap().unwrap().position - 0.5 * DVec3::Y;
+        let hit = world.cast_ray(feet, feet - 0.1 * DVec3::Y, |_| true).unwrap().unwrap();
+        assert!((hit.id, hit.normal) == (1, DVec3::Y) && (0.0..1e-5).contains(&hit.distance), "{hit:?}");
+        assert_eq!(world.cast_ray(feet - 0.01 * DVec3::Y, feet - DVec3::Y, |_| true), Ok(None));
+        assert!(world.cast_ray(feet, DVec3::MAX, |_| true).is_err());
+    }
+}
