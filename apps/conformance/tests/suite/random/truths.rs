@@ -148,7 +148,14 @@ impl Step<'_> {
         let is_forced = self.forces.iter().any(|&force| force != DVec3::ZERO) || !rules.forces.is_empty();
         // A step stretches the springs before they pull, and in a shearing box the move is no straight line.
         let shears = rules.boundary.is_some_and(|boundary| boundary.omega().is_some());
+        // A body on an upper face feels its force at the lower one, since the step wraps it first.
+        let on_face = |body: &Body| {
+            rules.boundary.is_some_and(|space| {
+                body.position.cmpeq(space.max).bitmask() & ((1 << self.before.dimensions) - 1) != 0
+            })
+        };
         if !alone
+            || is_forced && self.before.bodies.iter().any(on_face)
             || skips
             || shears
             || rules.is_rough()
