@@ -46,8 +46,9 @@ def contacts() -> Iterator[Row]:
 
 
 def broadphase() -> Iterator[Row]:
-    times = programs.broadphase()
-    yield Row("All pairs, 100,000 moving boxes", times["motes_ms"] / 1000, "`parry3d`", times["parry3d_ms"] / 1000, 2)
+    runs = [programs.broadphase() for _ in range(5)]
+    ours, theirs = ([run[name] / 1000 for run in runs] for name in ("motes_ms", "parry3d_ms"))
+    yield Row("All pairs, 100,000 moving boxes", ours, "`parry3d`", theirs, 2)
 
 
 def direct_sum_on_the_gpu() -> Iterator[Row]:

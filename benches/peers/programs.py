@@ -50,8 +50,8 @@ def particular(path: Path, softening: float, mode: str) -> float:
     return float(output(OUT / "particular/release/motes-peer-particular", path, softening, mode))
 
 
-def broadphase() -> Any:
-    return json.loads(output(OUT / "broadphase/release/motes-peer-broadphase"))
+def broadphase() -> dict[str, float]:
+    return dict(json.loads(output(OUT / "broadphase/release/motes-peer-broadphase")))
 
 
 def in_python(peer: str, *arguments: object) -> Any:
