@@ -106,6 +106,10 @@ mod tests {
             lengths.iter().all(|length| (0.0..=MOST_SHARE / 4.0 + 1e-12).contains(length)),
             "{lengths:?}"
         );
-        assert!(lengths[0] < 0.01 && (lengths.iter().sum::<f64>() - 1.0).abs() < 1e-12, "{lengths:?}");
+        let least = 1.0 - 3.0 * MOST_SHARE / 4.0;
+        assert!(
+            lengths[0] < least + 1e-9 && (lengths.iter().sum::<f64>() - 1.0).abs() < 1e-12,
+            "{lengths:?}"
+        );
     }
 }
