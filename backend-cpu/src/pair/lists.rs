@@ -94,7 +94,13 @@ fn search_chunk<L: Lanes<Real = T>, T: Scalar, const D: usize>(
         if place == end_of_cell {
             let (cell, mut min, mut max) =
                 (cells.lattice.cell(position(place)), position(place), position(place));
-            while end_of_cell < places.end && cells.lattice.cell(position(end_of_cell)) == cell {
+            // The numbers of cells wrap round, so a body that is very far away may have the same.
+            let is_beside = |other: Vector<T, D>| {
+                cells.lattice.cell(other) == cell
+                    && (other - position(place)).length_squared() <= T::constant(4.0) * reach * reach
+            };
+            end_of_cell += 1;
+            while end_of_cell < places.end && is_beside(position(end_of_cell)) {
                 (min, max) = (min.smaller(position(end_of_cell)), max.larger(position(end_of_cell)));
                 end_of_cell += 1;
             }

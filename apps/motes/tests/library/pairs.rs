@@ -120,3 +120,20 @@ fn what_a_cutoff_cannot_work_with_is_refused() {
         &["forces.0", "radau"],
     );
 }
+
+#[test]
+fn a_body_so_far_away_that_its_cell_wraps_round_hides_no_pair() {
+    for far in [-1e30, 1e30, -1e17, 1e17] {
+        let rows: String =
+            (-8..8).map(|place| format!("{{ x = {}, y = 0.1 }}, ", 0.6 * f64::from(place))).collect();
+        let scene = scene(&format!(
+            "dt = 1e-3\nprecision = 'f64'\nbodies = [{{ rows = [{{ x = {far:e}, y = 0.1 }}, {rows}] }}]
+            forces = [{{ type = 'pair', potential = '-r', cutoff = 0.9 }}]"
+        ));
+        let forces = Simulation::new(&scene).unwrap().net_forces().unwrap();
+        // Only the ends of the row lack a neighbour's push.
+        let mut expected = [DVec3::ZERO; 17];
+        (expected[1], expected[16]) = (DVec3::NEG_X, DVec3::X);
+        assert_alike(&forces, &expected, 1e-12);
+    }
+}
