@@ -22,7 +22,6 @@ struct Frame {
 
 // One dispatch. It is skipped unless `massive_count()` is from `fewest` to `most`.
 struct Call {
-    zero: u32,
     index: u32,
     per_step: u32,
     groups: u32,
@@ -58,6 +57,8 @@ struct Status {
     // How many springs there are, and how many this step has made.
     springs: u32,
     new_springs: atomic<u32>,
+    // For the fence. In a uniform, a driver could compile its value into a kernel, as lavapipe does.
+    zero: u32,
     tallies: array<atomic<u32>, TALLIES>,
     needs: array<atomic<u32>, BUDGETS>,
 }
@@ -162,7 +163,7 @@ fn workgroup_at(id: vec3<u32>) -> Workgroup {
 fn main_apart(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let group = workgroup_at(id);
     if group.index != SKIPPED {
-        fence = call.zero;
+        fence = status.zero;
         ENTRY(Thread(group.index * LANES + lane));
         check_loops();
     }
@@ -178,7 +179,7 @@ fn main_together(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation
     }
     let group = workgroupUniformLoad(&launched);
     if group.index != SKIPPED {
-        fence = call.zero;
+        fence = status.zero;
         ENTRY(group, lane);
         check_loops();
     }

@@ -101,7 +101,7 @@ impl Program {
             let Dispatch { stage, ref kernel, groups, ref counts, pace, .. } = *dispatch;
             let row = groups.div_ceil(groups.div_ceil(plan.limits.row));
             let (start, per_step) = (4 * words.len(), plan.dispatches.len() as u32);
-            let header: [_; HEADER] = [0, index, per_step, groups, row, *counts.start(), *counts.end(), 0];
+            let header: [_; HEADER] = [index, per_step, groups, row, *counts.start(), *counts.end(), 0, 0];
             words.extend(header.iter().chain(&dispatch.words));
             let uniform =
                 [part(&frames, 0, size_of::<Frame>()), part(&uniforms, start, 4 * words.len() - start)];

@@ -27,6 +27,7 @@ pub struct Status {
     primary: u32,
     pub springs: u32,
     new_springs: u32,
+    zero: u32,
     pub tallies: [u32; TALLIES],
     pub needs: [u32; BUDGETS],
 }

@@ -235,3 +235,13 @@ fn a_force_with_no_formula_is_refused() {
     let orphan = Scene::builder(0.1).forces([motes::Force::Formula(motes::FormulaForce::new(0))]).build();
     assert_says(&orphan.unwrap_err().to_string(), &["forces.0", "add_formula"]);
 }
+
+/// With so much that is the same for all bodies, lavapipe compiles the values of uniforms into the kernel.
+#[test]
+fn a_power_of_a_constant_has_the_same_bits_everywhere() {
+    let scene = scene(
+        "dt = 1\nforces = [{ type = 'formula', force = ['10^x', '0'] }]
+        bodies = [{ shape = 'box', count = 300, min = [0.1, 0.1], max = [2, 2] }]",
+    );
+    assert_eq!(motes::verify(&mut Vec::from_iter(on_each_backend(&scene)), 1), Ok(None));
+}
